@@ -1,0 +1,1 @@
+"""The outside: Label Studio, the simulated oracle and file formats."""

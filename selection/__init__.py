@@ -1,0 +1,1 @@
+"""Which sentences to pay for next."""

@@ -1,0 +1,1 @@
+"""The loop: settings, store, rounds, scheduler, API, dashboard, CLI and simulation."""

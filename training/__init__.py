@@ -1,0 +1,1 @@
+"""The model: decode, score, fine-tune, compare. Importing this package does not import torch."""
