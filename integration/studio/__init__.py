@@ -1,0 +1,1 @@
+"""Label Studio: publishing tasks, reading answers, and running a local server. Import from the modules."""

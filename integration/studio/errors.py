@@ -1,0 +1,13 @@
+"""What can go wrong with Label Studio. No message holds a token."""
+
+
+class StudioError(Exception):
+    """Something the user must fix, such as a wrong URL or token."""
+
+
+class StudioUnavailable(StudioError):
+    """Label Studio is down, slow or overloaded: wait, then repeat the same call."""
+
+
+class ProjectMissing(StudioError):
+    """The Label Studio project has been deleted."""
