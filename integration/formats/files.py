@@ -1,0 +1,56 @@
+"""Lines from a file, and files that appear whole or not at all."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from . import limits
+from .errors import FormatError, naming
+
+ENCODING_FIX = "Save it as UTF-8, or name its encoding, such as --encoding cp1252 or --encoding utf-16."
+
+
+def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
+    """Each line with its own ending. Only LF, CR and CRLF end a line, so aligned files stay aligned."""
+    longest = limits.MAX_LINE_CHARACTERS
+    name = encoding or "UTF-8"
+    with naming(path):
+        try:
+            # Undecodable bytes come through as surrogates, so that the error can name their line.
+            with path.open(encoding=encoding or "utf-8-sig", errors="surrogateescape", newline="") as file:
+                for row, line in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
+                    if len(line) > longest:
+                        raise FormatError(f"the line is over {longest:,} characters long. Break it up.", row)
+                    if row > limits.MAX_ROWS:
+                        raise FormatError(f"there are over {limits.MAX_ROWS:,} lines. Split the file.")
+                    if "\0" in line or not (line.isascii() or is_unicode(line)):
+                        raise FormatError(f"this is not {name} text. {ENCODING_FIX}", row)
+                    yield line.removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise FormatError(f"this is not {name} text. {ENCODING_FIX}") from error
+        except LookupError as error:
+            raise FormatError(f"{encoding!r} is not a known text encoding. {ENCODING_FIX}") from error
+
+
+def is_unicode(text: str) -> bool:
+    """False for a text with a lone surrogate, which no file or database can store."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes `path`'s place if the block succeeds."""
+    temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    with naming(path):
+        try:
+            temporary.touch()
+            yield temporary
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)

@@ -1,0 +1,48 @@
+"""Plain text: a unit a line, in one file or in two aligned files."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from .errors import FormatError
+from .files import read_lines
+from .options import ReadOptions
+from .records import LeftOut, Unit
+
+LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+
+
+def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
+    for row, line in enumerate(read_lines(path, options.encoding), 1):
+        if line.strip():
+            yield Unit(line.rstrip("\r\n"), None, None, None, None, row)
+
+
+def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
+    lines = zip_longest(read_lines(path, options.encoding), read_lines(target_path, options.encoding))
+    for row, (source, target) in enumerate(lines, 1):
+        if source is None or target is None:
+            if (source or target or "").strip():
+                raise _uneven(path, target_path, options, row)
+        elif source.strip():
+            yield Unit(source.rstrip("\r\n"), target.rstrip("\r\n") if target.strip() else None, None, None, None, row)
+        elif target.strip():
+            left_out(row, "no source text")
+
+
+def _uneven(path: Path, target_path: Path, options: ReadOptions, row: int) -> FormatError:
+    sources, targets = (sum(1 for _ in read_lines(each, options.encoding)) for each in (path, target_path))
+    return FormatError(
+        f"it has {sources:,} lines, but {target_path.name} has {targets:,}. "
+        "Aligned files need the same number of lines: look for a missing or broken one.",
+        row,
+    )
+
+
+def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for unit in units:
+            if unit.target:
+                raise FormatError("plain text has no place for translations. Use .tsv, .xlsx, .jsonl or .tmx.")
+            file.write(LINE_BREAK.sub(" ", unit.source) + "\n")
