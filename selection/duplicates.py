@@ -1,0 +1,41 @@
+"""Recognises a segment that says nearly the same as one already paid for, without comparing pairs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
+
+from .words import plain_words
+
+LIKE_LABELED = "nearly the same as a translated segment"
+LIKE_PICK = "nearly the same as a pick"
+
+_ONE_WORD_APART = range(10, 201)
+"""Lengths at which one changed word still makes a near-duplicate. Fingerprints cost the square of the length."""
+_NUMBER = re.compile(r"\d+")
+
+
+class NearDuplicates:
+    def __init__(self, labeled: Iterable[str]) -> None:
+        self._labeled = np.sort(np.fromiter(chain.from_iterable(map(_fingerprints, labeled)), dtype=np.int64))
+        self._picked: set[int] = set()
+
+    def reason(self, text: str) -> str | None:
+        prints = _fingerprints(text)
+        if len(self._labeled) and (self._labeled.take(self._labeled.searchsorted(prints), mode="clip") == prints).any():
+            return LIKE_LABELED
+        return None if self._picked.isdisjoint(prints) else LIKE_PICK
+
+    def add_pick(self, text: str) -> None:
+        self._picked.update(_fingerprints(text))
+
+
+def _fingerprints(text: str) -> list[int]:
+    """Hashes of the words, whole and with each left out in turn. Two segments one word apart share a hash."""
+    words = tuple(plain_words(_NUMBER.sub("0", unicodedata.normalize("NFKC", text))))
+    prints = [hash(words)]
+    if len(words) in _ONE_WORD_APART:
+        prints += [hash(words[:i] + words[i + 1 :]) for i in range(len(words))]
+    return prints

@@ -1,0 +1,136 @@
+"""One selection from start to end: hold back junk, shortlist, rank, and spend the budget."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .budget import Budget
+from .duplicates import NearDuplicates
+from .errors import SelectionError
+from .junk import junk_reason
+from .lengths import band_shares, length_bands, next_band
+from .pool import Pool
+from .queue import Queue
+from .ranking import GreedyRanking, Ranking
+from .registry import find_strategy
+from .remembered import RememberedSignals
+from .results import Pick, Selection
+from .settings import SelectionSettings
+from .shortlist import shortlist
+from .signals import Signals
+from .words import count_words
+
+OVER_BUDGET = "larger than the whole budget"
+
+
+def select(
+    pool: Sequence[str],
+    budget: Budget,
+    settings: SelectionSettings,
+    signals: Signals,
+    *,
+    labeled: Sequence[str] = (),
+    aim: Sequence[str] = (),
+    references: Sequence[str] | None = None,
+    seed: int = 0,
+) -> Selection:
+    """Pick the longest prefix of the strategy's ranking that fits the budget.
+
+    `labeled` holds the sources that are translated, or out for translation. `aim` is a sample of the text that the
+    user really wants translated. `references`, one for each segment, reach the two oracles and no other strategy.
+    """
+    strategy = find_strategy(settings.strategy)
+    if strategy.needs_references and (references is None or len(references) != len(pool)):
+        raise SelectionError(
+            f"{settings.strategy} needs a reference translation of every segment, so it is for simulations. "
+            "Give a pool with targets, or choose another strategy."
+        )
+    if settings.shortlist_seconds is not None:
+        signals = RememberedSignals(signals)
+    whole = Pool(pool, _costs(pool), labeled, [text for text in aim if text.strip()], signals, settings, seed)
+    held_back: defaultdict[str, list[int]] = defaultdict(list)
+    indices = _without_junk(whole, held_back)
+    if not len(indices) or not budget.allows(1, 1):
+        return Selection([], dict(held_back))
+
+    def rank(part: Pool, at: NDArray[np.intp]) -> Ranking:
+        secrets = [[references[i] for i in at]] if strategy.needs_references and references else []
+        return _checked(strategy.load()(part, *secrets), part)
+
+    clean = whole.subset(indices)
+    bare = replace(clean, labeled=(), aim=())
+    listed = shortlist(clean, strategy, budget, lambda chunk: rank(bare.subset(chunk), indices[chunk]))
+    candidates, indices = clean.subset(listed), indices[listed]
+    wanted_lengths = None
+    if strategy.matches_lengths if settings.match_lengths is None else settings.match_lengths:
+        wanted_lengths = _costs(clean.aim) if clean.aim else clean.words
+
+    picks: list[Pick] = []
+    for position, score, reason in _spend(budget, candidates, rank(candidates, indices), wanted_lengths):
+        if reason:
+            held_back[reason].append(int(indices[position]))
+        else:
+            picks.append(Pick(int(indices[position]), len(picks) + 1, score))
+    return Selection(picks, {reason: sorted(held) for reason, held in held_back.items()}, len(candidates))
+
+
+def _costs(texts: Sequence[str]) -> NDArray[np.intp]:
+    return np.fromiter(map(count_words, texts), dtype=np.intp, count=len(texts))
+
+
+def _without_junk(pool: Pool, held_back: defaultdict[str, list[int]]) -> NDArray[np.intp]:
+    keep = np.ones(len(pool), dtype=bool)
+    if pool.settings.hold_back_junk:
+        for index, (text, words) in enumerate(zip(pool.texts, pool.words.tolist(), strict=True)):
+            if reason := junk_reason(text, words, pool.settings.max_segment_words):
+                held_back[reason].append(index)
+                keep[index] = False
+    return np.flatnonzero(keep)
+
+
+def _checked(result: object, pool: Pool) -> Ranking:
+    name = pool.settings.strategy
+    if not isinstance(result, Ranking) or result.scores.shape != (len(pool),):
+        raise SelectionError(f"The strategy {name} must return a Ranking with one score for each of pool.texts.")
+    if not np.isfinite(result.scores).all():
+        text = pool.texts[int(np.isfinite(result.scores).argmin())]
+        raise SelectionError(
+            f"The strategy {name} gave {text[:60]!r} a score that is not a finite number. "
+            "Check that the model still translates, or choose another strategy."
+        )
+    return result
+
+
+def _spend(
+    budget: Budget, pool: Pool, ranking: Ranking, wanted_lengths: NDArray[np.intp] | None
+) -> Iterator[tuple[int, float | None, str | None]]:
+    """Walk down the ranking, giving each position reached, its score, and the reason if it is passed over."""
+    band_of = np.zeros(len(pool), dtype=np.intp) if wanted_lengths is None else length_bands(pool.words)
+    bands = np.unique(band_of)
+    queues = [Queue(ranking, np.flatnonzero(band_of == band)) for band in bands]
+    shares = np.ones_like(bands) if wanted_lengths is None else band_shares(bands, wanted_lengths)
+    taken = np.zeros_like(bands)
+    duplicates = NearDuplicates(pool.labeled) if pool.settings.hold_back_junk else None
+    sentences = words = 0
+
+    while budget.allows(sentences + 1, words) and any(queues):
+        band = next_band(shares, taken, [bool(queue) for queue in queues]) if len(queues) > 1 else 0
+        position, score = queues[band].pop()
+        text, cost = pool.texts[position], int(pool.words[position])
+        if reason := (duplicates and duplicates.reason(text)) or (None if budget.allows(1, cost) else OVER_BUDGET):
+            yield position, None, reason
+            continue
+        sentences, words = sentences + 1, words + cost
+        if not budget.allows(sentences, words):
+            return
+        yield position, score if ranking.reported else None, None
+        taken[band] += 1
+        if duplicates:
+            duplicates.add_pick(text)
+        if isinstance(ranking, GreedyRanking):
+            ranking.take(position)
+            for queue in queues:
+                queue.expire()

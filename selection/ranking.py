@@ -1,0 +1,27 @@
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class Ranking:
+    """A score for each segment of a pool. The highest goes first, and ties go to the earlier position."""
+
+    def __init__(self, scores: ArrayLike, *, lowest_first: bool = False, reported: bool = True) -> None:
+        self.scores = np.asarray(scores, dtype=np.float64)
+        self.lowest_first = lowest_first
+        self.reported = reported
+        """False if the scores only fix an order, and would explain nothing."""
+
+
+class GreedyRanking(Ranking):
+    """A ranking whose scores fall as picks are made, so that `scores` need only be upper bounds.
+
+    A segment is scored again only when its last score could still win (lazy greedy).
+    """
+
+    def rescore(self, positions: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The true scores, given the picks so far. None may be higher than it was before."""
+        raise NotImplementedError
+
+    def take(self, position: int) -> None:
+        """Note a pick."""
+        raise NotImplementedError
