@@ -66,7 +66,7 @@ def select(
     candidates, indices = clean.subset(listed), indices[listed]
     wanted_lengths = None
     if strategy.matches_lengths if settings.match_lengths is None else settings.match_lengths:
-        wanted_lengths = _costs(clean.aim) if clean.aim else clean.words
+        wanted_lengths = candidates.words if clean.aim else clean.words
 
     picks: list[Pick] = []
     for position, score, reason in _spend(budget, candidates, rank(candidates, indices), wanted_lengths):

@@ -16,7 +16,8 @@ class Queue:
         self._ranking = ranking
         self._members = members
         self._sign = -1.0 if ranking.lowest_first else 1.0
-        self._bounds = self._sign * ranking.scores[members]
+        self._scores = ranking.scores
+        self._bounds = self._sign * self._scores[members]
         self._stale = np.full(len(members), isinstance(ranking, GreedyRanking))
         self._left = len(members)
         self._ready: deque[int] = deque()
@@ -38,18 +39,21 @@ class Queue:
         return int(self._members[slot]), score
 
     def expire(self) -> None:
-        """Note that a greedy pick, from this queue or another, may have lowered the scores."""
+        """Note that a greedy pick, from this queue or another, may have changed the scores."""
         np.greater(self._bounds, -np.inf, out=self._stale)
+        if self._ranking.scores is not self._scores:
+            self._scores = self._ranking.scores
+            self._bounds[self._stale] = self._scores[self._members[self._stale]]
         self._ready.clear()
         self._lookahead = 1
 
     def _best(self, count: int) -> NDArray[np.intp]:
         leaders = _highest(self._bounds, count)
-        contenders, width = None, count
+        contenders, width, floor = None, count, -np.inf
         while self._stale[leaders].any():
             batch = leaders if contenders is None else contenders[_highest(self._bounds[contenders], width)]
-            self._rescore(batch[self._stale[batch]])
-            floor = np.partition(self._bounds[batch], -count)[-count]
+            self._rescore(batch[self._stale[batch]], floor)
+            floor = max(floor, float(np.partition(self._bounds[batch], -count)[-count]))
             if contenders is None:
                 contenders = np.flatnonzero(self._bounds >= floor)
             else:
@@ -58,10 +62,10 @@ class Queue:
             width *= _GROWTH
         return leaders[np.argsort(-self._bounds[leaders], kind="stable")]
 
-    def _rescore(self, slots: NDArray[np.intp]) -> None:
+    def _rescore(self, slots: NDArray[np.intp], floor: float) -> None:
         assert isinstance(self._ranking, GreedyRanking)
-        self._bounds[slots] = self._ranking.rescore(self._members[slots])
-        self._stale[slots] = False
+        self._bounds[slots] = self._ranking.rescore(self._members[slots], floor)
+        self._stale[slots] = self._bounds[slots] < floor
 
 
 def _highest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:

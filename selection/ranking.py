@@ -18,10 +18,16 @@ class GreedyRanking(Ranking):
     A segment is scored again only when its last score could still win (lazy greedy).
     """
 
-    def rescore(self, positions: NDArray[np.intp]) -> NDArray[np.float64]:
-        """The true scores, given the picks so far. None may be higher than it was before."""
+    def __init__(self, scores: ArrayLike) -> None:
+        super().__init__(scores)
+
+    def rescore(self, positions: NDArray[np.intp], floor: float) -> NDArray[np.float64]:
+        """The true scores, given the picks so far. None may be higher than it was before.
+
+        A segment below `floor` cannot be the next pick, so for it any upper bound below `floor` will do.
+        """
         raise NotImplementedError
 
     def take(self, position: int) -> None:
-        """Note a pick."""
+        """Note a pick. If it makes any score rise, assign a new array to `scores`."""
         raise NotImplementedError

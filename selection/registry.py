@@ -23,8 +23,6 @@ class Strategy:
     shortlist: int | None = None
     """The most segments that it ranks, unless a setting says otherwise."""
     matches_lengths: bool = False
-    covers_aim: bool = False
-    """Whether it reads `Pool.aim` itself. Other strategies are aimed by narrowing their pool."""
     needs_references: bool = False
 
     def load(self) -> Callable[..., Any]:
@@ -40,7 +38,6 @@ def _own(location: str, **traits: Any) -> Strategy:
     return Strategy(f"{__package__}.strategies.{location}", **traits)
 
 
-_COVERING = {"matches_lengths": True, "covers_aim": True}
 BUILT_IN = {
     "random": _own("baselines:random", needs_model=False),
     "longest": _own("baselines:longest", needs_model=False),
@@ -55,9 +52,9 @@ BUILT_IN = {
     "core-set": _own("core_set:core_set"),
     "delfy": _own("delfy:delfy", needs_model=False),
     "te-delfy": _own("delfy:te_delfy", shortlist=DECODING_SHORTLIST),
-    "facility-location": _own("facility_location:facility_location", shortlist=EMBEDDING_SHORTLIST, **_COVERING),
-    "ngram-coverage": _own("ngram_coverage:ngram_coverage", needs_model=False, **_COVERING),
-    "hybrid": _own("facility_location:hybrid", shortlist=DECODING_SHORTLIST, **_COVERING),
+    "facility-location": _own("facility_location:facility_location", shortlist=EMBEDDING_SHORTLIST, matches_lengths=True),
+    "ngram-coverage": _own("ngram_coverage:ngram_coverage", needs_model=False, matches_lengths=True),
+    "hybrid": _own("facility_location:hybrid", shortlist=DECODING_SHORTLIST, matches_lengths=True),
     "oracle-worst": _own("oracles:oracle_worst", shortlist=DECODING_SHORTLIST, needs_references=True),
     "oracle-best": _own("oracles:oracle_best", shortlist=DECODING_SHORTLIST, needs_references=True),
 }

@@ -29,7 +29,7 @@ def shortlist(
     needed = _enough_for(budget, costs, 1)
 
     size = len(pool)
-    if pool.aim and not strategy.covers_aim:
+    if pool.aim:
         size = min(_enough_for(budget, costs, settings.aim_breadth), size // 2)
     if strategy.needs_model:
         if settings.shortlist_size:
