@@ -1,0 +1,66 @@
+"""How much to decode at once, and what to do when that proves too much."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from ..errors import ModelError
+from .pieces import Piece
+
+Result = TypeVar("Result")
+
+_CPU_TOKENS, _GPU_TOKENS = 5120, 65536
+_SHORTEST = 24
+_MASKED = -1e30
+
+
+def token_budget(requested: int | None, device: torch.device) -> int:
+    """A CPU is at full speed by about 100 rows. A GPU wants thousands, and backs off if they don't fit."""
+    return requested or (_GPU_TOKENS if device.type == "cuda" else _CPU_TOKENS)
+
+
+def row_cost(piece: Piece) -> int:
+    """Short rows count for more than their tokens: each still needs scores for the whole vocabulary."""
+    return max(len(piece.tokens), _SHORTEST)
+
+
+def batches(pieces: Sequence[Piece], indices: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Indices of pieces of like length, within `tokens` once padded. Longest first, to run out of memory early."""
+    order = sorted(indices, key=lambda index: -len(pieces[index].tokens))
+    start = 0
+    while start < len(order):
+        rows = max(1, tokens // row_cost(pieces[order[start]]))
+        yield order[start : start + rows]
+        start += rows
+
+
+def pad(pieces: Sequence[Piece], pad_id: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The tokens as (rows, length), and where they are real."""
+    lengths = torch.tensor([len(piece.tokens) for piece in pieces])
+    width = int(lengths.max())
+    tokens = torch.tensor([piece.tokens + [pad_id] * (width - len(piece.tokens)) for piece in pieces])
+    return tokens.to(device), (torch.arange(width) < lengths[:, None]).to(device)
+
+
+def padding_bias(real: Tensor) -> Tensor:
+    return torch.where(real, 0.0, _MASKED)[:, None, None, :]
+
+
+def backing_off(
+    run: Callable[[list[int], int], Iterator[tuple[int, Result]]], count: int, budget: int
+) -> Iterator[tuple[int, Result]]:
+    """Yields from `run(indices, budget)`. When the GPU's memory runs out, runs the rest at half the budget."""
+    left = set(range(count))
+    while left:
+        try:
+            for index, result in run(sorted(left), budget):
+                left.remove(index)
+                yield index, result
+        except torch.OutOfMemoryError:
+            if budget <= _SHORTEST:
+                raise ModelError(
+                    "The device ran out of memory while decoding one segment. Free its memory, or use a smaller model."
+                ) from None
+            budget //= 2

@@ -1,0 +1,57 @@
+"""Beam search, by transformers' `generate`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+import torch
+
+from ..models.translator import Translator
+from .architectures import decoding_dtype
+from .batching import backing_off, batches, pad, token_budget
+from .pieces import Piece
+from .settings import DecodeSettings
+
+
+def beam_search(
+    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings
+) -> Iterator[tuple[int, list[int]]]:
+    """Yields each piece's index and the tokens after the decoder's prefix."""
+    budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
+    modes = {module: module.training for module in translator.model.modules()}
+    translator.model.eval()
+    try:
+        yield from backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
+    finally:
+        for module, training in modes.items():
+            module.training = training
+
+
+def _search(
+    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, indices: list[int], budget: int
+) -> Iterator[tuple[int, list[int]]]:
+    # `generate` takes one cap for a batch, and the cap decides which beam wins.
+    for _, same_cap in groupby(sorted(indices, key=lambda index: -pieces[index].cap), lambda index: pieces[index].cap):
+        for batch in batches(pieces, list(same_cap), budget // (2 * settings.beam)):
+            yield from zip(batch, _generate(translator, [pieces[index] for index in batch], settings), strict=True)
+
+
+def _generate(translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings) -> list[list[int]]:
+    device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
+    tokens, real = pad(pieces, translator.pad_id, device)
+    lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
+    with torch.autocast(device.type, torch.bfloat16, enabled=lowered):
+        outputs = translator.model.generate(
+            input_ids=tokens,
+            attention_mask=real.long(),
+            decoder_start_token_id=start,
+            forced_bos_token_id=forced[0] if forced else None,
+            max_length=1 + len(forced) + pieces[0].cap,
+            max_new_tokens=None,
+            num_beams=settings.beam,
+            length_penalty=settings.length_penalty,
+            do_sample=False,
+            use_cache=True,
+        )
+    rows = outputs[:, 1 + len(forced) :].tolist()
+    return [row[: row.index(translator.eos_id) + 1] if translator.eos_id in row else row for row in rows]

@@ -1,0 +1,98 @@
+"""The forward pass that every model family shares, without transformers' per-step overhead."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from .dropout import Dropout, Rates
+from .linear import Linear
+from .vocabulary import Vocabulary
+
+Function = Callable[[Tensor], Tensor]
+Kind = Literal["self", "cross", "feed"]
+Attend = Callable[[Kind, int, Tensor, Dropout], Tensor]
+"""Attention for a kind of block in a layer, given that block's projected inputs."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """A residual branch: project, then attend or activate, then project back."""
+
+    kind: Kind
+    layer: int
+    norm: Function
+    first: Linear
+    last: Linear
+
+
+@dataclass(frozen=True)
+class Stack:
+    """An encoder or a decoder. It works on (tokens, width); only attention knows which tokens belong together."""
+
+    embed: Callable[[Tensor, Tensor], Tensor]
+    blocks: list[Block]
+    activation: Function
+    norm_first: bool
+    final_norm: Function
+    heads: int
+    attention_scale: float
+    position_bias: Callable[[int], Tensor] | None = None
+
+    def run(self, tokens: Tensor, positions: Tensor, attend: Attend, dropout: Dropout) -> Tensor:
+        rates = dropout.rates
+        hidden = dropout(self.embed(tokens, positions).float(), rates.hidden)
+        for number, block in enumerate(self.blocks, start=1):
+            inner = dropout.at(2 * number)
+            branch = block.first(block.norm(hidden) if self.norm_first else hidden)
+            if block.kind == "feed":
+                branch = inner(self.activation(branch), rates.activation)
+            else:
+                branch = attend(block.kind, block.layer, branch, inner)
+            hidden += dropout.at(2 * number + 1)(block.last(branch), rates.hidden)
+            if not self.norm_first:
+                hidden = block.norm(hidden)
+        return dropout.at(1)(self.final_norm(hidden), rates.output)
+
+    def attention(self, queries: Tensor, memory: Tensor, bias: Tensor | None, dropout: Dropout) -> Tensor:
+        """Queries are (rows, heads, length, size). `memory` stacks keys and values of that layout."""
+        scores = (queries.to(memory.dtype) @ memory[0].mT).float()
+        if self.attention_scale != 1:
+            scores *= self.attention_scale
+        if bias is not None:
+            scores += bias
+        mixed = dropout.attention(scores.softmax(-1)).to(memory.dtype) @ memory[1]
+        return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
+
+    def split_heads(self, projected: Tensor, rows: int, parts: int) -> Tensor:
+        """(tokens, parts * width) as (parts, rows, heads, length, size)."""
+        return projected.view(rows, len(projected) // rows, parts, self.heads, -1).permute(2, 0, 3, 1, 4)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    stack: Stack
+    memory_dtype: torch.dtype
+
+    def __call__(self, tokens: Tensor, padding: Tensor, seeds: Tensor, rates: Rates) -> Tensor:
+        """The last layer for (rows, length) tokens, as (rows * length, width). `padding` is an attention bias."""
+        stack, (rows, length) = self.stack, tokens.shape
+        bias = padding + stack.position_bias(length) if stack.position_bias else padding
+
+        def attend(kind: Kind, layer: int, projected: Tensor, dropout: Dropout) -> Tensor:
+            parts = stack.split_heads(projected.to(self.memory_dtype), rows, 3)
+            return stack.attention(parts[0], parts[1:], bias, dropout)
+
+        positions = torch.arange(length, device=tokens.device)
+        # Negative positions keep the encoder's masks apart from the decoder's.
+        dropout = Dropout.of(rates, seeds[:, None], -1 - positions)
+        return stack.run(tokens.flatten(), positions.repeat(rows), attend, dropout)
+
+
+@dataclass(frozen=True)
+class Decoder:
+    stack: Stack
+    memory_projections: list[Linear]
+    vocabulary: Vocabulary

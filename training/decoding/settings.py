@@ -1,0 +1,57 @@
+"""How a model decodes."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Precision = Literal["auto", "float32", "bfloat16"]
+
+PAPER: dict[str, object] = {"length_cap_ratio": 1.3, "length_cap_extra": 5}
+"""Zhao et al. 2020 score a greedy decode of at most 1.3 l + 5 tokens."""
+
+
+class DecodeSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    beam: int = Field(
+        default=1, ge=1, le=32, description="Beam width for translations; 1 is greedy, and selection is always greedy."
+    )
+    length_penalty: float = Field(
+        default=1.0, ge=-5, le=5, description="Beam search divides a score by the output's length to this power."
+    )
+    length_cap_ratio: float = Field(
+        default=3.0, ge=0, le=100, description="An output may have this many tokens for each token of its source."
+    )
+    length_cap_extra: int = Field(
+        default=24, ge=1, le=4096, description="An output may have this many tokens on top of `length_cap_ratio`."
+    )
+    max_new_tokens: int | None = Field(
+        default=None, ge=1, le=4096, description="No output has more tokens than this; unset, the model's own limit."
+    )
+    decode_precision: Precision = Field(
+        default="auto", description="Precision of decoding; `auto` is bfloat16 on a GPU that has it, else float32."
+    )
+    decode_batch_tokens: int | None = Field(
+        default=None, ge=1, le=1_000_000, description="Source tokens decoded at once; unset, sized for the device."
+    )
+    scoring_dropout: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        description="Dropout rate for `bald` and `lexical-similarity`; unset, the model's own, or 0.1 if it has none.",
+    )
+
+    def length_cap(self, source_tokens: int) -> int:
+        """The most tokens to generate, counting the end token."""
+        cap = int(self.length_cap_ratio * source_tokens + self.length_cap_extra)
+        return min(cap, self.max_new_tokens or cap)
+
+    def signature(self) -> str:
+        """Names every setting that changes a translation."""
+        search = f"beam:{self.beam}|penalty:{self.length_penalty:g}" if self.beam > 1 else "greedy"
+        return f"{search}|{self.greedy_signature()}"
+
+    def greedy_signature(self) -> str:
+        """Names every setting that changes a greedy decode."""
+        cap = f"{self.length_cap_ratio:g}l+{self.length_cap_extra}"
+        return f"cap:{cap}|max:{self.max_new_tokens or 'model'}|precision:{self.decode_precision}"

@@ -1,0 +1,1 @@
+"""One run of fine-tuning, on one order of the data."""

@@ -1,0 +1,73 @@
+"""Training the embeddings of only the tokens that the data holds.
+
+A vocabulary's table is a quarter to a half of a translation model, and a round's data holds a few in a hundred of its
+tokens. The table stays frozen, and a small matrix of changes to those rows is trained and added to it at the end.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .packing import IGNORED, Example
+
+
+def tables_of(model: Any) -> list[Tensor]:
+    """The encoder's, the decoder's and the output's tables. Most models tie the three into one."""
+    return [model.get_encoder().embed_tokens.weight, model.get_decoder().embed_tokens.weight, model.lm_head.weight]
+
+
+class Embeddings:
+    """The model's whole tables, trained like any other weights."""
+
+    def __init__(self, model: Any) -> None:
+        self.output = model.lm_head.weight
+        self.changes: dict[Tensor, nn.Parameter] = {}
+        """For each frozen table, the matrix that is trained in its place."""
+
+    def look_up(self, module: nn.Embedding, tokens: Tensor) -> Tensor:
+        return functional.embedding(tokens, module.weight, module.padding_idx)
+
+    def project(self, hidden: Tensor) -> Tensor:
+        return functional.linear(hidden, self.output)
+
+    def merge(self) -> None:
+        """Put what was learned into the model's tables."""
+
+
+class SeenEmbeddings(Embeddings):
+    def __init__(self, model: Any, examples: Sequence[Example], dtype: torch.dtype) -> None:
+        super().__init__(model)
+        fields = ("source", "decoder_input", "labels")
+        seen: dict[Tensor, set[int]] = {}
+        for table, field in zip(tables_of(model), fields, strict=True):
+            seen.setdefault(table, set()).update(token for example in examples for token in getattr(example, field))
+        self.rows: dict[Tensor, Tensor] = {}
+        self.slots: dict[Tensor, Tensor] = {}
+        for table, tokens in seen.items():
+            rows = self.rows[table] = torch.tensor(sorted(tokens - {IGNORED}), device=table.device)
+            # Every other token (dev has some) points to a last row of changes, which stays zero.
+            self.slots[table] = torch.full((len(table),), len(rows), device=table.device)
+            self.slots[table][rows] = torch.arange(len(rows), device=table.device)
+            self.changes[table] = nn.Parameter(table.new_zeros(len(rows) + 1, table.shape[1]))
+        self.frozen_output = self.output.detach().to(dtype)
+
+    def look_up(self, module: nn.Embedding, tokens: Tensor) -> Tensor:
+        table = module.weight
+        change = functional.embedding(self.slots[table][tokens], self.changes[table])
+        if module.padding_idx is not None:
+            # As in nn.Embedding, looking the padding row up (Marian starts its decoder there) does not train it.
+            change = torch.where((tokens == module.padding_idx)[:, None], change.detach(), change)
+        return functional.embedding(tokens, table.detach()) + change
+
+    def project(self, hidden: Tensor) -> Tensor:
+        logits = functional.linear(hidden, self.frozen_output).float()
+        change = functional.linear(hidden, self.changes[self.output][:-1]).float()
+        return logits.scatter_add_(1, self.rows[self.output].expand(len(logits), -1), change)
+
+    @torch.no_grad()
+    def merge(self) -> None:
+        for table, change in self.changes.items():
+            table[self.rows[table]] += change[:-1]

@@ -1,0 +1,65 @@
+"""Fused AdamW, with a rate for each tensor that follows the size of its weights, and a state that can be kept."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+MOMENTS = ("step", "exp_avg", "exp_avg_sq")
+LARGEST_SCALE = 256
+
+
+def rate_scales(model: Any) -> dict[Tensor, float]:
+    """How many times the learning rate each tensor gets: the size of its weights over that of the small matrices.
+
+    Adam moves every weight by about the same amount, but T5's queries are of size 0.05, its other matrices 0.5 and its
+    embeddings 20. A rate that the queries survive leaves the rest almost unchanged (Shazeer and Stern 2018, section 8).
+    """
+    sizes = {weight: weight.detach().norm().item() / weight.numel() ** 0.5 for weight in model.parameters()}
+    matrices = sorted(sizes[module.weight] for module in model.modules() if isinstance(module, nn.Linear))
+    small = matrices[len(matrices) // 10] or 1.0
+    # Rounding to powers of the root of two leaves few groups, and a group is one kernel launch.
+    return {
+        weight: 2 ** (round(2 * math.log2(min(max(1.0, size / small), LARGEST_SCALE))) / 2)
+        for weight, size in sizes.items()
+    }
+
+
+class Optimizer:
+    def __init__(self, weights: Mapping[str, Tensor], scales: Mapping[Tensor, float]) -> None:
+        self.weights = dict(weights)
+        groups: dict[float, list[Tensor]] = {}
+        for weight in weights.values():
+            groups.setdefault(scales.get(weight, 1.0), []).append(weight)
+        self.adam = torch.optim.AdamW(
+            [{"params": group, "scale": scale} for scale, group in groups.items()], weight_decay=0.0, fused=True
+        )
+
+    def step(self, rate: float) -> None:
+        for group in self.adam.param_groups:
+            group["lr"] = rate * group["scale"]
+        nn.utils.clip_grad_norm_(self.weights.values(), 1.0, foreach=None)
+        self.adam.step()
+
+    def state(self) -> dict[str, Tensor]:
+        return {
+            f"{name}/{moment}": self.adam.state[weight][moment].cpu()
+            for name, weight in self.weights.items()
+            if weight in self.adam.state
+            for moment in MOMENTS
+        }
+
+    def resume(self, state: Mapping[str, Tensor]) -> None:
+        """A tensor that the state lacks, or that has grown since (by new characters), starts afresh."""
+        for name, weight in self.weights.items():
+            saved = state.get(f"{name}/exp_avg")
+            if saved is not None and saved.shape == weight.shape:
+                self.adam.state[weight] = {m: state[f"{name}/{m}"].to(weight.device, copy=True) for m in MOMENTS}
+
+
+def rate_at(step: int, steps: int, warmup: float) -> float:
+    """The share of the peak rate at a step counted from 0: a straight rise, then a straight fall to zero."""
+    rising = int(warmup * steps)
+    return (step + 1) / (rising + 1) if step < rising else (steps - step) / (steps - rising)

@@ -1,0 +1,36 @@
+"""A shuffle: the seeded order in which a run meets its data."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .packing import Example
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What a round learns from: all of `new` in each epoch, and `replayed` of `earlier`, taken in turn."""
+
+    new: Sequence[Example]
+    earlier: Sequence[Example] = ()
+    replayed: int = 0
+
+    @property
+    def per_epoch(self) -> int:
+        return len(self.new) + self.replayed
+
+    def steps(self, epochs: int, batch_size: int) -> int:
+        return epochs * math.ceil(self.per_epoch / batch_size)
+
+    def batches(self, epochs: int, batch_size: int, seed: int) -> list[list[Example]]:
+        """The order is drawn again for each epoch, and owes nothing to the lengths of the sentences."""
+        chance = random.Random(seed)
+        earlier = chance.sample(self.earlier, len(self.earlier))
+        batches = []
+        for epoch in range(epochs):
+            turn = range(epoch * self.replayed, (epoch + 1) * self.replayed)
+            order = [*self.new, *(earlier[index % len(earlier)] for index in turn)]
+            chance.shuffle(order)
+            batches += [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
+        return batches
