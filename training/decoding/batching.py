@@ -1,15 +1,12 @@
 """How much to decode at once, and what to do when that proves too much."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from ..errors import ModelError
-from .pieces import Piece
-
-Result = TypeVar("Result")
+from .pieces import Piece, Result
 
 _CPU_TOKENS, _GPU_TOKENS = 5120, 65536
 _SHORTEST = 24

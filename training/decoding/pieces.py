@@ -2,11 +2,14 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from ..models.translator import Translator
 from .settings import DecodeSettings
+
+Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
 _SENTENCE_END = re.compile(r"(?<=[.!?…؟।።])\s+|(?<=[。！？])|\n")
@@ -26,23 +29,43 @@ def pieces_of(translator: Translator, texts: Sequence[str], settings: DecodeSett
     """In the order of the texts. A blank text has no piece."""
     framing = len(translator.encode_sources([""])[0])
     room = translator.max_tokens - len(translator.decoder_prefix)
-    pieces, too_long = [], 0
+    pieces, too_long = [], set()
     for index, (text, tokens) in enumerate(zip(texts, translator.encode_sources(texts), strict=True)):
-        too_long += len(tokens) > translator.max_tokens
+        if len(tokens) > translator.max_tokens:
+            too_long.add(text)
         for part in _fit(translator, text, tokens):
             pieces.append(Piece(index, part, min(room, settings.length_cap(max(0, len(part) - framing)))))
     if too_long:
-        _log.warning("%d sources are past the model's %d tokens: read in pieces.", too_long, translator.max_tokens)
+        _log.warning(
+            "Sources past the model's limit of %d tokens are read in pieces, with nothing cut: %d, such as %.40r.",
+            translator.max_tokens,
+            len(too_long),
+            min(too_long),
+        )
     return pieces
 
 
-def join_outputs(translator: Translator, count: int, pieces: Sequence[Piece], outputs: list[list[int]]) -> list[str]:
-    """The translation of each of `count` texts, from the tokens that were generated for their pieces."""
-    parts: list[list[str]] = [[] for _ in range(count)]
-    for piece, output in zip(pieces, translator.texts_of(outputs), strict=True):
-        parts[piece.text].append(output)
+def by_text(
+    count: int, pieces: Sequence[Piece], results: Iterable[tuple[int, Result]]
+) -> Iterator[tuple[int, list[Piece], list[Result]]]:
+    """Each of `count` texts with its pieces and their results, as soon as its last piece has one."""
+    members: list[list[int]] = [[] for _ in range(count)]
+    for index, piece in enumerate(pieces):
+        members[piece.text].append(index)
+    yield from ((text, [], []) for text in range(count) if not members[text])
+    arrived: dict[int, dict[int, Result]] = {}
+    for index, result in results:
+        text = pieces[index].text
+        arrived.setdefault(text, {})[index] = result
+        if len(arrived[text]) == len(members[text]):
+            own = arrived.pop(text)
+            yield text, [pieces[member] for member in members[text]], [own[member] for member in members[text]]
+
+
+def join_outputs(translator: Translator, outputs: list[list[int]]) -> str:
+    """A text's translation, from the tokens that were generated for its pieces."""
     space = "" if translator.spec.target_lang.split("-")[0] in _WRITTEN_WITHOUT_SPACES else " "
-    return [space.join(filter(None, part)) for part in parts]
+    return space.join(filter(None, translator.texts_of(outputs)))
 
 
 def _fit(translator: Translator, text: str, tokens: list[int]) -> list[list[int]]:

@@ -1,8 +1,11 @@
 """How a model decodes."""
 
+from hashlib import sha256
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from .spelling import Spelling
 
 Precision = Literal["auto", "float32", "bfloat16"]
 
@@ -40,6 +43,17 @@ class DecodeSettings(BaseModel):
         lt=1,
         description="Dropout rate for `bald` and `lexical-similarity`; unset, the model's own, or 0.1 if it has none.",
     )
+    spelling: dict[str, str] = Field(
+        default={},
+        description='Character rules for the target language, such as {"’": "\'"}, applied to training, scoring and '
+        "drafts. Translations are stored as typed.",
+    )
+
+    @field_validator("spelling")
+    @classmethod
+    def _rules_are_usable(cls, rules: dict[str, str]) -> dict[str, str]:
+        Spelling(rules)
+        return rules
 
     def length_cap(self, source_tokens: int) -> int:
         """The most tokens to generate, counting the end token."""
@@ -49,9 +63,10 @@ class DecodeSettings(BaseModel):
     def signature(self) -> str:
         """Names every setting that changes a translation."""
         search = f"beam:{self.beam}|penalty:{self.length_penalty:g}" if self.beam > 1 else "greedy"
-        return f"{search}|{self.greedy_signature()}"
+        rules = sha256(repr(sorted(self.spelling.items())).encode()).hexdigest()[:8] if self.spelling else "none"
+        return f"{search}|{self.greedy_signature()}|spelling:{rules}"
 
     def greedy_signature(self) -> str:
-        """Names every setting that changes a greedy decode."""
+        """Names every setting that changes the tokens of a greedy decode."""
         cap = f"{self.length_cap_ratio:g}l+{self.length_cap_extra}"
         return f"cap:{cap}|max:{self.max_new_tokens or 'model'}|precision:{self.decode_precision}"

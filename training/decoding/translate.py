@@ -6,8 +6,9 @@ from ..models.translator import Translator
 from ..progress import Progress, silent
 from .beam import beam_search
 from .greedy import Greedy
-from .pieces import join_outputs, pieces_of
+from .pieces import by_text, join_outputs, pieces_of
 from .settings import DecodeSettings
+from .spelling import Spelling
 
 _CHUNK = 8192
 
@@ -20,7 +21,7 @@ def translate(
     Safe in the middle of training: it reads the present weights, applies no dropout, and changes neither the model
     nor the random state.
     """
-    greedy = Greedy(translator, settings)
+    greedy, spelling = Greedy(translator, settings), Spelling(settings.spelling)
     distinct = list(dict.fromkeys(sources))
     translations: dict[str, str] = {}
     for start in range(0, len(distinct), _CHUNK):
@@ -30,9 +31,7 @@ def translate(
             results = beam_search(translator, pieces, settings)
         else:
             results = ((index, decoded.tokens) for index, decoded in greedy.decode(pieces))
-        outputs: list[list[int]] = [[] for _ in pieces]
-        for done, (index, tokens) in enumerate(results, start=1):
-            outputs[index] = tokens
-            progress("translating", start + done * len(texts) // len(pieces), len(distinct))
-        translations.update(zip(texts, join_outputs(translator, len(texts), pieces, outputs), strict=True))
+        for index, _, outputs in by_text(len(texts), pieces, results):
+            translations[texts[index]] = spelling.apply(join_outputs(translator, outputs))
+            progress("translating", len(translations), len(distinct))
     return [translations[source] for source in sources]

@@ -1,0 +1,164 @@
+"""What selection asks of a model, computed once for each text. Importing this does not import torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+from shutil import rmtree
+from tempfile import TemporaryFile, mkdtemp
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Literal
+from weakref import finalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..progress import Progress, silent
+from .cache import KEY_BYTES, DamagedPartError, Shelf
+from .settings import DecodeSettings
+from .spelling import Spelling
+
+if TYPE_CHECKING:
+    from ..models.translator import Translator
+    from .scorer import Scorer
+
+Statistic = Literal["mean_p1", "mean_margin", "mean_entropy", "total_entropy"]
+Work = Literal["scoring", "scoring with dropout", "embedding"]
+
+_FORMAT = 1
+"""Raise this when a change to decoding makes cached signals stale."""
+_CHUNK = 16384
+_PART_ROWS, _PART_SECONDS = 2048, 20
+_EMBEDDING_ROWS_IN_MEMORY = 8192
+
+
+class ModelSignals:
+    """Every answer has one row for each text, in order. The model is loaded only if the cache lacks an answer.
+
+    `cache` must belong to one checkpoint and direction. Without one, a temporary folder is used.
+    """
+
+    def __init__(
+        self,
+        load: Callable[[], "Translator"],
+        settings: DecodeSettings,
+        cache: Path | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._load, self._settings, self._progress = load, settings, progress
+        if cache is None:
+            cache = Path(mkdtemp(prefix="riffle-signals-"))
+            finalize(self, rmtree, cache, ignore_errors=True)
+        self._cache = cache
+        self._shelves: dict[Work, Shelf] = {}
+        self._spelling = Spelling(settings.spelling)
+        self._too_long: set[str] = set()
+
+    @property
+    def too_long(self) -> int:
+        """How many of the texts asked about are past the model's limit, and so were read in pieces."""
+        return len(self._too_long)
+
+    def drafts(self, sources: Sequence[str]) -> list[str]:
+        """The greedy translations."""
+        return [self._spelling.apply(draft) for draft in self._column("scoring", "draft", sources)]
+
+    def statistic(self, name: Statistic, texts: Sequence[str]) -> NDArray[np.floating]:
+        """A summary of the next-token distributions along the greedy decode, end token included."""
+        return self._column("scoring", name, texts)
+
+    def dropout_drafts(self, texts: Sequence[str], passes: int, seed: int) -> list[list[str]]:
+        """For each text, `passes` translations made with dropout on."""
+        return [list(map(self._spelling.apply, row)) for row in self._with_dropout("draft", texts, passes, seed)]
+
+    def dropout_entropy(self, texts: Sequence[str], passes: int, seed: int) -> NDArray[np.floating]:
+        """For each text, the mean token entropy of the same decodes as `dropout_drafts`."""
+        return self._with_dropout("mean_entropy", texts, passes, seed)
+
+    def embeddings(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """The masked mean of the encoder's last layer. For a big pool it is a memmap."""
+        return self._column("embedding", "embedding", texts) if texts else np.empty((0, 0), np.float32)
+
+    @cached_property
+    def _scorer(self) -> "Scorer":
+        from .scorer import Scorer
+
+        return Scorer(self._load(), self._settings)
+
+    def _with_dropout(self, name: str, texts: Sequence[str], passes: int, seed: int) -> NDArray[Any]:
+        repeated = [text for text in texts for _ in range(passes)]
+        keys = [_key(text, f"{seed}/{number}") for text in texts for number in range(passes)]
+        return self._column("scoring with dropout", name, repeated, keys).reshape(len(texts), passes)
+
+    def _column(self, work: Work, name: str, texts: Sequence[str], keys: list[bytes] | None = None) -> NDArray[Any]:
+        keys = keys or [_key(text) for text in texts]
+        shelf = self._shelf(work)
+        while True:
+            self._compute(work, {key: text for key, text in zip(keys, texts, strict=True) if key not in shelf})
+            try:
+                for positions, flags in shelf.read(keys, "too_long"):
+                    self._too_long.update(texts[positions[row]] for row in np.flatnonzero(flags))
+                return self._gather(shelf.read(keys, name), len(keys))
+            except DamagedPartError:
+                continue
+
+    def _gather(self, parts: Iterator[tuple[list[int], NDArray[Any]]], count: int) -> NDArray[Any]:
+        column = np.empty(0)
+        for positions, rows in parts:
+            if not len(column):
+                column = self._allocate((count, *rows.shape[1:]), rows.dtype)
+            column[positions] = rows
+        return column
+
+    def _allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+        if len(shape) == 1 or shape[0] <= _EMBEDDING_ROWS_IN_MEMORY:
+            return np.empty(shape, dtype)
+        # Beside the cache, as the system's temporary folder may itself be memory.
+        with TemporaryFile(dir=self._cache) as file:
+            return np.memmap(file, dtype, "w+", shape=shape)
+
+    def _compute(self, work: Work, missing: dict[bytes, str]) -> None:
+        """Stores results as they come, so an interrupted pool resumes."""
+        order = sorted(missing, key=lambda key: -len(missing[key]))
+        rows: dict[bytes, dict[str, Any]] = {}
+        stored_at = monotonic()
+        for start in range(0, len(order), _CHUNK):
+            keys = order[start : start + _CHUNK]
+            for done, (index, row) in enumerate(self._run(work, keys, [missing[key] for key in keys]), start + 1):
+                rows[keys[index]] = row
+                if len(rows) == _PART_ROWS or done == len(order) or monotonic() - stored_at > _PART_SECONDS:
+                    self._store(work, rows)
+                    rows, stored_at = {}, monotonic()
+                self._progress(work, done, len(order))
+
+    def _run(self, work: Work, keys: list[bytes], texts: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+        if work == "embedding":
+            return self._scorer.embed(texts)
+        seeds = [int.from_bytes(key[:7]) for key in keys] if work == "scoring with dropout" else None
+        return self._scorer.score(texts, seeds)
+
+    def _store(self, work: Work, rows: dict[bytes, dict[str, Any]]) -> None:
+        columns: dict[str, Any] = {name: [row[name] for row in rows.values()] for name in next(iter(rows.values()))}
+        columns = {name: values if name == "draft" else np.array(values) for name, values in columns.items()}
+        embedding = columns.pop("embedding")
+        if work != "embedding":
+            self._shelf(work).add(list(rows), **columns)
+        # A plain decode has run the encoder anyway.
+        if work != "scoring with dropout":
+            self._shelf("embedding").add(list(rows), embedding=embedding, too_long=columns["too_long"])
+
+    def _shelf(self, work: Work) -> Shelf:
+        if work not in self._shelves:
+            settings = self._settings
+            depends_on = {
+                "embedding": settings.decode_precision,
+                "scoring": settings.greedy_signature(),
+                "scoring with dropout": f"{settings.greedy_signature()}|dropout:{settings.scoring_dropout}",
+            }[work]
+            name = f"{work.replace(' ', '-')}-{_key(depends_on, str(_FORMAT)).hex()[:12]}"
+            self._shelves[work] = Shelf(self._cache / name)
+        return self._shelves[work]
+
+
+def _key(text: str, variant: str = "") -> bytes:
+    return blake2b(f"{variant}\n{text}".encode(), digest_size=KEY_BYTES).digest()
