@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .budget import Budget
 from .errors import SelectionError
-from .registry import needs_references, strategy_names
+from .registry import needs_model, needs_references, strategy_names
 from .results import Pick, Selection
 from .settings import PAPER, SelectionSettings
 from .words import count_words, split_words
@@ -27,6 +27,7 @@ __all__ = [
     "SelectionSettings",
     "Signals",
     "count_words",
+    "needs_model",
     "needs_references",
     "select",
     "split_words",

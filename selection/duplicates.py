@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from copy import copy
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -14,6 +16,8 @@ LIKE_PICK = "nearly the same as a pick"
 
 _ONE_WORD_APART = range(10, 201)
 """Lengths at which one changed word still makes a near-duplicate. Fingerprints cost the square of the length."""
+_FEWEST_CHARACTERS = 30
+"""In a script without spaces, ten words are ten letters, and one of those can change the whole meaning."""
 _NUMBER = re.compile(r"\d+")
 
 
@@ -31,11 +35,16 @@ class NearDuplicates:
     def add_pick(self, text: str) -> None:
         self._picked.update(_fingerprints(text))
 
+    def without_picks(self) -> Self:
+        other = copy(self)
+        other._picked = set()
+        return other
+
 
 def _fingerprints(text: str) -> list[int]:
     """Hashes of the words, whole and with each left out in turn. Two segments one word apart share a hash."""
     words = tuple(plain_words(_NUMBER.sub("0", unicodedata.normalize("NFKC", text))))
     prints = [hash(words)]
-    if len(words) in _ONE_WORD_APART:
+    if len(words) in _ONE_WORD_APART and len(text) >= _FEWEST_CHARACTERS:
         prints += [hash(words[:i] + words[i + 1 :]) for i in range(len(words))]
     return prints

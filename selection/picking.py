@@ -1,7 +1,7 @@
 """One selection from start to end: hold back junk, shortlist, rank, and spend the budget."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,19 +11,16 @@ from .budget import Budget
 from .duplicates import NearDuplicates
 from .errors import SelectionError
 from .junk import junk_reason
-from .lengths import band_shares, length_bands, next_band
 from .pool import Pool
-from .queue import Queue
-from .ranking import GreedyRanking, Ranking
+from .ranking import Ranking
 from .registry import find_strategy
 from .remembered import RememberedSignals
 from .results import Pick, Selection
 from .settings import SelectionSettings
 from .shortlist import shortlist
 from .signals import Signals
+from .spending import spend
 from .words import count_words
-
-OVER_BUDGET = "larger than the whole budget"
 
 
 def select(
@@ -43,7 +40,7 @@ def select(
     user really wants translated. `references`, one for each segment, reach the two oracles and no other strategy.
     """
     strategy = find_strategy(settings.strategy)
-    if strategy.needs_references and (references is None or len(references) != len(pool)):
+    if strategy.needs_references and (references is None or len(references) != len(pool) or not all(references)):
         raise SelectionError(
             f"{settings.strategy} needs a reference translation of every segment, so it is for simulations. "
             "Give a pool with targets, or choose another strategy."
@@ -57,19 +54,20 @@ def select(
         return Selection([], dict(held_back))
 
     def rank(part: Pool, at: NDArray[np.intp]) -> Ranking:
-        secrets = [[references[i] for i in at]] if strategy.needs_references and references else []
-        return _checked(strategy.load()(part, *secrets), part)
+        answers = [[references[i] for i in at]] if strategy.needs_references and references else []
+        return _checked(strategy.load()(part, *answers), part)
 
     clean = whole.subset(indices)
     bare = replace(clean, labeled=(), aim=())
-    listed = shortlist(clean, strategy, budget, lambda chunk: rank(bare.subset(chunk), indices[chunk]))
+    duplicates = NearDuplicates(labeled) if settings.hold_back_junk else None
+    listed = shortlist(clean, strategy, budget, duplicates, lambda chunk: rank(bare.subset(chunk), indices[chunk]))
     candidates, indices = clean.subset(listed), indices[listed]
     wanted_lengths = None
     if strategy.matches_lengths if settings.match_lengths is None else settings.match_lengths:
         wanted_lengths = candidates.words if clean.aim else clean.words
 
     picks: list[Pick] = []
-    for position, score, reason in _spend(budget, candidates, rank(candidates, indices), wanted_lengths):
+    for position, score, reason in spend(budget, candidates, rank(candidates, indices), duplicates, wanted_lengths):
         if reason:
             held_back[reason].append(int(indices[position]))
         else:
@@ -102,35 +100,3 @@ def _checked(result: object, pool: Pool) -> Ranking:
             "Check that the model still translates, or choose another strategy."
         )
     return result
-
-
-def _spend(
-    budget: Budget, pool: Pool, ranking: Ranking, wanted_lengths: NDArray[np.intp] | None
-) -> Iterator[tuple[int, float | None, str | None]]:
-    """Walk down the ranking, giving each position reached, its score, and the reason if it is passed over."""
-    band_of = np.zeros(len(pool), dtype=np.intp) if wanted_lengths is None else length_bands(pool.words)
-    bands = np.unique(band_of)
-    queues = [Queue(ranking, np.flatnonzero(band_of == band)) for band in bands]
-    shares = np.ones_like(bands) if wanted_lengths is None else band_shares(bands, wanted_lengths)
-    taken = np.zeros_like(bands)
-    duplicates = NearDuplicates(pool.labeled) if pool.settings.hold_back_junk else None
-    sentences = words = 0
-
-    while budget.allows(sentences + 1, words) and any(queues):
-        band = next_band(shares, taken, [bool(queue) for queue in queues]) if len(queues) > 1 else 0
-        position, score = queues[band].pop()
-        text, cost = pool.texts[position], int(pool.words[position])
-        if reason := (duplicates and duplicates.reason(text)) or (None if budget.allows(1, cost) else OVER_BUDGET):
-            yield position, None, reason
-            continue
-        sentences, words = sentences + 1, words + cost
-        if not budget.allows(sentences, words):
-            return
-        yield position, score if ranking.reported else None, None
-        taken[band] += 1
-        if duplicates:
-            duplicates.add_pick(text)
-        if isinstance(ranking, GreedyRanking):
-            ranking.take(position)
-            for queue in queues:
-                queue.expire()

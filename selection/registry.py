@@ -12,7 +12,7 @@ from .errors import SelectionError
 
 ENTRY_POINT_GROUP = "riffle.strategies"
 DECODING_SHORTLIST = 10_000
-EMBEDDING_SHORTLIST = 50_000
+EMBEDDING_SHORTLIST = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ BUILT_IN = {
     "core-set": _own("core_set:core_set"),
     "delfy": _own("delfy:delfy", needs_model=False),
     "te-delfy": _own("delfy:te_delfy", shortlist=DECODING_SHORTLIST),
-    "facility-location": _own("facility_location:facility_location", shortlist=EMBEDDING_SHORTLIST, matches_lengths=True),
+    "facility-location": _own(
+        "facility_location:facility_location", shortlist=EMBEDDING_SHORTLIST, matches_lengths=True
+    ),
     "ngram-coverage": _own("ngram_coverage:ngram_coverage", needs_model=False, matches_lengths=True),
     "hybrid": _own("facility_location:hybrid", shortlist=DECODING_SHORTLIST, matches_lengths=True),
     "oracle-worst": _own("oracles:oracle_worst", shortlist=DECODING_SHORTLIST, needs_references=True),
@@ -76,6 +78,10 @@ def find_strategy(name: str) -> Strategy:
     names = strategy_names()
     guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, n=1))
     raise SelectionError(f"There is no strategy called {name!r}.{guess} Choose from: {', '.join(names)}.")
+
+
+def needs_model(name: str) -> bool:
+    return find_strategy(name).needs_model
 
 
 def needs_references(name: str) -> bool:

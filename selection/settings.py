@@ -26,7 +26,7 @@ class SelectionSettings(BaseModel):
         default=None,
         ge=0,
         description="How many segments the model scores, drawn by seed; 0 means all, and unset means 10,000 for "
-        "strategies that decode, 50,000 for facility-location and all for core-set.",
+        "strategies that decode, 20,000 for facility-location and all for core-set.",
     )
     shortlist_seconds: float | None = Field(
         default=None, gt=0, allow_inf_nan=False, description="Stop scoring more of the pool after this many seconds."

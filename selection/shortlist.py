@@ -1,6 +1,7 @@
 """Narrows a pool to what a strategy will rank: the part like the aim, or as much as the model has time for."""
 
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 
 import numpy as np
@@ -8,52 +9,67 @@ from numpy.typing import NDArray
 
 from .aiming import likeness_to_aim
 from .budget import Budget
+from .duplicates import NearDuplicates
 from .pool import Pool
 from .registry import Strategy
+from .spending import reason_to_pass
 
 _SPARE_BUDGETS = 4
 """A default shortlist grows to this many budgets' worth, so that a large round still has a choice."""
 _FIRST_CHUNK = 16
 _LARGEST_CHUNK = 256
 
+Scorer = Callable[[NDArray[np.intp]], object]
+
 
 def shortlist(
-    pool: Pool, strategy: Strategy, budget: Budget, score: Callable[[NDArray[np.intp]], object]
+    pool: Pool, strategy: Strategy, budget: Budget, duplicates: NearDuplicates | None, score: Scorer
 ) -> NDArray[np.intp]:
-    """The positions to rank, ascending. Under a time limit, `score` is called on one chunk of them after another."""
+    """The positions to rank, ascending, and never too few to spend the budget.
+
+    Under a time limit, `score` is called on one chunk of them after another.
+    """
     settings = pool.settings
+    seconds = settings.shortlist_seconds if strategy.needs_model else None
     order = pool.rng("shortlist").permutation(len(pool))
     if pool.aim:
         order = order[np.argsort(-likeness_to_aim(pool)[order], kind="stable")]
-    costs = pool.words[order]
-    needed = _enough_for(budget, costs, 1)
+    enough_for = partial(_enough_for, pool, order, budget, duplicates)
 
-    size = len(pool)
-    if pool.aim:
-        size = min(_enough_for(budget, costs, settings.aim_breadth), size // 2)
-    if strategy.needs_model:
-        if settings.shortlist_size:
-            size = min(size, settings.shortlist_size)
-        elif strategy.shortlist and settings.shortlist_size is None and settings.shortlist_seconds is None:
-            size = min(size, max(strategy.shortlist, _enough_for(budget, costs, _SPARE_BUDGETS)))
-    order = order[: max(size, needed)]
-    if strategy.needs_model and settings.shortlist_seconds is not None:
-        order = order[: max(_scored_within(settings.shortlist_seconds, order, score), needed)]
-    return np.sort(order)
+    size = min(enough_for(settings.aim_breadth), len(pool) // 2) if pool.aim else len(pool)
+    if strategy.needs_model and settings.shortlist_size:
+        size = min(size, settings.shortlist_size)
+    elif settings.shortlist_size is None and seconds is None and strategy.shortlist and strategy.shortlist < size:
+        size = min(size, max(strategy.shortlist, enough_for(_SPARE_BUDGETS)))
+    if seconds is not None:
+        size = _scored_within(seconds, order[:size], score)
+    if size < len(pool):
+        size = max(size, enough_for(1))
+    return np.sort(order[:size])
 
 
-def _enough_for(budget: Budget, costs: NDArray[np.intp], times: float) -> int:
-    """How many of the first segments it takes to spend the budget so many times over."""
-    count = len(costs)
-    if budget.words is not None:
-        spent = np.cumsum(np.where(costs > budget.words, 0, costs))
-        count = min(count, int(np.searchsorted(spent, budget.words * times)) + 1)
-    if budget.sentences is not None:
-        count = min(count, int(budget.sentences * times))
-    return count
+def _enough_for(
+    pool: Pool, order: NDArray[np.intp], budget: Budget, duplicates: NearDuplicates | None, times: float
+) -> int:
+    """How many of the first segments it takes to spend the budget so many times over, on those that can be picked."""
+    duplicates = duplicates and duplicates.without_picks()
+    wanted_sentences = np.inf if budget.sentences is None else budget.sentences * times
+    wanted_words = np.inf if budget.words is None else budget.words * times
+    if wanted_sentences >= len(pool) and wanted_words >= pool.words.sum():
+        return len(pool)
+    sentences = words = 0
+    for count, position in enumerate(order):
+        if sentences >= wanted_sentences or words >= wanted_words:
+            return count
+        text, cost = pool.texts[position], int(pool.words[position])
+        if not reason_to_pass(text, cost, budget, duplicates):
+            sentences, words = sentences + 1, words + cost
+            if duplicates:
+                duplicates.add_pick(text)
+    return len(pool)
 
 
-def _scored_within(seconds: float, order: NDArray[np.intp], score: Callable[[NDArray[np.intp]], object]) -> int:
+def _scored_within(seconds: float, order: NDArray[np.intp], score: Scorer) -> int:
     deadline = monotonic() + seconds
     done, size = 0, _FIRST_CHUNK
     while done < len(order) and (started := monotonic()) < deadline:

@@ -23,7 +23,7 @@ class Signals(Protocol):
         ...
 
     def dropout_entropy(self, texts: Sequence[str], passes: int, seed: int) -> NDArray[np.floating]:
-        """For each text, the mean token entropy of each of `passes` decodes with dropout on."""
+        """For each text, the mean token entropy of each of `passes` decodes with dropout on: texts x passes."""
         ...
 
     def embeddings(self, texts: Sequence[str]) -> NDArray[np.float32]:

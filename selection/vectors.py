@@ -22,11 +22,15 @@ def chunks(vectors: Vectors, rows: int) -> Iterator[tuple[int, Vectors]]:
 
 def mean_vector(vectors: Vectors) -> Vectors:
     total = np.sum([chunk.sum(axis=0, dtype=np.float64) for _, chunk in chunks(vectors, 8192)], axis=0)
-    if not np.isfinite(total).all():
+    return require_finite((total / len(vectors)).astype(np.float32))
+
+
+def require_finite(vectors: Vectors) -> Vectors:
+    if not np.isfinite(vectors).all():
         raise SelectionError(
             "The model's embeddings are not finite numbers. Check that it still translates, or choose another strategy."
         )
-    return (total / len(vectors)).astype(np.float32)
+    return vectors
 
 
 def squared_norms(vectors: Vectors) -> Vectors:

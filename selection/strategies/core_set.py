@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..pool import Pool
 from ..ranking import GreedyRanking, Ranking
-from ..vectors import Vectors, chunks, load_faiss, mean_vector, squared_norms
+from ..vectors import Vectors, chunks, load_faiss, mean_vector, require_finite, squared_norms
 
 _FIRST_CENTRES = 32
 _MOST_CENTRES = 2048
@@ -34,7 +34,7 @@ def core_set(pool: Pool) -> Ranking:
 class KCentre(GreedyRanking):
     def __init__(self, vectors: Vectors, labeled: Vectors, approximate: bool) -> None:
         self._vectors = vectors
-        self._centres = np.array(labeled, dtype=np.float32)
+        self._centres = require_finite(np.array(labeled, dtype=np.float32))
         self._count = len(labeled)
         self._index = _inverted_index(self._centres) if approximate else None
         self._seen = np.zeros(len(vectors), dtype=np.intp)

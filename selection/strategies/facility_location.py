@@ -6,7 +6,7 @@ from scipy.sparse import csc_array, csr_array
 
 from ..pool import Pool
 from ..ranking import Ranking
-from ..vectors import Vectors, chunks, load_faiss, mean_vector, squared_norms
+from ..vectors import Vectors, chunks, load_faiss, mean_vector, require_finite, squared_norms
 from .coverage import Coverage, Demand, demand
 
 MOST_COVERED = 10_000
@@ -45,7 +45,7 @@ def _cover(pool: Pool, wanted: Demand, weights: NDArray[np.floating]) -> Ranking
 
 
 def _directions(vectors: Vectors, centre: Vectors) -> Vectors:
-    centred = np.asarray(vectors, dtype=np.float32) - centre
+    centred = require_finite(np.asarray(vectors, dtype=np.float32) - centre)
     centred /= np.maximum(np.sqrt(squared_norms(centred)), 1e-12)[:, None]
     return centred
 
