@@ -14,7 +14,6 @@ from .junk import junk_reason
 from .pool import Pool
 from .ranking import Ranking
 from .registry import find_strategy
-from .remembered import RememberedSignals
 from .results import Pick, Selection
 from .settings import SelectionSettings
 from .shortlist import shortlist
@@ -45,8 +44,6 @@ def select(
             f"{settings.strategy} needs a reference translation of every segment, so it is for simulations. "
             "Give a pool with targets, or choose another strategy."
         )
-    if settings.shortlist_seconds is not None:
-        signals = RememberedSignals(signals)
     whole = Pool(pool, _costs(pool), labeled, [text for text in aim if text.strip()], signals, settings, seed)
     held_back: defaultdict[str, list[int]] = defaultdict(list)
     indices = _without_junk(whole, held_back)

@@ -8,7 +8,10 @@ Statistic = Literal["mean_p1", "mean_margin", "mean_entropy", "total_entropy"]
 
 
 class Signals(Protocol):
-    """What a strategy may ask of the model. Every answer has one row for each text, in the order given."""
+    """What a strategy may ask of the model. Every answer has one row for each text, in the order given.
+
+    Answers are remembered: a pool that is scored in timed chunks is then asked about again as a whole.
+    """
 
     def drafts(self, texts: Sequence[str]) -> list[str]:
         """The greedy translations."""

@@ -10,9 +10,15 @@ UNSPACED_LETTER = (
     r"\p{Tibetan}\p{Yi}\p{Javanese}\p{Balinese}]--[\x00-\u0dff]]"
 )
 _UNSPACED = regex.compile(UNSPACED_LETTER, regex.V1)
-_PIECE = regex.compile(rf"[^\p{{L}}\p{{N}}]*(?:{UNSPACED_LETTER}[^\p{{L}}\p{{N}}]*|[^{UNSPACED_LETTER}]+)", regex.V1)
-# Clears most of the world's spaced text far faster than a test of Unicode properties can.
-_MAYBE_UNSPACED = re.compile("[^\x00-\u0dff\u1e00-\u2fff\uac00-\ud7ff]")
+_MARKS = r"[^ \p{L}\p{N}]*+"
+# The commonest Han, kana and Thai letters are tried by range first, which is quicker.
+_WORD = regex.compile(
+    rf"{_MARKS}(?:[\u4e00-\u9fff\u3041-\u3096\u0e01-\u0e30]{_MARKS}|{UNSPACED_LETTER}{_MARKS}|[^ {UNSPACED_LETTER}]+)"
+    r"|[^ ]+",
+    regex.V1,
+)
+# Clears most of the world's spaced text, and emoji, far faster than a test of Unicode properties can.
+_MAYBE_UNSPACED = re.compile("[^\x00-\u0dff\u10a0-\u177f\u1e00-\u2fff\uac00-\ud7ff\ufb00-\ufeff\U0001f000-\U0001faff]")
 _PUNCTUATION = regex.compile(r"[^\p{L}\p{M}\p{N}\s]+")
 
 
@@ -21,9 +27,10 @@ def split_words(text: str) -> list[str]:
 
     Marks and punctuation stay with their letter, and a Latin name or a number inside such text is one word.
     """
-    if text.isascii() or not _MAYBE_UNSPACED.search(text):
-        return text.split()
-    return [word for run in text.split() for word in (_PIECE.findall(run) if _UNSPACED.search(run) else (run,))]
+    runs = text.split()
+    if text.isascii() or not _MAYBE_UNSPACED.search(text) or not _UNSPACED.search(text):
+        return runs
+    return _WORD.findall(" ".join(runs))
 
 
 def count_words(text: str) -> int:
