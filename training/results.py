@@ -44,6 +44,8 @@ class Candidate(_Record):
     dev_score: float | None = None
     dev_loss: float | None = None
     steps: int = 0
+    learning_rate: float | None = None
+    epochs: int | None = None
     chosen: bool = False
     """The round's winner, whether or not it then beat the champion."""
     note: str = ""

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 LARGEST_SCALE = 256
+STATE_FILE = "optimizer.safetensors"
 
 
 def rate_scales(model: Any) -> dict[Tensor, float]:
@@ -57,6 +60,18 @@ class Optimizer:
             saved = state.get(f"{name}/exp_avg")
             if saved is not None and saved.shape == weight.shape:
                 self.adam.state[weight] = {m: state[f"{name}/{m}"].to(weight.device, copy=True) for m in MOMENTS}
+
+
+def write_state(state: dict[str, Tensor], checkpoint: Path) -> None:
+    partial = checkpoint / f"{STATE_FILE}.partial"
+    save_file(state, partial)
+    partial.replace(checkpoint / STATE_FILE)
+
+
+def read_state(checkpoint: str) -> dict[str, Tensor]:
+    """Empty for a model that has none, such as the base model."""
+    path = Path(checkpoint) / STATE_FILE
+    return load_file(path) if path.is_file() else {}
 
 
 def rate_at(step: int, steps: int, warmup: float) -> float:

@@ -4,7 +4,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -35,6 +37,7 @@ class Run:
         precision = settings.train_precision
         self.bf16 = precision == "bfloat16" or (precision == "auto" and supports_bf16(self.device))
         scales = rate_scales(self.model) if settings.scale_rates else {}
+        self._trainable = [weight for weight in self.model.parameters() if weight.requires_grad]
         with _SEEDING:
             torch.default_generator.manual_seed(seed)
             self._seed_device(seed)
@@ -62,7 +65,7 @@ class Run:
         return not self._loss_so_far.isfinite().item()
 
     @torch.no_grad()
-    def losses(self, examples: Sequence[Example]) -> Tensor:
+    def losses(self, examples: Sequence[Example]) -> NDArray[np.float64]:
         """Each example's summed cross-entropy, without dropout or smoothing."""
         training = self.model.training
         self.model.eval()
@@ -71,21 +74,21 @@ class Run:
             batch = pack(part, self.device)
             losses = functional.cross_entropy(self._logits(batch), batch.labels, reduction="none").cpu()
             lengths = [len(example.labels) for example in part]
-            sums += [each.sum() for each in losses[: sum(lengths)].split(lengths)]
+            sums += [each.sum().item() for each in losses[: sum(lengths)].split(lengths)]
         self.model.train(training)
-        return torch.tensor(sums)
+        return np.array(sums)
 
     def finish(self) -> None:
         self.embeddings.merge()
         if self.adapted is not None:
             self.adapted.merge_and_unload()
         self.model.zero_grad()
+        self.optimizer.adam.state.clear()
         self.model.eval()
-        for weight in self._frozen:
+        for weight in self._trainable:
             weight.requires_grad_(True)
 
     def _seed_device(self, seed: int) -> None:
-        self._frozen = [weight for weight in self.model.parameters() if weight.requires_grad]
         if self.device.type == "cuda":
             with torch.cuda.device(self.device):
                 torch.cuda.manual_seed(seed)

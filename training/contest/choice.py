@@ -1,0 +1,18 @@
+"""Choosing between a round's soup and its best shuffle. This does not import torch."""
+
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+RISK = 0.05
+"""How often any of K shuffles that are no better than the soup may displace it, by luck of the dev set."""
+
+
+def shuffle_beats_soup(lead: float, resampled_leads: NDArray[np.float64], shuffles: int) -> bool:
+    """Whether the best of several shuffles leads the soup on dev by more than being the best of several explains.
+
+    The highest of K noisy scores is inflated, and the soup's one score is not. So the lead must pass a one-sided
+    paired-bootstrap test, with Bonferroni's correction for K.
+    """
+    return lead > NormalDist().inv_cdf(1 - RISK / shuffles) * float(resampled_leads.std())

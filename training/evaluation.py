@@ -1,0 +1,29 @@
+"""Translate an evaluation set and score it."""
+
+from collections.abc import Sequence
+
+from .decoding.settings import DecodeSettings
+from .decoding.spelling import Spelling
+from .decoding.translate import translate
+from .metrics import score_outputs
+from .models.translator import Translator
+from .progress import Progress, silent
+from .results import Evaluation, Pair
+from .settings import Metric
+
+
+def evaluate(
+    translator: Translator,
+    pairs: Sequence[Pair],
+    decoding: DecodeSettings,
+    metric: Metric = "chrf++",
+    progress: Progress = silent,
+) -> Evaluation:
+    outputs = translate(translator, [source for source, _ in pairs], decoding, progress)
+    return score_outputs(outputs, [target for _, target in respelled(pairs, decoding)], metric)
+
+
+def respelled(pairs: Sequence[Pair], decoding: DecodeSettings) -> list[Pair]:
+    """The pairs with the project's spelling rules applied to their targets, as they are to the model's outputs."""
+    spelling = Spelling(decoding.spelling)
+    return [(source, spelling.apply(target)) for source, target in pairs]

@@ -1,0 +1,116 @@
+"""A round of training: shuffles from the champion, a winner among them, and the gate that it must pass."""
+
+import copy
+import math
+import random
+from collections.abc import Sequence
+
+from .contest.attempt import Course
+from .contest.contest import Contest
+from .contest.search import find_schedule
+from .contest.soup import weights_of
+from .errors import ModelError
+from .evaluation import evaluate, respelled
+from .fitting.optimizer import read_state, write_state
+from .fitting.packing import encode
+from .fitting.shuffles import Lessons
+from .metrics import gain_interval, score_outputs
+from .models.translator import Translator, load
+from .progress import Progress, silent
+from .results import Evaluation, Pair, TrainRequest, TrainResult
+
+_DEV_LOSS_PAIRS = 64
+
+
+def train(request: TrainRequest, devices: Sequence[str], progress: Progress = silent) -> TrainResult:
+    """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share out `devices`."""
+    request = _prepared(request)
+    settings = request.settings
+    translator = load(request.champion, devices[0])
+    champion_dev = _champion_dev(translator, request, progress)
+    if settings.start_from == "base" and request.base != request.champion:
+        del translator
+        translator = load(request.base, devices[0])
+    added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
+    course, too_long = _course(translator, request)
+    copies = [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
+    contest = Contest([translator, *copies], course, request.seed, progress)
+    schedule = find_schedule(contest, translator.family.learning_rate, request.remembered)
+    contest.run_shuffles(schedule)
+    winner = contest.finish()
+
+    dev, test, gain = champion_dev, None, None
+    promoted = winner is not None and (request.always_promote or winner.dev.score > champion_dev.score)
+    if winner is not None:
+        gain = gain_interval(winner.dev.outputs, champion_dev.outputs, [target for _, target in request.dev])
+    if winner is not None and promoted:
+        dev, test = winner.dev, _score(translator, request.test, request, "scoring test", progress)
+        translator.save(request.out)
+        if settings.keep_optimizer:
+            write_state(contest.optimizer_state, request.out)
+    return TrainResult(
+        promoted=promoted,
+        started_from=settings.start_from,
+        candidates=contest.candidates,
+        champion_dev=champion_dev,
+        dev=dev,
+        test=test,
+        gain_interval=gain,
+        schedule=schedule,
+        steps=sum(candidate.steps for candidate in contest.candidates),
+        added_characters=added,
+        too_long=too_long,
+    )
+
+
+def _prepared(request: TrainRequest) -> TrainRequest:
+    if not request.dev:
+        raise ModelError("There is no dev set to choose a model on. Add 100 or more pairs as dev.")
+    if not request.new and not request.earlier:
+        raise ModelError("There are no pairs to train on. Add some translations first.")
+    names = ("new", "earlier", "dev")
+    return request.model_copy(update={name: respelled(getattr(request, name), request.decoding) for name in names})
+
+
+def _champion_dev(champion: Translator, request: TrainRequest, progress: Progress) -> Evaluation:
+    known, metric = request.champion_dev, request.settings.dev_metric
+    if known is None:
+        return evaluate(champion, request.dev, request.decoding, metric, _named("scoring the champion", progress))
+    return known if known.metric == metric else score_outputs(known.outputs, [t for _, t in request.dev], metric)
+
+
+def _score(
+    translator: Translator, pairs: Sequence[Pair], request: TrainRequest, stage: str, progress: Progress
+) -> Evaluation | None:
+    if not pairs:
+        return None
+    return evaluate(translator, pairs, request.decoding, request.settings.dev_metric, _named(stage, progress))
+
+
+def _named(stage: str, progress: Progress) -> Progress:
+    return lambda _, done, total: progress(stage, done, total)
+
+
+def _course(translator: Translator, request: TrainRequest) -> tuple[Course, list[str]]:
+    settings = request.settings
+    new, too_long = encode(translator, request.new)
+    earlier, earlier_too_long = encode(translator, request.earlier)
+    if settings.start_from == "base" or not request.new:
+        lessons, too_long = Lessons(earlier + new), earlier_too_long + too_long
+    else:
+        lessons = Lessons(new, earlier, min(len(earlier), math.ceil(settings.replay * len(new))))
+    if not lessons.per_epoch:
+        raise ModelError(
+            f"Every pair to train on is longer than the model's {translator.max_tokens} tokens. "
+            "Split the segments into sentences."
+        )
+    dev, _ = encode(translator, random.Random(0).sample(request.dev, min(len(request.dev), _DEV_LOSS_PAIRS)))
+    resumes = settings.keep_optimizer and settings.start_from == "champion"
+    state = read_state(request.champion.location) if resumes else {}
+    return Course(weights_of(translator.model), lessons, request.dev, dev, settings, request.decoding, state), too_long
+
+
+def _copy_to(translator: Translator, device: str) -> Translator:
+    twin = copy.deepcopy(translator)
+    twin.model.to(device)
+    return twin
