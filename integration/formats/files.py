@@ -1,6 +1,8 @@
 """Lines from a file, and files that appear whole or not at all."""
 
 import uuid
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -54,3 +56,27 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def opening_archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    """An XLSX or DOCX file. A part never unpacks to more than its stated size, so that can be checked first."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+                raise FormatError(f"it unpacks to over {limits.MAX_UNPACKED_BYTES // 2**20:,} MB. Split the file.")
+            if any(part.flag_bits & 1 for part in archive.infolist()):
+                raise damaged(path)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise damaged(path) from error
+
+
+def damaged(path: Path) -> FormatError:
+    kind = path.suffix[1:].upper()
+    return FormatError(f"it is damaged, has a password or is not {kind}. Open it and save it again as {kind}.")
+
+
+def check_document_size(size: int) -> None:
+    if size > limits.MAX_DOCUMENT_BYTES:
+        raise FormatError(f"its text takes over {limits.MAX_DOCUMENT_BYTES // 2**20:,} MB of XML. Split the file.")

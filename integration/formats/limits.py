@@ -1,7 +1,11 @@
 """How much a file may hold. Each limit stands well above real use."""
 
 MAX_ROWS = 20_000_000
+MAX_COLUMNS = 1_000
 MAX_SEGMENT_CHARACTERS = 100_000
 MAX_LINE_CHARACTERS = 2_000_000
-MAX_NESTING = 100
+MAX_BATCH_ROWS = 200_000
+MAX_GLOSSARY_TERMS = 500_000
 MAX_UNPACKED_BYTES = 2 * 2**30
+# XML that is held in memory whole: a DOCX file's text, and an XLIFF file or worksheet being delivered.
+MAX_DOCUMENT_BYTES = 100 * 2**20

@@ -14,10 +14,12 @@ class ReadOptions(BaseModel):
         default=None, description="The encoding of a text, CSV, TSV or JSON Lines file, if it is not UTF-8."
     )
     source_column: str | None = Field(
-        default=None, description="The source's column, by header, number or letter, or its key in JSON Lines."
+        default=None,
+        description="The source's column by header, number or letter; its key in JSON Lines; or its language tag.",
     )
     target_column: str | None = Field(
-        default=None, description="The target's column, by header, number or letter, or its key in JSON Lines."
+        default=None,
+        description="The target's column by header, number or letter; its key in JSON Lines; or its language tag.",
     )
     header: bool | None = Field(
         default=None, description="Whether a sheet starts with a header row; left unset, known column names decide."
@@ -29,3 +31,7 @@ class ReadOptions(BaseModel):
     )
     sheet: str | None = Field(default=None, description="The name or number of the worksheet to read in an XLSX file.")
     split_sentences: bool = Field(default=False, description="Split untranslated paragraphs into sentences.")
+    need_targets: bool = Field(
+        default=False,
+        description="Refuse a file whose translations are in another language or in no clear column.",
+    )

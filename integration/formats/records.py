@@ -1,6 +1,6 @@
 """What goes into and comes out of files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 
@@ -46,9 +46,12 @@ class DeliveryReport:
     human: int = 0
     machine: int = 0
     flagged: list[tuple[int, str]] = field(default_factory=list)
+    # Plain text has no way to mark the model's work, so this is the only record of it there.
+    machine_rows: list[int] = field(default_factory=list)
 
 
-Render = Callable[[str], Rendering]
+Cells = Sequence[str | int | float | None]
+Render = Callable[[Unit], Rendering]
 # Told the row and the reason for each piece of text that a reader passes over.
 LeftOut = Callable[[int, str], None]
 

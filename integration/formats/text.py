@@ -9,14 +9,15 @@ from .errors import FormatError
 from .files import read_lines
 from .options import ReadOptions
 from .records import LeftOut, Unit
+from .rendering import Renderer
 
-LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+LINE_BREAK = re.compile(r"[\r\n]+")
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
     for row, line in enumerate(read_lines(path, options.encoding), 1):
-        if line.strip():
-            yield Unit(line.rstrip("\r\n"), None, None, None, None, row)
+        if source := line.strip():
+            yield Unit(source, None, None, None, None, row)
 
 
 def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
@@ -26,7 +27,7 @@ def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: 
             if (source or target or "").strip():
                 raise _uneven(path, target_path, options, row)
         elif source.strip():
-            yield Unit(source.rstrip("\r\n"), target.rstrip("\r\n") if target.strip() else None, None, None, None, row)
+            yield Unit(source.strip(), target.strip() or None, None, None, None, row)
         elif target.strip():
             left_out(row, "no source text")
 
@@ -46,3 +47,11 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
             if unit.target:
                 raise FormatError("plain text has no place for translations. Use .tsv, .xlsx, .jsonl or .tmx.")
             file.write(LINE_BREAK.sub(" ", unit.source) + "\n")
+
+
+def deliver(original: Path, out: Path, renderer: Renderer) -> None:
+    with out.open("w", encoding="utf-8", newline="") as file:
+        for row, line in enumerate(read_lines(original, renderer.options.encoding), 1):
+            if source := line.strip():
+                line = line.replace(source, LINE_BREAK.sub(" ", renderer.whole(Unit(source, row=row)).text), 1)
+            file.write(line)

@@ -1,27 +1,62 @@
 """Read and write units in any format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from . import text
-from .errors import naming
+from . import limits, text
+from .errors import FormatError, naming
 from .files import replacing
 from .options import ReadOptions
-from .records import LeftOut, Unit, ignore
-from .registry import READABLE, WRITABLE, module_for
+from .records import Cells, LeftOut, Unit, ignore
+from .registry import FORMATS, TABLES, TEXT, WRITABLE, format_of, input_format, load
+from .sentences import pieces
 
 
 def read_units(
-    path: Path, options: ReadOptions, target_path: Path | None = None, *, left_out: LeftOut = ignore
+    path: Path, options: ReadOptions, target_path: Path | None = None, left_out: LeftOut | None = None
 ) -> Iterator[Unit]:
+    """Stream a file's units, or those of two line-aligned files. A `FormatError` can come at any point."""
+    longest = limits.MAX_SEGMENT_CHARACTERS
     with naming(path):
-        if target_path:
-            yield from text.read_aligned(path, target_path, options, left_out)
-        else:
-            yield from module_for(path, READABLE).read(path, options, left_out)
+        units = _units(path, options, target_path, left_out or ignore)
+        if options.split_sentences:
+            units = (sentence for unit in units for _, _, sentence in pieces(unit, options))
+        for count, unit in enumerate(units, 1):
+            if len(unit.source) > longest or (unit.target and len(unit.target) > longest):
+                cause = f"a text is over {longest:,} characters long. Break it up, or use --split-sentences."
+                raise FormatError(cause, unit.row, "row")
+            if count > limits.MAX_ROWS:
+                raise FormatError(f"there are over {limits.MAX_ROWS:,} units. Split the file.")
+            yield unit
+
+
+def _units(path: Path, options: ReadOptions, target_path: Path | None, left_out: LeftOut) -> Iterator[Unit]:
+    if target_path is None:
+        return load(input_format(path, options.source_lang).reader).read(path, options, left_out)
+    for each in (path, target_path):
+        if FORMATS.get(each.suffix.lower(), TEXT) is not TEXT:
+            raise FormatError(f"two aligned files must both be plain text. Add {each.name} by itself.")
+    return text.read_aligned(path, target_path, options, left_out)
+
+
+def read_glossary(path: Path, options: ReadOptions) -> list[Unit]:
+    """The terms that have a translation."""
+    terms = []
+    for unit in read_units(path, options.model_copy(update={"need_targets": True, "split_sentences": False})):
+        if unit.target:
+            terms.append(unit)
+        if len(terms) > limits.MAX_GLOSSARY_TERMS:
+            break
+    with naming(path):
+        if len(terms) > limits.MAX_GLOSSARY_TERMS:
+            raise FormatError(f"there are over {limits.MAX_GLOSSARY_TERMS:,} terms. Keep those that the project uses.")
+        if not terms:
+            raise FormatError("no term has a translation. Give the glossary the columns source and target.")
+    return terms
 
 
 def write_units(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> int:
+    """Write the format that the extension names, and return the number of units."""
     count = 0
 
     def counted() -> Iterator[Unit]:
@@ -31,5 +66,11 @@ def write_units(path: Path, units: Iterable[Unit], source_lang: str, target_lang
             yield unit
 
     with replacing(path) as temporary:
-        module_for(path, WRITABLE).write(temporary, counted(), source_lang, target_lang)
+        load(format_of(path, WRITABLE).writer).write(temporary, counted(), source_lang, target_lang)
     return count
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Cells]) -> None:
+    """A plain sheet in which numbers stay numbers, and text never becomes a formula."""
+    with replacing(path) as temporary:
+        load(format_of(path, TABLES).writer).write_table(temporary, header, rows)

@@ -1,0 +1,30 @@
+"""Rebuild an imported file in the target language."""
+
+from pathlib import Path
+
+from .errors import FormatError, naming
+from .files import replacing
+from .options import ReadOptions
+from .records import DeliveryReport, Render
+from .registry import DELIVERABLE, FORMATS, TEXT, input_format, load
+from .rendering import Renderer
+
+
+def deliver(original: Path, options: ReadOptions, out: Path, render: Render) -> DeliveryReport:
+    """Write `original` to `out` with its structure kept. `render` gets each unit as `read_units` gave it."""
+    with naming(original):
+        kind = input_format(original, options.source_lang)
+        if not kind.deliverer:
+            raise FormatError(f"only {', '.join(DELIVERABLE)} files can be delivered. Export the translations instead.")
+        original.open("rb").close()
+    with naming(out):
+        if FORMATS.get(out.suffix.lower(), TEXT) is not kind:
+            raise FormatError(f"a delivery keeps its format. End the name in {original.suffix or '.txt'}.")
+    renderer = Renderer(render, options.model_copy(update={"need_targets": False}))
+    with replacing(out) as temporary:
+        try:
+            load(kind.deliverer).deliver(original, temporary, renderer)
+        except FormatError as error:
+            error.file = original.name
+            raise
+    return renderer.report

@@ -1,0 +1,59 @@
+"""Translations for a document's units, and the tally of who made them."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from .options import ReadOptions
+from .records import DeliveryReport, Render, Rendering, Unit
+from .sentences import pieces
+
+MACHINE_NOTE = "Machine translation"
+PROBLEM_NOTE = "Check: "
+
+
+class Renderer:
+    """Asks for the same units that an import of the file gave, and counts the answers."""
+
+    def __init__(self, render: Render, options: ReadOptions) -> None:
+        self.render = render
+        self.options = options
+        self.report = DeliveryReport()
+
+    def sentences(self, unit: Unit) -> Iterator[tuple[int, int, Rendering]]:
+        """Each piece's place in `unit.source`, and what replaces it."""
+        parts = list(pieces(unit, self.options))
+        for index, (start, end, piece) in enumerate(parts, 1):
+            rendering = self.render(piece)
+            text = rendering.text.strip()
+            if not text:
+                text = piece.source.strip()
+                rendering = replace(rendering, problem="there is no translation, so the source stands in")
+            # Chinese and Japanese put no space between sentences, but their translations may need one.
+            if index < len(parts) and parts[index][0] == end and unicodedata.east_asian_width(text[-1]) not in "WF":
+                text += " "
+            self._count(piece, rendering)
+            yield start, end, replace(rendering, text=text)
+
+    def whole(self, unit: Unit, check: Callable[[str], str | None] | None = None) -> Rendering:
+        """One translation, with the source's outer spaces. `check` finds problems that only the format knows of."""
+        texts, problem, human, position = [], None, True, 0
+        for start, end, rendering in self.sentences(unit):
+            texts += [unit.source[position:start], rendering.text]
+            problem, human, position = problem or rendering.problem, human and rendering.human, end
+        text = "".join(texts) + unit.source[position:]
+        if check and not problem and (problem := check(text)):
+            self.flag(unit.row, problem)
+        return Rendering(text, human, problem)
+
+    def flag(self, row: int, problem: str) -> None:
+        self.report.flagged.append((row, problem))
+
+    def _count(self, unit: Unit, rendering: Rendering) -> None:
+        if rendering.problem:
+            self.flag(unit.row, rendering.problem)
+        if not rendering.human and self.report.machine_rows[-1:] != [unit.row]:
+            self.report.machine_rows.append(unit.row)
+        if not unit.plural:
+            self.report.human += rendering.human
+            self.report.machine += not rendering.human
