@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from .errors import StudioError
 
@@ -24,6 +24,11 @@ PRIVATE_NETWORKS = "0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,169.254.0.0/16,172.16.0.0
 
 def studio_installed() -> bool:
     return importlib.util.find_spec("label_studio") is not None
+
+
+class Login(NamedTuple):
+    email: str
+    password: str
 
 
 class LocalStudio:
@@ -44,6 +49,10 @@ class LocalStudio:
     @property
     def url(self) -> str:
         return f"http://{HOST}:{self.port}"
+
+    @property
+    def login(self) -> Login:
+        return Login(self.email, self.password)
 
     def __enter__(self) -> Self:
         self.start()

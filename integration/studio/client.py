@@ -1,0 +1,140 @@
+"""Everything that Riffle asks of Label Studio. Each call is safe to repeat, and knows a task by its uid alone."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urljoin
+
+from . import projects
+from .connection import URL_FIX, Connection, Refused
+from .errors import StudioError
+from .polling import read_changes
+from .records import Changes, OutgoingTask, Screen
+from .screens import MODEL_VERSION, draft_result, read_result, task_payload
+from .tasks import UNANSWERED, UNTOUCHED, ProjectTasks, Task, chunks, uid_of
+
+AT_WORK = timedelta(minutes=30)  # someone seen this recently may have a task on their screen
+
+
+def project_path(project_id: int) -> str:
+    """The project's page, to be put after Label Studio's address."""
+    return f"/projects/{project_id}/data"
+
+
+class Studio:
+    """`api_key` is a personal access token or a legacy token. Every failure is a StudioError."""
+
+    def __init__(self, url: str, api_key: str) -> None:
+        self._connection = Connection(url, api_key)
+        self.url = self._connection.url
+        self._emails: dict[int | None, str] = {None: "unknown"}
+        self._publishing = threading.Lock()
+
+    def check(self) -> None:
+        """Raise unless the address is a Label Studio that accepts the token."""
+        try:
+            user = self._connection.call(lambda sdk: sdk.users.whoami())
+        except Refused as error:
+            raise StudioError(f"{self.url} does not answer as Label Studio does ({error.detail}). {URL_FIX}") from None
+        if not getattr(user, "email", None):
+            raise StudioError(f"{self.url} does not answer as Label Studio does. {URL_FIX}")
+
+    def invite_url(self) -> str:
+        """Where a new translator signs up."""
+        invite = self._connection.call(lambda sdk: sdk.organizations.invites.get_invite_link())
+        return urljoin(self.url, invite.invite_url)
+
+    def ensure_project(self, key: str, title: str, screen: Screen, source_lang: str, target_lang: str) -> int:
+        """The id of the project for this key and screen, created if there is none."""
+        return projects.ensure_project(self._connection, key, title, screen, source_lang, target_lang)
+
+    def ensure_webhook(self, project_id: int, url: str, secret: str) -> None:
+        """Have each answer, edit or deleted task POST `{"action": ...}` to `url`, with the secret in a header."""
+        projects.ensure_webhook(self._connection, project_id, url, secret)
+
+    def publish(self, project_id: int, tasks: Sequence[OutgoingTask]) -> None:
+        """Add the tasks whose uids are not there yet, in order."""
+        with self._publishing:
+            for chunk in chunks(list({task.uid: task for task in tasks}.values())):
+                self._publish_chunk(project_id, chunk)
+
+    def changes(self, project_id: int, cursor: str | None) -> Changes:
+        """Answers since `cursor`, or all of them. An answer can come again unchanged."""
+        return read_changes(self._tasks(project_id), cursor, self._email_of)
+
+    def missing(self, project_id: int, uids: Iterable[str]) -> set[str]:
+        """Those of `uids` that have no task."""
+        wanted = set(uids)
+        return wanted - {uid_of(task) for task in self._tasks(project_id).with_uids(wanted)}
+
+    def refresh_drafts(self, project_id: int, drafts: Mapping[str, str], model: str) -> set[str]:
+        """Replace the drafts of tasks that nobody has opened, and return their uids."""
+        if not drafts:
+            return set()
+        refreshed: set[str] = set()
+        for uids in chunks(list(drafts)):
+            on_screen = self._maybe_on_screen(project_id)
+            for task in self._tasks(project_id).with_uids(uids, UNTOUCHED, ["predictions"]):
+                uid = task["data"]["uid"]
+                if task["id"] not in on_screen and drafts[uid] and self._set_draft(task, drafts[uid], model):
+                    refreshed.add(uid)
+        if refreshed:
+            projects.ensure_prefill(self._connection, project_id)
+        return refreshed
+
+    def withdraw(self, project_id: int, uids: Iterable[str]) -> set[str]:
+        """Delete tasks that hold no answer and no unsent work. Return the uids that are now gone."""
+        wanted = set(uids)
+        tasks = self._tasks(project_id)
+        tasks.delete_untouched(tasks.with_uids(wanted, UNTOUCHED))
+        return self.missing(project_id, wanted)
+
+    def _tasks(self, project_id: int) -> ProjectTasks:
+        return ProjectTasks(self._connection, project_id)
+
+    def _publish_chunk(self, project_id: int, chunk: Sequence[OutgoingTask]) -> None:
+        uids = [task.uid for task in chunk]
+        absent = self.missing(project_id, uids)
+        if payload := [task_payload(task) for task in chunk if task.uid in absent]:
+            self._connection.call(lambda sdk: sdk.projects.import_tasks(project_id, request=payload), project_id)  # pyright: ignore[reportArgumentType]
+        if any(task.draft for task in chunk):
+            projects.ensure_prefill(self._connection, project_id)
+        self._drop_copies(project_id, uids)
+
+    def _drop_copies(self, project_id: int, uids: Sequence[str]) -> None:
+        """An import that timed out can still land, after its repeat has looked for it."""
+        tasks = self._tasks(project_id)
+        copies: defaultdict[str | None, list[Task]] = defaultdict(list)
+        for task in tasks.with_uids(uids, fields=["is_labeled"]):
+            copies[uid_of(task)].append(task)
+        ranked = (sorted(same, key=lambda task: not task["is_labeled"]) for same in copies.values())
+        tasks.delete_untouched([task for same in ranked for task in same[1:]])
+
+    def _maybe_on_screen(self, project_id: int) -> set[int]:
+        """The API does not say which tasks are open. They are handed out in order, so take one for each person."""
+        users = self._connection.call(lambda sdk: sdk.users.list())
+        people = sum(datetime.now(UTC) - user.last_activity < AT_WORK for user in users)
+        return {task["id"] for task in self._tasks(project_id).first(people, UNANSWERED)[0]} if people else set()
+
+    def _set_draft(self, task: Task, draft: str, model: str) -> bool:
+        result = draft_result(draft, model)
+        ours = [each for each in map(dict, task["predictions"]) if each["model_version"] == MODEL_VERSION]
+        try:
+            if not ours:
+                self._connection.call(
+                    lambda sdk: sdk.predictions.create(task=task["id"], result=result, model_version=MODEL_VERSION)
+                )
+            elif read_result(ours[0]["result"], skipped=False)[1] != draft:
+                self._connection.call(lambda sdk: sdk.predictions.update(ours[0]["id"], result=result))
+        except Refused as error:
+            if error.status == 404:  # deleted a moment ago
+                return False
+            raise
+        return True
+
+    def _email_of(self, user_id: int | None) -> str:
+        if user_id not in self._emails:
+            users = self._connection.call(lambda sdk: sdk.users.list())
+            self._emails.update({user.id: user.email for user in users if user.email})
+        return self._emails.setdefault(user_id, f"user-{user_id}")

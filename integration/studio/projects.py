@@ -1,0 +1,78 @@
+"""Creating a Label Studio project, and keeping its settings and webhook as Riffle needs them."""
+
+import hashlib
+from typing import Any
+
+from .connection import Connection, Refused
+from .errors import StudioError
+from .records import WEBHOOK_SECRET_HEADER, Screen
+from .screens import INSTRUCTIONS, MODEL_VERSION, label_config
+
+TITLE_LENGTHS = range(3, 51)
+WEBHOOK_ACTIONS: list[Any] = ["ANNOTATION_CREATED", "ANNOTATIONS_CREATED", "ANNOTATION_UPDATED", "TASKS_DELETED"]
+PREFILL: dict[str, Any] = {"model_version": MODEL_VERSION, "show_collab_predictions": True}
+
+
+def ensure_project(
+    connection: Connection, key: str, title: str, screen: Screen, source_lang: str, target_lang: str
+) -> int:
+    # Titles are not unique, and people change them. A comment in the layout is out of their way.
+    mark = f"<!-- Riffle finds this project by {hashlib.sha256(f'{screen}:{key}'.encode()).hexdigest()[:24]} -->"
+    projects = connection.call(lambda sdk: list(sdk.projects.list(include="id,label_config", page_size=100)))
+    if found := [project.id for project in projects if mark in (project.label_config or "")]:
+        return min(found)
+    opening, rest = label_config(screen, source_lang, target_lang).split("\n", 1)
+    project = connection.call(
+        lambda sdk: sdk.projects.create(
+            title=_fit_title(title),
+            description="Click Label All Tasks to start.",
+            label_config=f"{opening}\n  {mark}\n{rest}",
+            expert_instruction=INSTRUCTIONS[screen],
+            skip_queue="IGNORE_SKIPPED",  # Riffle decides what becomes of a skipped segment
+            show_collab_predictions=True,
+        )
+    )
+    assert project.id is not None
+    return project.id
+
+
+def _fit_title(title: str) -> str:
+    title = " ".join(title.split())
+    if len(title) < TITLE_LENGTHS.start:
+        return f"Riffle {title}".strip()
+    # The end stays, as it tells a review project from its twin.
+    return title if len(title) in TITLE_LENGTHS else f"{title[:29]}…{title[-20:]}"
+
+
+def ensure_prefill(connection: Connection, project_id: int) -> None:
+    """Make drafts appear in the edit box. Label Studio accepts this only once the project has a draft."""
+    project = connection.call(lambda sdk: sdk.projects.get(project_id), project_id)
+    if any(getattr(project, name) != value for name, value in PREFILL.items()):
+        connection.call(lambda sdk: sdk.projects.update(project_id, **PREFILL), project_id)
+
+
+def ensure_webhook(connection: Connection, project_id: int, url: str, secret: str) -> None:
+    connection.call(lambda sdk: sdk.projects.get(project_id), project_id)
+    hooks = connection.call(lambda sdk: sdk.webhooks.list(project=str(project_id)))
+    ours = [hook.id for hook in hooks if WEBHOOK_SECRET_HEADER in (hook.headers or {})]
+    settings: dict[str, Any] = {
+        "url": url,
+        "headers": {WEBHOOK_SECRET_HEADER: secret},
+        "actions": WEBHOOK_ACTIONS,  # an update without them empties the list
+        "send_for_all_actions": False,
+        "send_payload": False,  # it is sent while the translator waits, and only says "poll now"
+        "is_active": True,
+    }
+    try:
+        if ours:
+            connection.call(lambda sdk: sdk.webhooks.update(ours[0], **settings))
+        else:
+            connection.call(lambda sdk: sdk.webhooks.create(project=project_id, **settings))
+    except Refused as error:
+        raise StudioError(
+            f"Label Studio will not send webhooks to {url}: {error.detail.replace(secret, '(secret)')}. "
+            "Correct RIFFLE_URL or, if it is a private address, allow it in Label Studio (see docs/deployment.md). "
+            "Answers still arrive by polling."
+        ) from None
+    for extra in ours[1:]:
+        connection.call(lambda sdk, extra=extra: sdk.webhooks.delete(extra))
