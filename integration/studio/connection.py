@@ -92,21 +92,11 @@ class Connection:
             raise StudioError(f"{self.url} redirects to {target}. {URL_FIX}")
         if status != 204 and "json" not in response.headers.get("content-type", ""):
             raise StudioError(f"{self.url} does not answer as Label Studio does (HTTP {status}, not JSON). {URL_FIX}")
-        if status >= 400:
-            response.read()
-            raise Refused(status, self._detail(_json_or_text(response)))
 
     def _detail(self, body: object) -> str:
         if isinstance(body, dict):
             body = body.get("validation_errors") or body.get("detail") or body
         return str(body).replace(self._api_key, "(token)")[:300].rstrip(".")
-
-
-def _json_or_text(response: httpx.Response) -> object:
-    try:
-        return response.json()
-    except ValueError:
-        return response.text
 
 
 def _parse_url(url: str) -> httpx.URL:

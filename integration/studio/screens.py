@@ -5,6 +5,8 @@ from string import Template
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
+from babel import Locale
+
 from .records import AnswerKind, OutgoingTask, Screen
 
 # Label Studio fills the edit box only from predictions of the project's one model version, so this never changes.
@@ -41,10 +43,9 @@ def label_config(screen: Screen, source_lang: str, target_lang: str) -> str:
 
 
 def _heading(label: str, tag: str) -> str:
-    import langcodes  # its names take a while to load
-
-    name = langcodes.get(tag).display_name() if langcodes.tag_is_valid(tag) else tag
-    return quoteattr(f"{label}: {tag if name.startswith('Unknown') else name}".replace("$", ""))
+    name = Locale("en").languages.get(tag.partition("-")[0].lower())
+    language = f"{name} ({tag})" if name and "-" in tag else name or tag
+    return quoteattr(f"{label}: {language}".replace("$", ""))
 
 
 def task_payload(task: OutgoingTask) -> dict[str, Any]:
