@@ -1,0 +1,1 @@
+"""Work that needs a model, and the processes that run it."""

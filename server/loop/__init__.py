@@ -1,0 +1,1 @@
+"""The rounds: what moves a project from one step to the next."""

@@ -1,0 +1,1 @@
+"""What a lead can see, as records that the CLI, the API and the dashboard share."""

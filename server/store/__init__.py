@@ -1,0 +1,1 @@
+"""The workspace database: one module for each kind of record."""

@@ -1,0 +1,108 @@
+"""Saved models, their descent, and what each has learned."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .. import clock
+from ..errors import NotFound
+from ..text import normalize
+from .database import Database, Row
+from .projects import Project
+
+_LINEAGE = """WITH RECURSIVE lineage(id) AS (
+    SELECT :checkpoint UNION SELECT parent_id FROM checkpoints JOIN lineage USING (id) WHERE parent_id IS NOT NULL
+)"""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    id: int
+    project_id: int
+    parent_id: int | None
+    kind: str
+    folder: str
+    source_lang: str
+    target_lang: str
+    spelling: dict[str, str]
+    pruned: bool
+    created_at: str
+
+
+def _checkpoint(row: Row) -> Checkpoint:
+    return Checkpoint(**row | {"spelling": json.loads(row["spelling"])})
+
+
+def add(
+    db: Database, project: Project, kind: str, folder: str, parent: Checkpoint | None, learned: Iterable[int] = ()
+) -> int:
+    with db.write():
+        checkpoint_id = db.add(
+            "checkpoints",
+            project_id=project.id,
+            parent_id=parent and parent.id,
+            kind=kind,
+            folder=folder,
+            source_lang=project.source_lang,
+            target_lang=project.target_lang,
+            spelling=project.settings.spelling,
+            created_at=clock.now(),
+        )
+        db.conn.executemany("INSERT INTO learned VALUES (?, ?)", ((checkpoint_id, version) for version in learned))
+    return checkpoint_id
+
+
+def every(db: Database, project_id: int) -> list[Checkpoint]:
+    """Newest first."""
+    rows = db.rows("SELECT * FROM checkpoints WHERE project_id = :project ORDER BY id DESC", project=project_id)
+    return [_checkpoint(row) for row in rows]
+
+
+def by_id(db: Database, project_id: int, checkpoint_id: int | None) -> Checkpoint:
+    for checkpoint in every(db, project_id):
+        if checkpoint.id == checkpoint_id:
+            return checkpoint
+    raise NotFound(f"The project has no checkpoint {checkpoint_id}. `riffle project checkpoints` lists them.")
+
+
+def lineage(db: Database, checkpoint_id: int | None) -> list[Checkpoint]:
+    """A checkpoint, then its parent, and so on to the base."""
+    rows = db.rows(
+        f"{_LINEAGE} SELECT * FROM checkpoints WHERE id IN lineage ORDER BY id DESC", checkpoint=checkpoint_id
+    )
+    return [_checkpoint(row) for row in rows]
+
+
+def learned_texts(db: Database, checkpoint_id: int, role: str) -> dict[int, str]:
+    """The last translation of each segment that a checkpoint or its ancestors learned."""
+    rows = db.conn.execute(
+        f"""{_LINEAGE} SELECT t.segment_id, t.text FROM learned JOIN translations t ON t.id = translation_id
+        WHERE checkpoint_id IN lineage AND t.role = :role ORDER BY checkpoint_id, t.id""",
+        {"checkpoint": checkpoint_id, "role": role},
+    )
+    return {segment_id: normalize(text) for segment_id, text in rows}
+
+
+def learned_data(db: Database, checkpoint_id: int) -> list[Row]:
+    """How much a checkpoint learned from each import, and from paid work, whose `name` is None."""
+    return db.rows(
+        f"""{_LINEAGE}, seen AS (
+            SELECT DISTINCT t.import_id, t.origin, t.segment_id FROM learned JOIN translations t ON t.id = translation_id
+            WHERE checkpoint_id IN lineage
+        )
+        SELECT i.name, i.role, i.licence, seen.origin, count(*) AS pairs, sum(s.words) AS words
+        FROM seen JOIN segments s ON s.id = seen.segment_id LEFT JOIN imports i ON i.id = seen.import_id
+        GROUP BY seen.import_id, seen.origin""",
+        checkpoint=checkpoint_id,
+    )
+
+
+def is_tainted(db: Database, checkpoint_id: int) -> bool:
+    """Whether it or an ancestor learned a translation that is now retracted."""
+    return bool(
+        db.value(
+            f"""{_LINEAGE} SELECT 1 FROM retracted CROSS JOIN learned USING (translation_id)
+            WHERE checkpoint_id IN lineage LIMIT 1""",
+            checkpoint=checkpoint_id,
+        )
+    )

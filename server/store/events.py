@@ -1,0 +1,20 @@
+"""What happened in a project. The same table is the outbox of the outgoing webhook."""
+
+from typing import Literal
+
+from .. import clock
+from .database import Database
+
+Kind = Literal["batch_ready", "round_stalled", "new_champion", "budget_low", "job_failed", "finished", "notice"]
+
+
+def record(db: Database, project_id: int, kind: Kind, message: str, once: str | None = None) -> None:
+    db.run(
+        """INSERT OR IGNORE INTO events (project_id, kind, message, once, posted, created_at)
+        VALUES (:project, :kind, :message, :once, :kind = 'notice', :now)""",
+        project=project_id,
+        kind=kind,
+        message=message,
+        once=once,
+        now=clock.now(),
+    )

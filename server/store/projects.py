@@ -1,0 +1,61 @@
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ...training.decoding.spelling import Spelling
+from ..errors import NotFound
+from ..settings import ProjectSettings, resolve
+from .database import Database, Row
+
+State = Literal["new", "running", "paused", "finished", "failed"]
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project as it stood when it was read."""
+
+    id: int
+    name: str
+    key: str
+    webhook_secret: str
+    source_lang: str
+    target_lang: str
+    model: str
+    model_licence: str | None
+    overrides: dict[str, Any]
+    settings: ProjectSettings
+    state: State
+    reason: str
+    studio_problem: str
+    progress: dict[str, Any] | None
+    champion_id: int | None
+    train_requested: bool
+    rebuild_requested: bool
+    failures: int
+    retry_at: str | None
+    created_at: str
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(self.settings.spelling)
+
+
+def _project(row: Row) -> Project:
+    overrides, progress = json.loads(row.pop("overrides")), json.loads(row.pop("progress") or "null")
+    return Project(**row, overrides=overrides, settings=resolve(overrides), progress=progress)
+
+
+def every(db: Database) -> list[Project]:
+    return [_project(row) for row in db.rows("SELECT * FROM projects ORDER BY name")]
+
+
+def by_id(db: Database, project_id: int) -> Project:
+    return _project(db.rows("SELECT * FROM projects WHERE id = :id", id=project_id)[0])
+
+
+def named(db: Database, name: str) -> Project:
+    if row := db.row("SELECT * FROM projects WHERE name = :name", name=name):
+        return _project(row)
+    names = ", ".join(db.column("SELECT name FROM projects ORDER BY name LIMIT 20"))
+    fix = f"The projects are: {names}." if names else "Create it with `riffle project create`."
+    raise NotFound(f"There is no project called {name!r:.80}. {fix}")

@@ -1,0 +1,105 @@
+"""Distinct source texts, and the role and state that each has."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from .database import Database
+
+_ROLE = """coalesce(bought_as, (
+    SELECT replace(i.role, 'labeled', 'pool') FROM occurrences o JOIN imports i ON i.id = o.import_id
+    WHERE o.segment_id = segments.id AND NOT o.barred AND i.state = 'active' AND i.role != 'aim'
+    ORDER BY i.role IN ('dev', 'test') DESC, i.role = 'background' LIMIT 1
+), (
+    -- Paid work outlives the import that its source came from.
+    SELECT 'pool' FROM translations t WHERE t.segment_id = segments.id AND t.task_id IS NOT NULL LIMIT 1
+))"""
+
+_OWN_TRANSLATIONS = """standing_translations t
+    WHERE t.segment_id = s.id AND t.role = replace(s.role, 'pool', 'labeled')"""
+
+_SETTLE = f"""
+WITH s AS MATERIALIZED (SELECT id, {_ROLE} AS role FROM segments WHERE id IN ({{ids}})),
+chosen AS MATERIALIZED (
+    SELECT id, role, (
+        SELECT t.id FROM {_OWN_TRANSLATIONS} AND t.status = 'accepted' ORDER BY t.is_second, t.id DESC LIMIT 1
+    ) AS translation_id FROM s
+)
+UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CASE
+    WHEN s.translation_id IS NOT NULL THEN 'translated'
+    WHEN EXISTS (SELECT 1 FROM {_OWN_TRANSLATIONS} AND t.status = 'suspect') THEN 'taken'
+    ELSE coalesce((
+        SELECT max(iif(k.state IN ('new', 'open'), 'taken', 'set_aside')) FROM tasks k
+        WHERE k.segment_id = s.id AND k.kind != 'review' AND k.state NOT IN ('answered', 'withdrawn')
+    ), 'free') END
+FROM chosen s WHERE s.id = segments.id"""
+
+_TALLY = """
+INSERT INTO tallies SELECT project_id, role, state, :sign * count(*), :sign * sum(words) FROM segments NOT INDEXED
+WHERE id IN ({ids}) AND role IS NOT NULL GROUP BY project_id, role, state
+ON CONFLICT DO UPDATE SET segments = segments + excluded.segments, words = words + excluded.words"""
+
+
+class Size(NamedTuple):
+    segments: int = 0
+    words: int = 0
+
+
+def settle_where(db: Database, ids: str, **parameters: Any) -> None:
+    """Work out again the role, state and translation of the segments that the query `ids` lists.
+
+    Call it in the transaction that changed their imports, tasks or translations.
+    """
+    with db.write():
+        db.run(_TALLY.format(ids=ids), sign=-1, **parameters)
+        db.run(_SETTLE.format(ids=ids), **parameters)
+        db.run(_TALLY.format(ids=ids), sign=1, **parameters)
+
+
+def settle(db: Database, segment_ids: Iterable[int]) -> None:
+    settle_where(db, "SELECT value FROM json_each(:ids)", ids=json.dumps(list(segment_ids)))
+
+
+def size(db: Database, project_id: int, role: str, state: str | None = None) -> Size:
+    totals = db.rows(
+        """SELECT coalesce(sum(segments), 0) AS segments, coalesce(sum(words), 0) AS words FROM tallies
+        WHERE project_id = :project AND role = :role AND state = coalesce(:state, state)""",
+        project=project_id,
+        role=role,
+        state=state,
+    )
+    return Size(**totals[0])
+
+
+def free_pool(db: Database, project_id: int) -> tuple[list[int], list[str]]:
+    """The ids and texts of the segments that may be selected, in the order that they came."""
+    free = "FROM segments WHERE project_id = :project AND role = 'pool' AND state = 'free' ORDER BY id"
+    rows = db.conn.execute(f"SELECT id, text {free}", {"project": project_id}).fetchall()
+    return [row[0] for row in rows], [row[1] for row in rows]
+
+
+def covered_sources(db: Database, project_id: int) -> list[str]:
+    """The pool's sources that are translated, or out for translation."""
+    return db.column(
+        """SELECT text FROM segments WHERE project_id = :project AND role = 'pool'
+        AND state IN ('translated', 'taken') ORDER BY id""",
+        project=project_id,
+    )
+
+
+def aim(db: Database, project_id: int) -> list[str]:
+    return db.column(
+        """SELECT s.text FROM imports i JOIN occurrences o ON o.import_id = i.id JOIN segments s ON s.id = o.segment_id
+        WHERE i.project_id = :project AND i.role = 'aim' AND i.state = 'active' ORDER BY i.id, o.position""",
+        project=project_id,
+    )
+
+
+def context(db: Database, segment_id: int) -> str:
+    """What the files say about a segment, for its translator."""
+    rows = db.rows(
+        """SELECT DISTINCT o.context, o.note FROM occurrences o JOIN imports i ON i.id = o.import_id
+        WHERE o.segment_id = :segment AND i.state = 'active' AND coalesce(o.context, o.note) IS NOT NULL LIMIT 5""",
+        segment=segment_id,
+    )
+    return "\n".join(dict.fromkeys(text for row in rows for text in row.values() if text))

@@ -1,0 +1,26 @@
+"""When two texts count as the same."""
+
+import hashlib
+import json
+import unicodedata
+
+
+def normalize(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def digest(normalized: str) -> bytes:
+    return hashlib.blake2b(normalized.encode(), digest_size=16).digest()
+
+
+def fingerprint(*values: object) -> str:
+    """A short name for any JSON values."""
+    return digest(json.dumps(values, sort_keys=True)).hex()
+
+
+def same_person(first: str | None, second: str | None) -> bool:
+    return normalize(first or "").casefold() == normalize(second or "").casefold()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,59 @@
+"""The folder that holds everything: the database, the checkpoints and copies of the imported files."""
+
+import sqlite3
+import threading
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .errors import NotFound, RiffleError
+from .store.database import Database, migrate
+
+DATABASE_FILE = "riffle.db"
+
+
+class Workspace:
+    def __init__(self, home: Path, *, create: bool = True) -> None:
+        self.home = home.resolve()
+        self._local = threading.local()
+        if not create and not (self.home / DATABASE_FILE).exists():
+            raise NotFound(
+                f"There is no workspace in {self.home}. Create a project there, or set RIFFLE_HOME to your workspace."
+            )
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self.lock("migrations"):
+                migrate(self.db)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise RiffleError(
+                f"{self.home} cannot be used as a workspace: {error}. Check the folder, or set RIFFLE_HOME to another."
+            ) from error
+
+    @property
+    def db(self) -> Database:
+        """This thread's connection."""
+        if not hasattr(self._local, "db"):
+            self._local.db = Database(self.home / DATABASE_FILE)
+        return self._local.db
+
+    def folder(self, name: str) -> Path:
+        folder = self.home / name
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def checkpoint_path(self, folder: str) -> Path:
+        return self.folder("checkpoints") / folder
+
+    def signals_path(self, folder: str) -> Path:
+        return self.folder("signals") / folder
+
+    def lock(self, name: str) -> FileLock:
+        """Excludes other threads and processes, and is freed when its holder dies."""
+        return FileLock(self.folder("locks") / f"{name}.lock")
+
+    def is_served(self) -> bool:
+        try:
+            with self.lock("server").acquire(blocking=False):
+                return False
+        except Timeout:
+            return True

@@ -1,0 +1,17 @@
+import os
+
+import pytest
+
+from tests.support.tiny_models import tiny_model
+
+pytest_plugins = [name for name in ("tests.support.studio", "tests.support.browser") if os.path.exists(name.replace(".", "/") + ".py")]
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    return tiny_model("t5", tmp_path_factory.mktemp("models") / "t5")
+
+
+@pytest.fixture(scope="session")
+def tiny_m2m100(tmp_path_factory):
+    return tiny_model("m2m100", tmp_path_factory.mktemp("models") / "m2m100")
