@@ -10,22 +10,22 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 MOMENTS = ("step", "exp_avg", "exp_avg_sq")
-LARGEST_SCALE = 256
+SMALLEST_SCALE, LARGEST_SCALE = 1 / 16, 64
 STATE_FILE = "optimizer.safetensors"
 
 
 def rate_scales(model: Any) -> dict[Tensor, float]:
-    """How many times the learning rate each tensor gets: the size of its weights over that of the small matrices.
+    """How many times the learning rate each tensor gets: the size of its weights over that of the median matrix.
 
     Adam moves every weight by about the same amount, but T5's queries are of size 0.05, its other matrices 0.5 and its
     embeddings 20. A rate that the queries survive leaves the rest almost unchanged (Shazeer and Stern 2018, section 8).
     """
     sizes = {weight: weight.detach().norm().item() / weight.numel() ** 0.5 for weight in model.parameters()}
     matrices = sorted(sizes[module.weight] for module in model.modules() if isinstance(module, nn.Linear))
-    small = matrices[len(matrices) // 10] or 1.0
+    median = matrices[len(matrices) // 2] or 1.0
     # Rounding to powers of the root of two leaves few groups, and a group is one kernel launch.
     return {
-        weight: 2 ** (round(2 * math.log2(min(max(1.0, size / small), LARGEST_SCALE))) / 2)
+        weight: 2 ** (round(2 * math.log2(min(max(SMALLEST_SCALE, size / median), LARGEST_SCALE))) / 2)
         for weight, size in sizes.items()
     }
 

@@ -14,6 +14,7 @@ from ..devices import supports_bf16
 from ..errors import ModelError
 from ..models.translator import Translator
 from ..settings import TrainSettings
+from .allocator import keep_freed_memory
 from .embeddings import Embeddings, SeenEmbeddings, tables_of
 from .networks import network_of
 from .optimizer import Optimizer, rate_at, rate_scales
@@ -30,6 +31,7 @@ class Run:
         self, translator: Translator, batches: Sequence[Sequence[Example]], settings: TrainSettings, seed: int
     ) -> None:
         """`seed` fixes dropout and the adapters' first weights. The order is that of `batches`."""
+        keep_freed_memory()
         self.batches, self.settings = batches, settings
         self.model: Any = translator.model
         self.device = torch.device(translator.device)
