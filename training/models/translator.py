@@ -1,60 +1,164 @@
 """A loaded model with its tokenizer, set up for one direction."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import json
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import langcodes
 import torch
 import transformers
 
+from ..errors import ModelError
+from .characters import missing_pieces, starting_mix
+from .direction import plan_direction
+from .embedding_rows import follow_vocabulary
+from .families import MARIAN, MBART50, NLLB, Family
+from .folders import writing
+from .inspection import family_of
 from .spec import ModelSpec, write_spec
+from .vocabulary import token_ids, with_tokens
 
-
-@dataclass(frozen=True)
-class Family:
-    name: str
-    learning_rate: float
+_T5_TRAINED_LENGTH = 512
 
 
 class Translator:
-    def __init__(self, model: Any, tokenizer: Any, spec: ModelSpec) -> None:
-        self.model, self.tokenizer, self.spec = model, tokenizer, spec
-        self.family = Family("t5", 5e-4)
-        self.max_tokens = 512
-        self.eos_id: int = tokenizer.eos_token_id
-        self.pad_id: int = tokenizer.pad_token_id
-        self.decoder_prefix: tuple[int, ...] = (model.config.decoder_start_token_id,)
-        source, target = (langcodes.get(tag).language_name() for tag in (spec.source_lang, spec.target_lang))
-        self.source_prefix = f"translate {source} to {target}: "
+    """Token ids can change when characters are added, so encode after that and not before."""
+
+    eos_id: int
+    pad_id: int
+    decoder_prefix: tuple[int, ...]
+    """What every decode starts with: the start token, then the target language's if the family has one."""
+
+    def __init__(self, model: Any, tokenizer: Any, spec: ModelSpec, family: Family) -> None:
+        self.model, self.tokenizer, self.spec, self.family = model, tokenizer, spec, family
+        self.max_tokens: int = getattr(model.config, "max_position_embeddings", _T5_TRAINED_LENGTH)
+        self.vocabulary = token_ids(tokenizer)
+        if max(self.vocabulary.values()) >= model.config.vocab_size:
+            raise ModelError(f"The tokenizer of {spec.location} has more tokens than its model. Save the two together.")
+        codes = family.languages.codes_in(json.dumps(list(self.vocabulary))) if family.languages else set()
+        made_for = (tokenizer.source_lang, tokenizer.target_lang) if family is MARIAN else (None, None)
+        self.direction = plan_direction(spec, family, codes, made_for)
+        self.notices = self.direction.notices
+        if new := self.direction.new_tokens:
+            starts = {token: dict.fromkeys(related, 1 / len(related)) for token, related in new.items()}
+            # Marian's language tokens are ordinary entries of its vocabulary.
+            self._grow(with_tokens(tokenizer, **{"pieces" if family is MARIAN else "special": list(new)}), starts)
+        self._steer()
 
     @property
     def device(self) -> torch.device:
         return self.model.device
 
     def encode_sources(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.encode_targets([self.source_prefix + text for text in texts])
+        """The encoder's whole input: the prompt or language token, the text, and the end token."""
+        token = self.direction.source_token
+        start = [self.vocabulary[token]] if token else []
+        return [[*start, *row, self.eos_id] for row in self._encode([self.direction.prompt + text for text in texts])]
 
     def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(texts), verbose=False)["input_ids"] if texts else []
+        """What follows `decoder_prefix`: the text and the end token."""
+        return [[*row, self.eos_id] for row in self._encode(list(texts), target=True)]
 
     def texts_of(self, rows: Sequence[Sequence[int]]) -> list[str]:
-        return [self.tokenizer.decode(r, skip_special_tokens=True, clean_up_tokenization_spaces=False) for r in rows]
+        kept = ([token for token in row if token < self._named and token not in self._special] for row in rows)
+        return [self.tokenizer.decode(row, clean_up_tokenization_spaces=False) for row in kept]
 
     def add_missing_characters(self, texts: Iterable[str]) -> list[str]:
-        return []
+        """Teach the tokenizer and the model every character in the texts. Returns those that they lacked."""
+        pieces = missing_pieces(self.tokenizer, self.vocabulary, texts)
+        new = [piece for piece in pieces if piece not in self.vocabulary]
+        if pieces:
+            starts = {piece: starting_mix(piece, self.vocabulary, self.tokenizer.unk_token) for piece in new}
+            self._grow(with_tokens(self.tokenizer, pieces), starts)
+            self._steer()
+        return new
 
     def save(self, folder: Path) -> None:
-        partial = folder.with_name(folder.name + ".partial")
-        self.model.save_pretrained(partial)
-        self.tokenizer.save_pretrained(partial)
-        write_spec(self.spec, partial)
-        partial.rename(folder)
+        """Write a plain Hugging Face folder, whole or not at all. `folder` must be absent or empty."""
+        with writing(folder) as partial:
+            self.model.save_pretrained(partial)
+            self.save_tokenizer(partial)
+
+    def save_tokenizer(self, folder: Path) -> None:
+        self.tokenizer.save_pretrained(folder)
+        write_spec(self.spec, folder)
+
+    def _encode(self, texts: list[str], target: bool = False) -> list[list[int]]:
+        if not texts:
+            return []
+        side = "text_target" if target and self.family is MARIAN else "text"
+        rows = self.tokenizer(**{side: texts}, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        # A "</s>" that someone typed is text. Unigram models match it as the end token all the same.
+        return [[part for token in row for part in self._spelled.get(token, (token,))] for row in rows["input_ids"]]
+
+    def _grow(self, tokenizer: Any, starts: Mapping[str, Mapping[str, float]]) -> None:
+        vocabulary = token_ids(tokenizer)
+        follow_vocabulary(self.model, self.vocabulary, vocabulary, starts)
+        self.tokenizer, self.vocabulary = tokenizer, vocabulary
+
+    def _steer(self) -> None:
+        """Look up the ids that frame a sentence, and store them where plain transformers looks for them too."""
+        tokenizer, ids, direction = self.tokenizer, self.vocabulary, self.direction
+        self.eos_id, self.pad_id = tokenizer.eos_token_id, tokenizer.pad_token_id
+        start = self.eos_id if self.family.steering == "both sides" else self.pad_id
+        forced = ids[direction.target_token] if direction.target_token else None
+        self.decoder_prefix = (start,) if forced is None else (start, forced)
+        self._named = max(ids.values()) + 1
+        special = {*tokenizer.all_special_tokens, *getattr(tokenizer, "lang_token_to_id", ())}
+        self._special = {ids[token] for token in special}
+        self._spelled = {
+            ids[token]: [ids.get(character, tokenizer.unk_token_id) for character in token]
+            for token in special - {tokenizer.unk_token}
+        }
+        self.model.config.decoder_start_token_id = start
+        # The base model's beam and length settings are dropped: Riffle's scores are those of a plain greedy decode.
+        self.model.generation_config = transformers.GenerationConfig(
+            decoder_start_token_id=start,
+            eos_token_id=self.eos_id,
+            pad_token_id=self.pad_id,
+            forced_bos_token_id=forced,
+            forced_eos_token_id=self.model.generation_config.forced_eos_token_id,
+            bad_words_ids=[[self.pad_id]] if self.family is MARIAN else None,
+            max_length=self.max_tokens,
+        )
+        if self.family.steering == "both sides":
+            self._name_languages()
+
+    def _name_languages(self) -> None:
+        for name, token in (("src_lang", self.direction.source_token), ("tgt_lang", self.direction.target_token)):
+            code = str(token).strip("_")
+            # These two tokenizers refuse to load with a code that is not on their built-in lists.
+            if self.family is NLLB or (self.family, name) == (MBART50, "tgt_lang") or code in self._built_in_codes():
+                setattr(self.tokenizer, name, code)
+                self.tokenizer.init_kwargs[name] = code
+
+    def _built_in_codes(self) -> Mapping[str, int]:
+        return self.tokenizer.lang_code_to_id
 
 
 def load(spec: ModelSpec, device: str = "cpu") -> Translator:
+    """In float32, ready to decode. A language that the model lacks is added, with a line in `notices`."""
+    family = family_of(spec.location)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(spec.location, dtype=torch.float32)
-    return Translator(model.to(device).eval(), transformers.AutoTokenizer.from_pretrained(spec.location), spec)
+    # Marian asks for this package, and then never calls it when encoding.
+    warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
+    # NLLB's first tokenizers put the language token last, which is not how it was trained.
+    options = {"legacy_behaviour": False} if family is NLLB else {}
+    try:
+        tokenizer = getattr(transformers, family.tokenizer_class).from_pretrained(spec.location, **options)
+        loaded: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            spec.location, dtype=torch.float32, output_loading_info=True
+        )
+    except Exception as error:  # A damaged file raises whatever its parser does.
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"Could not load {spec.location}: {cause} (Check the network for a hub name, or the files of a folder.)"
+        ) from error
+    model, report = loaded
+    if missing := sorted(report["missing_keys"]):
+        raise ModelError(f"{spec.location} lacks weights such as {missing[0]}. Copy or download the model again.")
+    translator = Translator(model.eval(), tokenizer, spec, family)
+    model.to(device)
+    return translator

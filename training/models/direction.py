@@ -1,0 +1,91 @@
+"""Works out how one model is steered from one language to another."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from ..errors import ModelError
+from .families import Family, LanguageTokens
+from .languages import match, name_of, nearest, parse, script_of
+from .spec import ModelSpec, saved_spec
+
+_T5_TARGETS = ("de", "fr", "ro")
+_POOR_DRAFTS = "Drafts will be poor until it has been trained."
+
+
+@dataclass
+class Direction:
+    prompt: str = ""
+    """Text before every source."""
+    source_token: str | None = None
+    """The token before every source."""
+    target_token: str | None = None
+    """The token that every decode is forced to start with."""
+    new_tokens: dict[str, list[str]] = field(default_factory=dict)
+    """The tokens that the model lacks, each with the tokens whose mean it starts from."""
+    notices: list[str] = field(default_factory=list)
+
+
+def plan_direction(
+    spec: ModelSpec, family: Family, codes: Collection[str], made_for: tuple[str | None, str | None] = (None, None)
+) -> Direction:
+    """`codes` are the model's language codes, and `made_for` the languages that a Marian model says it translates."""
+    source, target = name_of(spec.source_lang), name_of(spec.target_lang)
+    direction, tokens = Direction(), family.languages
+    if tokens is None:
+        direction.prompt = f"translate {source} to {target}: "
+        if not (match(spec.source_lang, ["en"]) and match(spec.target_lang, _T5_TARGETS)) and not _saved_for(spec):
+            direction.notices.append(
+                f"T5 was trained to translate English to German, French and Romanian, not {source} to {target}. "
+                + _POOR_DRAFTS
+            )
+    elif family.steering == "both sides":
+        direction.source_token = _token(spec.source_lang, spec, tokens, codes, direction)
+        direction.target_token = _token(spec.target_lang, spec, tokens, codes, direction)
+    else:
+        if codes:
+            direction.source_token = _token(spec.target_lang, spec, tokens, codes, direction)
+        fits = _covers(made_for[0], spec.source_lang) and (codes or _covers(made_for[1], spec.target_lang))
+        if not fits and not _saved_for(spec):
+            direction.notices.append(
+                f"This model is labelled {made_for[0]} to {made_for[1]}. Unless that covers {source} to {target}, "
+                + _POOR_DRAFTS.lower()
+            )
+    return direction
+
+
+def _token(tag: str, spec: ModelSpec, tokens: LanguageTokens, codes: Collection[str], direction: Direction) -> str:
+    if code := match(tag, codes):
+        if script_of(code) != script_of(tag):
+            direction.notices.append(
+                f"The model's {name_of(tag)} is {code}, which may not be in the script of {tag} ({script_of(tag)})."
+            )
+        return tokens.token(code)
+    related = match(spec.related_lang, codes) if spec.related_lang else nearest(tag, codes)
+    if spec.related_lang and not related:
+        raise ModelError(
+            f"The model lacks {name_of(tag)} ({tag}), and the related language {spec.related_lang} too. "
+            f"Set related_lang to one that it has: {', '.join(sorted(codes))}."
+        )
+    token = tokens.token(tokens.new_code(tag))
+    direction.new_tokens[token] = [tokens.token(code) for code in ([related] if related else sorted(codes))]
+    start = f"{name_of(related)} ({related})" if related else "the mean of its languages"
+    advice = "" if spec.related_lang else " Set related_lang to start it from another language."
+    direction.notices.append(
+        f"The model lacks {name_of(tag)} ({tag}), so the token {token} is added, started from {start}. "
+        + _POOR_DRAFTS
+        + advice
+    )
+    return token
+
+
+def _covers(label: str | None, tag: str) -> bool:
+    return not label or match(tag, re.split(r"[+\s]", label)) is not None
+
+
+def _saved_for(spec: ModelSpec) -> bool:
+    saved = saved_spec(spec.location)
+    return saved is not None and all(
+        parse(ours) == parse(theirs)
+        for ours, theirs in ((spec.source_lang, saved.source_lang), (spec.target_lang, saved.target_lang))
+    )

@@ -1,0 +1,92 @@
+"""What differs between model families: above all, how each is told its languages."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from . import codes
+from .languages import parse, script_of, three_letters
+
+
+@dataclass(frozen=True)
+class LanguageTokens:
+    template: str
+    code_pattern: str
+    new_code: Callable[[str], str]
+    """The code, in the family's style, for a tag that the model lacks."""
+    trained: tuple[str, ...] = ()
+
+    def token(self, code: str) -> str:
+        return self.template.format(code)
+
+    def codes_in(self, tokens_as_json: str) -> set[str]:
+        return set(re.findall('"' + self.template.format(f"({self.code_pattern})") + '"', tokens_as_json))
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    model_type: str
+    tokenizer_class: str
+    vocabulary_files: tuple[str, ...]
+    """A folder needs one of these: without it, transformers quietly makes a tokenizer that knows no words."""
+    learning_rate: float
+    """Where the search for a rate starts."""
+    steering: Literal["prompt", "both sides", "source side"]
+    """A prompt in English; a language token at the start of each side; or the target's token before the source."""
+    languages: LanguageTokens | None = None
+
+
+def _language(tag: str) -> str:
+    return str(parse(tag).language)
+
+
+T5 = Family("t5", "t5", "T5Tokenizer", ("tokenizer.json", "spiece.model"), 5e-4, "prompt")
+
+M2M100 = Family(
+    "m2m100",
+    "m2m_100",
+    "M2M100Tokenizer",
+    ("sentencepiece.bpe.model",),
+    5e-5,
+    "both sides",
+    LanguageTokens("__{}__", "[a-z]{2,8}", _language, tuple(codes.M2M100.split())),
+)
+
+MBART50 = Family(
+    "mbart50",
+    "mbart",
+    "MBart50Tokenizer",
+    ("tokenizer.json", "sentencepiece.bpe.model"),
+    5e-5,
+    "both sides",
+    LanguageTokens("{}", "[a-z]{2,8}_[A-Z]{2}", lambda tag: f"{_language(tag)}_XX", tuple(codes.MBART50.split())),
+)
+
+NLLB = Family(
+    "nllb",
+    "m2m_100",
+    "NllbTokenizer",
+    ("tokenizer.json", "sentencepiece.bpe.model"),
+    1e-4,
+    "both sides",
+    LanguageTokens(
+        "{}",
+        "[a-z]{2,8}_[A-Z][a-z]{3}",
+        lambda tag: f"{three_letters(tag)}_{script_of(tag)}",
+        tuple(codes.NLLB.split()),
+    ),
+)
+
+MARIAN = Family(
+    "marian",
+    "marian",
+    "MarianTokenizer",
+    ("source.spm",),
+    5e-5,
+    "source side",
+    LanguageTokens(">>{}<<", r"\w+", lambda tag: "_".join(filter(None, [three_letters(tag), parse(tag).script]))),
+)
+
+FAMILIES = {family.name: family for family in (T5, M2M100, MBART50, NLLB, MARIAN)}

@@ -1,0 +1,124 @@
+"""What a model is, from its small files alone: no weights are fetched, and torch is not imported."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import ModelError
+from .direction import plan_direction
+from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family
+from .spec import ModelSpec
+
+UNKNOWN_LICENCE = "unknown"
+_SUPPORTED = "Riffle works with mBART-50, M2M100, NLLB, Marian and T5 models."
+_T5_SIZES = ("t5-small", "t5-base", "t5-large", "t5-3b")
+_NLLB_SIZES = ("distilled-600M", "distilled-1.3B", "1.3B", "3.3B")
+_WELL_KNOWN: dict[str, tuple[Family, str]] = {
+    "facebook/m2m100_418M": (M2M100, "mit"),
+    "facebook/m2m100_1.2B": (M2M100, "mit"),
+    "facebook/mbart-large-50": (MBART50, "mit"),
+    "facebook/mbart-large-50-many-to-many-mmt": (MBART50, UNKNOWN_LICENCE),
+    **{f"facebook/nllb-200-{size}": (NLLB, "cc-by-nc-4.0") for size in _NLLB_SIZES},
+    **{f"{owner}{size}": (T5, "apache-2.0") for size in _T5_SIZES for owner in ("google-t5/", "")},
+}
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    family: str
+    licence: str
+    """The hub's identifier, such as mit or cc-by-nc-4.0, or "unknown"."""
+    notices: list[str]
+
+
+def inspect_model(spec: ModelSpec) -> ModelInfo:
+    """Raises ModelError if the model cannot be found, or cannot be used for these languages."""
+    location = spec.location
+    family, known = family_of(location), _well_known(location)
+    licence = known[1] if known else _licence(location)
+    codes = set(family.languages.trained) if family.languages else set()
+    settings = {} if known else _read_json(location, "tokenizer_config.json")
+    if family.languages and not known:
+        listing = _read_json(location, "vocab.json") if family is MARIAN else settings
+        codes |= family.languages.codes_in(json.dumps(listing))
+    notices = plan_direction(spec, family, codes, (settings.get("source_lang"), settings.get("target_lang"))).notices
+    if location == "facebook/mbart-large-50":
+        notices.append(
+            f"{location} cannot translate until it is fine-tuned. For useful first drafts, "
+            f"use {location}-many-to-many-mmt."
+        )
+    if is_non_commercial(licence):
+        notices.append(f"The licence of {location} ({licence}) forbids commercial use.")
+    return ModelInfo(family.name, licence, notices)
+
+
+def is_non_commercial(licence: str) -> bool:
+    return "-nc" in licence.lower()
+
+
+def family_of(location: str) -> Family:
+    if known := _well_known(location):
+        return known[0]
+    config = _read_json(location, "config.json")
+    if "model_type" not in config:
+        raise ModelError(f"{location} is not a transformers model: it has no config.json with a model_type.")
+    settings = _read_json(location, "tokenizer_config.json")
+    tokenizer = (settings.get("tokenizer_class") or config.get("tokenizer_class") or "").removesuffix("Fast")
+    for family in FAMILIES.values():
+        if family.model_type == config["model_type"] and tokenizer in (family.tokenizer_class, ""):
+            break
+    else:
+        with_tokenizer = f" with a {tokenizer}" if tokenizer else ""
+        raise ModelError(f"{location} is a {config['model_type']} model{with_tokenizer}. {_SUPPORTED}")
+    if settings.get("separate_vocabs"):
+        raise ModelError(f"{location} has a vocabulary for each language. Use a Marian model with a shared one.")
+    if Path(location).is_dir() and not any(_find(location, name) for name in family.vocabulary_files):
+        raise ModelError(f"{location} has no {family.vocabulary_files[0]}. Save the model's tokenizer there too.")
+    return family
+
+
+def _well_known(location: str) -> tuple[Family, str] | None:
+    return None if Path(location).is_dir() else _WELL_KNOWN.get(location)
+
+
+def _licence(location: str) -> str:
+    from huggingface_hub import metadata_load
+
+    card = _find(location, "README.md")
+    try:
+        licence = ((card and metadata_load(card)) or {}).get("license")
+    except Exception:  # A card that cannot be read says nothing of the licence, and the model works without it.
+        return UNKNOWN_LICENCE
+    return ", ".join(licence) if isinstance(licence, list) else str(licence or UNKNOWN_LICENCE)
+
+
+def _read_json(location: str, name: str) -> dict[str, Any]:
+    path = _find(location, name)
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8"))) if path else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise ModelError(f"{name} of {location} cannot be read ({error}). Copy or download the model again.") from error
+
+
+def _find(location: str, name: str) -> Path | None:
+    if Path(location).is_dir():
+        path = Path(location, name)
+        return path if path.is_file() else None
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(location, name))
+    except errors.RemoteEntryNotFoundError:
+        return None
+    except errors.HFValidationError as error:
+        raise ModelError(
+            f"There is no model folder {location}. Give a folder, or a hub name such as facebook/m2m100_418M."
+        ) from error
+    except (OSError, errors.HfHubHTTPError) as error:
+        if name != "config.json" and isinstance(error, errors.LocalEntryNotFoundError):
+            return None  # Offline, with a cached model that never needed this file.
+        raise ModelError(
+            f"{location} is not a folder, and the Hugging Face hub did not give a model of that name. "
+            "Check the spelling and the network, and set HF_TOKEN if the model is private."
+        ) from error

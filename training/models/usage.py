@@ -1,0 +1,58 @@
+"""The Python that a model card shows. It runs in the model's folder, without Riffle."""
+
+from .translator import Translator
+
+_EXAMPLE = "Open the file."
+
+
+def transformers_usage(translator: Translator) -> str:
+    lines = [
+        "from transformers import AutoModelForSeq2SeqLM, AutoTokenizer",
+        "",
+        'folder = "."',
+        "tokenizer = AutoTokenizer.from_pretrained(folder)",
+        "model = AutoModelForSeq2SeqLM.from_pretrained(folder)",
+        "",
+        f'text = "{_EXAMPLE}"',
+        f'ids = tokenizer({_prompted(translator)}, return_tensors="pt").input_ids',
+    ]
+    if token := _unlisted_source_token(translator):
+        lines.append(f'ids[0, 0] = tokenizer.convert_tokens_to_ids("{token}")')
+    return "\n".join([*lines, "print(tokenizer.decode(model.generate(ids)[0], skip_special_tokens=True))"])
+
+
+def ctranslate2_usage(translator: Translator) -> str:
+    lines = [
+        "import ctranslate2",
+        "from transformers import AutoTokenizer",
+        "",
+        'folder = "."',
+        "tokenizer = AutoTokenizer.from_pretrained(folder)",
+        "model = ctranslate2.Translator(folder)",
+        "",
+        f'text = "{_EXAMPLE}"',
+        f"tokens = tokenizer.convert_ids_to_tokens(tokenizer({_prompted(translator)}).input_ids)",
+    ]
+    if token := _unlisted_source_token(translator):
+        lines.append(f'tokens[0] = "{token}"')
+    target = translator.direction.target_token
+    forced = f', target_prefix=[["{target}"]]' if target else ""
+    lines.append(f"output = model.translate_batch([tokens]{forced}, beam_size=1)[0].hypotheses[0]")
+    return "\n".join(
+        [*lines, "print(tokenizer.decode(tokenizer.convert_tokens_to_ids(output), skip_special_tokens=True))"]
+    )
+
+
+def _prompted(translator: Translator) -> str:
+    direction = translator.direction
+    marked = direction.source_token and translator.family.steering == "source side"
+    prompt = f"{direction.source_token} " if marked else direction.prompt
+    return f'"{prompt}" + text' if prompt else "text"
+
+
+def _unlisted_source_token(translator: Translator) -> str | None:
+    """An added source language, which the saved tokenizer cannot put first by itself."""
+    token = translator.direction.source_token
+    if token and translator.family.steering == "both sides" and translator.tokenizer.src_lang != token.strip("_"):
+        return token
+    return None
