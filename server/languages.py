@@ -26,10 +26,6 @@ def checked_direction(source_lang: str, target_lang: str) -> tuple[str, str]:
     return source, target
 
 
-def language_name(tag: str) -> str:
-    return langcodes.get(tag).display_name()
-
-
 def direction(tag: str) -> str:
     """The value of HTML's `dir` for the language."""
     return "rtl" if langcodes.get(tag).maximize().script in RIGHT_TO_LEFT_SCRIPTS else "ltr"

@@ -198,7 +198,7 @@ CREATE TABLE checkpoints (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects,
     parent_id INTEGER REFERENCES checkpoints,
-    kind TEXT NOT NULL,  -- base, background, round, rebuild, extra
+    kind TEXT NOT NULL,  -- base, or the kind of the training that made it
     folder TEXT NOT NULL,  -- never reused, so it also names the weights
     source_lang TEXT NOT NULL,
     target_lang TEXT NOT NULL,
@@ -233,7 +233,7 @@ CREATE TABLE trainings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects,
     round_id INTEGER REFERENCES rounds,
-    kind TEXT NOT NULL,  -- background, round, rebuild, extra
+    kind TEXT NOT NULL,  -- background, imported, round, rebuild, extra
     inputs TEXT NOT NULL,  -- a fingerprint, so that the same run is never made twice
     pairs INTEGER NOT NULL,
     seed INTEGER NOT NULL,

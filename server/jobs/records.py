@@ -1,0 +1,38 @@
+"""What goes into and comes out of jobs, besides the trainer's own records."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...selection import Budget, Selection, SelectionSettings
+from ...training.decoding.settings import DecodeSettings
+from ...training.models.spec import ModelSpec
+
+
+@dataclass(frozen=True)
+class Prepared:
+    added_characters: list[str]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class SelectRequest:
+    spec: ModelSpec
+    pool: list[str]
+    budget: Budget
+    settings: SelectionSettings
+    decoding: DecodeSettings
+    seed: int
+    labeled: list[str] = field(default_factory=list)
+    aim: list[str] = field(default_factory=list)
+    references: list[str] | None = None
+    cache: Path | None = None
+    with_drafts: bool = True
+
+
+@dataclass(frozen=True)
+class SelectResult:
+    selection: Selection
+    drafts: list[str] | None
+    """One for each pick."""
+    too_long: int
+    """Segments past the model's limit, which it read in pieces."""

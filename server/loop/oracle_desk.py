@@ -1,0 +1,29 @@
+"""The desk of a simulation: the oracle answers every task at once."""
+
+from collections.abc import Mapping
+
+from ...integration.oracle import Oracle
+from ...integration.studio.records import OutgoingTask
+from ..store import tasks
+from ..store.projects import Project
+from ..workspace import Workspace
+from . import answers
+
+
+class OracleDesk:
+    shows_drafts = False
+
+    def __init__(self, workspace: Workspace, references: Mapping[str, str]) -> None:
+        self.references: Mapping[str, str] | None = references
+        self._workspace, self._oracle = workspace, Oracle(references)
+
+    def exchange(self, project: Project) -> None:
+        db = self._workspace.db
+        with db.write():
+            waiting = tasks.where(db, project.id, "state = 'new'")
+            tasks.change(db, waiting, channel="oracle")
+            outgoing = [OutgoingTask(task["uid"], task["source"], None) for task in waiting]
+            answers.record(db, project, self._oracle.answer(outgoing), origin="oracle")
+
+    def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:
+        return set()
