@@ -61,7 +61,8 @@ def understand(heading: str, source_lang: str | None, target_lang: str | None) -
             return Heading(side, BY_LANGUAGE + 2 * fit + (side == said), tag)
     if tags and said and not (source_lang if said == SOURCE else target_lang):
         return Heading(said, BY_SIDE, tags[0])
-    return Heading(language=tags[0] if tags else None)
+    # Most words of three letters are also some language's code.
+    return Heading(language=tags[0] if tags and len(rest[0]) != 3 else None)
 
 
 def _tags(words: list[str]) -> list[str]:

@@ -34,7 +34,9 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
             record |= record.pop("translation")
         keys = keys_of(tuple(record))
         if keys[0] is None:
-            cause = f'there is no key "{options.source_column or SOURCE}". Add it, or name another with --source-column.'
+            cause = (
+                f'there is no key "{options.source_column or SOURCE}". Add it, or name another with --source-column.'
+            )
             raise FormatError(cause, row)
         found_target = found_target or keys[1] is not None
         source, target, unit_id, context, note = values = list(map(record.get, keys))

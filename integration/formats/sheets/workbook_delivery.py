@@ -1,0 +1,60 @@
+"""Deliver XLSX. Only the worksheet's own XML is edited, so charts, pictures and formulas' values all survive."""
+
+import shutil
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from openpyxl.utils import get_column_letter
+
+from ..errors import FormatError
+from ..languages import SOURCE
+from ..rendering import Renderer
+from ..xml_files import XML, Element, etree, prefix_of
+from . import grid
+from .cell_text import escaped
+from .workbook import choose_sheet
+from .worksheets import column_of, opening_workbook
+
+
+def deliver(original: Path, out: Path, renderer: Renderer) -> None:
+    with opening_workbook(original) as book:
+        name = choose_sheet(book, renderer.options)
+        sheet = book.whole(book.sheets[name])
+        width = max((len(cells) for _, cells in book.rows(name)), default=0)
+        layout, rows = grid.laid_out(book.rows(name), renderer.options)
+        changes = dict(grid.filled_in(layout, rows, width, renderer))
+        number = 0
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            number = int(row.get("r", number + 1))
+            if number in changes:
+                _fill(row, number, changes[number], layout.columns[SOURCE])
+        # The stated size is optional, and no longer true.
+        for dimension in sheet.findall("{*}dimension"):
+            sheet.remove(dimension)
+        with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+            for part in dict.fromkeys(book.archive.namelist()):
+                with book.archive.open(part) as old, archive.open(part, "w") as new:
+                    if part == book.sheets[name]:
+                        new.write(etree.tostring(sheet, encoding="UTF-8", xml_declaration=True, standalone=True))
+                    else:
+                        shutil.copyfileobj(old, new)
+
+
+def _fill(row: Element, number: int, texts: dict[int, str], source: int) -> None:
+    """A new cell takes the source cell's style."""
+    prefix = prefix_of(row)
+    cells, column = {}, -1
+    for cell in row.findall(prefix + "c"):
+        column = column_of(cell, column)
+        cells[column] = cell
+    for column, text in texts.items():
+        old = cells.get(column, cells[source])
+        if column in cells and old.find(prefix + "f") is not None:
+            raise FormatError("the translation's cell holds a formula. Paste that column as values.", number, "row")
+        cells[column] = cell = etree.Element(prefix + "c", t="inlineStr", s=old.get("s", "0"))
+        string = etree.SubElement(etree.SubElement(cell, prefix + "is"), prefix + "t", {XML + "space": "preserve"})
+        string.text = escaped(text, number)
+    for column, cell in cells.items():
+        cell.set("r", f"{get_column_letter(column + 1)}{number}")
+    row.attrib.pop("spans", None)
+    row[:] = [cells[column] for column in sorted(cells)]

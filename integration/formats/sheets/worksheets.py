@@ -1,0 +1,172 @@
+"""Stream the rows of an XLSX file.
+
+openpyxl's read-only mode holds every shared string in memory, and is too slow for a full sheet.
+"""
+
+import posixpath
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
+from zipfile import ZipFile
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.utils import column_index_from_string
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
+from .. import limits
+from ..errors import FormatError
+from ..files import check_document_size, damaged, opening_archive
+from ..xml_files import Element, parse, prefix_of, stream
+from .cell_text import unescaped
+from .layout import Row
+
+STRINGS_IN_MEMORY = 32 * 2**20
+
+
+class Workbook:
+    """`sheets` maps each worksheet's name to its part in the archive, in the order of their tabs."""
+
+    def __init__(self, archive: ZipFile, strings: IO[bytes]) -> None:
+        self.archive = archive
+        main = next(part for kind, part in self._related("").values() if kind == "officeDocument")
+        book, related = self.whole(main), self._related(main)
+        self.parts = dict(related.values())
+        self.sheets: dict[str, str] = {}
+        self.hidden: set[str] = set()
+        for sheet in book.iterfind("{*}sheets/{*}sheet"):
+            kind, part = related[next(value for key, value in sheet.items() if key.endswith("}id"))]
+            if kind == "worksheet":
+                self.sheets[sheet.get("name")] = part
+                if sheet.get("state", "visible") != "visible":
+                    self.hidden.add(sheet.get("name"))
+        from_1904 = any(each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr"))
+        self.epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+        prefix = prefix_of(book)
+        self.t, self.r, self.v, self.f, self.inline = (prefix + name for name in ("t", "r", "v", "f", "is"))
+        self.strings, self.offsets = strings, array("Q", [0])
+        if "sharedStrings" in self.parts:
+            self._store_strings(self.parts["sharedStrings"])
+
+    def rows(self, name: str) -> Iterator[Row]:
+        number = 0
+        with self.archive.open(self.sheets[name]) as file:
+            for row in stream(file, ["{*}row"]):
+                number += 1
+                try:
+                    number = int(row.get("r", number))
+                    cells = self._cells(row, number)
+                except (ValueError, IndexError, OverflowError) as error:
+                    raise FormatError("a cell is damaged. Open the file and save it again.", number, "row") from error
+                if cells:
+                    yield number, cells
+
+    def whole(self, part: str) -> Element:
+        check_document_size(self.archive.getinfo(part).file_size)
+        with self.archive.open(part) as file:
+            return parse(file)
+
+    def _cells(self, row: Element, number: int) -> list[str]:
+        cells: list[str] = []
+        column = -1
+        for cell in row:
+            column = column_of(cell, column)
+            if (text := self._value(cell)) and not text.isspace():
+                if column >= limits.MAX_COLUMNS:
+                    raise FormatError(f"there is text past column {limits.MAX_COLUMNS:,}. Remove it.", number, "row")
+                if column != len(cells):
+                    cells += [""] * (column - len(cells))
+                cells[column : column + 1] = (text,)
+        return cells
+
+    def _value(self, cell: Element) -> str:
+        value = formula = None
+        for child in cell:
+            tag = child.tag
+            if tag == self.v:
+                value = child.text
+            elif tag == self.inline:
+                return self._text(child)
+            elif tag == self.f:
+                formula = child.text
+        kind = cell.get("t", "n")
+        if not value:
+            # A formula that no spreadsheet has ever worked out is text that a script wrote.
+            return f"={formula}" if formula and kind == "n" else ""
+        if kind == "s":
+            index = int(value)
+            start = self.offsets[index]
+            self.strings.seek(start)
+            return self.strings.read(self.offsets[index + 1] - start).decode()
+        if kind == "b":
+            return "TRUE" if value == "1" else "FALSE"
+        if kind != "n":
+            return unescaped(value)
+        if cell.get("s") in self._date_styles and 0 <= float(value) < 2_958_466:
+            return str(from_excel(float(value), self.epoch)).removesuffix(" 00:00:00")
+        return f"{float(value):.15g}"
+
+    def _text(self, string: Element) -> str:
+        """Its plain or formatted runs, without the phonetic guides."""
+        text = ""
+        for child in string:
+            tag = child.tag
+            if tag == self.t:
+                text += child.text or ""
+            elif tag == self.r:
+                text += child.findtext(self.t, "")
+        return unescaped(text)
+
+    def _store_strings(self, part: str) -> None:
+        end = 0
+        with self.archive.open(part) as file:
+            for string in stream(file, ["{*}si"]):
+                end += self.strings.write(self._text(string).encode())
+                self.offsets.append(end)
+
+    @cached_property
+    def _date_styles(self) -> set[str]:
+        if "styles" not in self.parts:
+            return set()
+        styles = self.whole(self.parts["styles"])
+        codes = {str(key): code for key, code in BUILTIN_FORMATS.items()}
+        codes |= {each.get("numFmtId"): each.get("formatCode") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
+        used = (codes.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+        return {str(index) for index, code in enumerate(used) if code and is_date_format(code)}
+
+    def _related(self, part: str) -> dict[str, tuple[str, str]]:
+        """The kind and the part that each of a part's relationship ids leads to."""
+        folder, name = posixpath.split(part)
+        return {
+            each.get("Id"): (
+                posixpath.basename(each.get("Type", "")),
+                posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/"),
+            )
+            for each in self.whole(posixpath.join(folder, "_rels", f"{name}.rels")).iterfind("{*}Relationship")
+        }
+
+
+@contextmanager
+def opening_workbook(path: Path) -> Iterator[Workbook]:
+    with opening_archive(path) as archive, SpooledTemporaryFile(STRINGS_IN_MEMORY) as strings:
+        try:
+            book = Workbook(archive, strings)
+        except (KeyError, StopIteration) as error:
+            raise damaged(path) from error
+        if not book.sheets or not {*book.sheets.values(), book.parts.get("styles")} <= {*archive.namelist(), None}:
+            raise damaged(path)
+        yield book
+
+
+def column_of(cell: Element, previous: int) -> int:
+    """Counted from 0. A cell with no reference follows the one before it."""
+    reference = cell.get("r")
+    return _column_index(reference.rstrip("0123456789")) if reference else previous + 1
+
+
+@lru_cache(maxsize=2048)
+def _column_index(letters: str) -> int:
+    return column_index_from_string(letters) - 1

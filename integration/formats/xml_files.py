@@ -1,0 +1,66 @@
+"""Parse XML that anyone may have written: nothing outside the file is ever opened."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
+
+from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
+
+from .errors import FormatError
+
+# lxml ships no type stubs.
+Element = Any
+XML = "{http://www.w3.org/XML/1998/namespace}"
+FORBIDDEN = re.compile(r"([\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff])")
+SAFE = {"resolve_entities": "internal", "no_network": True, "load_dtd": False, "huge_tree": False}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        reason = re.sub(r", line \d+, column \d+$", "", error.msg or "no content").strip()
+        cause = f"the XML is broken ({reason}). Correct it, or export the file again."
+        raise FormatError(cause, error.lineno or 0) from error
+
+
+def stream(file: IO[bytes], tags: Sequence[str]) -> Iterator[Element]:
+    """Each element with one of the tags, still among its ancestors. It is discarded when the next is asked for."""
+    previous = None
+    with explained():
+        for _, element in etree.iterparse(file, tag=tags, remove_comments=True, remove_pis=True, **SAFE):
+            if previous is not None:
+                previous.getparent().remove(previous)
+            yield element
+            element.clear()
+            previous = element
+
+
+def root_of(file: IO[bytes]) -> Element:
+    """The root with its attributes, without reading on."""
+    with explained():
+        _, root = next(etree.iterparse(file, events=["start"], **SAFE))
+    file.seek(0)
+    return root
+
+
+def parse(file: IO[bytes]) -> Element:
+    with explained():
+        return etree.parse(file, etree.XMLParser(**SAFE)).getroot()
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace, and nothing for a comment."""
+    tag = element.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def prefix_of(element: Element) -> str:
+    """The namespace, as it stands before a tag."""
+    return element.tag[: element.tag.find("}") + 1]
+
+
+def storable(text: str) -> str:
+    return FORBIDDEN.sub(" ", text)
