@@ -9,7 +9,7 @@ import httpx
 from .errors import ProjectMissing, StudioError, StudioUnavailable
 
 if TYPE_CHECKING:
-    from label_studio_sdk import LabelStudio
+    from label_studio_sdk.base_client import LabelStudioBase
 
 T = TypeVar("T")
 
@@ -42,9 +42,9 @@ class Connection:
             limits=httpx.Limits(max_keepalive_connections=0),  # an idle connection may be closed just as it is reused
             event_hooks={"response": [self._check_response]},
         )
-        self._sdk: LabelStudio | None = None
+        self._sdk: LabelStudioBase | None = None
 
-    def call(self, request: "Callable[[LabelStudio], T]", project_id: int | None = None) -> T:
+    def call(self, request: "Callable[[LabelStudioBase], T]", project_id: int | None = None) -> T:
         """Run one SDK request. With `project_id`, "not found" means that the project is gone."""
         try:
             try:
@@ -62,13 +62,14 @@ class Connection:
                 raise ProjectMissing(f"Label Studio at {self.url} no longer has project {project_id}.") from None
             raise
 
-    def _send(self, request: "Callable[[LabelStudio], T]") -> T:
-        from label_studio_sdk import LabelStudio  # slow to import
+    def _send(self, request: "Callable[[LabelStudioBase], T]") -> T:
+        # Slow to import. Its subclass LabelStudio takes twice as long, for extras that are not needed here.
+        from label_studio_sdk.base_client import LabelStudioBase
         from label_studio_sdk.core.api_error import ApiError
 
         try:
             # The SDK's own retries would repeat an import. Its token renewal needs the final slash under a sub-path.
-            sdk = self._sdk = self._sdk or LabelStudio(
+            sdk = self._sdk = self._sdk or LabelStudioBase(
                 base_url=f"{self.url}/", api_key=self._api_key, httpx_client=self._http, max_retries=0
             )
             return request(sdk)

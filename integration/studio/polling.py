@@ -18,6 +18,8 @@ from .tasks import ANSWERED, ProjectTasks, uid_of, where
 
 SETTLE_SECONDS = 60  # longer than a write can wait for the database
 BEGINNING = "1970-01-01T00:00:00.000000Z"
+# One list names the fields of tasks and of the annotations inside them.
+FIELDS = ["annotations", "created_at", "updated_at", "result", "was_cancelled", "completed_by", "lead_time"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def read_changes(tasks: ProjectTasks, saved: str | None, email_of: Callable[[int
     since = where("updated_at", "greater", cursor.settled if going_back else cursor.latest, "Datetime")
     latest = cursor.latest
     dated: list[tuple[str, Answer]] = []
-    for task in tasks.matching([since, *ANSWERED], ["annotations", "updated_at"]):
+    for task in tasks.matching([since, *ANSWERED], FIELDS):
         latest = max(latest, _stamp(task["updated_at"]))
         if uid := uid_of(task):
             dated += [(_stamp(each["updated_at"]), _answer(uid, each, email_of)) for each in task["annotations"]]

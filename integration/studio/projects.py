@@ -1,6 +1,8 @@
 """Creating a Label Studio project, and keeping its settings and webhook as Riffle needs them."""
 
 import hashlib
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from .connection import Connection, Refused
@@ -18,8 +20,7 @@ def ensure_project(
 ) -> int:
     # Titles are not unique, and people change them. A comment in the layout is out of their way.
     mark = f"<!-- Riffle finds this project by {hashlib.sha256(f'{screen}:{key}'.encode()).hexdigest()[:24]} -->"
-    projects = connection.call(lambda sdk: list(sdk.projects.list(include="id,label_config", page_size=100)))
-    if found := [project.id for project in projects if mark in (project.label_config or "")]:
+    if found := [project_id for project_id, layout in _layouts(connection) if mark in layout]:
         return min(found)
     opening, rest = label_config(screen, source_lang, target_lang).split("\n", 1)
     project = connection.call(
@@ -34,6 +35,16 @@ def ensure_project(
     )
     assert project.id is not None
     return project.id
+
+
+def _layouts(connection: Connection) -> Iterator[tuple[int, str]]:
+    for number in count(1):
+        page = connection.call(
+            lambda sdk, number=number: sdk.projects.list(include="id,label_config", page=number, page_size=100)
+        )
+        yield from ((project.id, project.label_config or "") for project in page.items or [])
+        if not page.response.next:
+            return
 
 
 def _fit_title(title: str) -> str:
