@@ -10,8 +10,8 @@ from torch.nn import functional
 from ..devices import supports_bf16
 from ..errors import ModelError
 from .dropout import Rates
-from .linear import fuse, weight_of
-from .network import Block, Decoder, Encoder, Function, Stack
+from .linear import Function, after_activation, fuse, weight_of
+from .network import Block, Decoder, Encoder, Stack
 from .settings import Precision
 from .vocabulary import Vocabulary
 
@@ -67,6 +67,7 @@ def _is_t5(model: Any) -> bool:
 
 def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
     config, linear = module.config, partial(fuse, dtype=dtype)
+    act = _activation(module.block[0].layer[-1].DenseReluDense.act)
     blocks = []
     for layer, block in enumerate(module.block):
         own, feed = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
@@ -76,9 +77,8 @@ def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
             cross = block.layer[1].EncDecAttention
             blocks.append(Block("cross", layer, norms[1], linear(cross.q), linear(cross.o)))
         widen = linear(feed.wi_0, feed.wi_1) if config.is_gated_act else linear(feed.wi)
-        blocks.append(Block("feed", layer, norms[-1], widen, linear(feed.wo)))
+        blocks.append(Block("feed", layer, norms[-1], widen, after_activation(feed.wo, act, dtype)))
 
-    act = _activation(module.block[0].layer[-1].DenseReluDense.act)
     compute_bias = module.block[0].layer[0].SelfAttention.compute_bias
     # The bias depends on distance alone, so the last position's row ends with every earlier position's.
     last_row = compute_bias(1, longest, past_seen_tokens=longest - 1)
@@ -96,7 +96,7 @@ def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
 
 def _bart_stack(module: Any, dtype: torch.dtype) -> Stack:
     """M2M100, NLLB, mBART and Marian differ only in their positions and in where they normalise."""
-    linear = partial(fuse, dtype=dtype)
+    linear, act = partial(fuse, dtype=dtype), _activation(module.layers[0].activation_fn)
     blocks = []
     for layer, part in enumerate(module.layers):
         own, norm = part.self_attn, _layer_norm(part.self_attn_layer_norm)
@@ -104,7 +104,8 @@ def _bart_stack(module: Any, dtype: torch.dtype) -> Stack:
         if hasattr(part, "encoder_attn"):
             cross, norm = part.encoder_attn, _layer_norm(part.encoder_attn_layer_norm)
             blocks.append(Block("cross", layer, norm, linear(cross.q_proj), linear(cross.out_proj)))
-        blocks.append(Block("feed", layer, _layer_norm(part.final_layer_norm), linear(part.fc1), linear(part.fc2)))
+        narrow = after_activation(part.fc2, act, dtype)
+        blocks.append(Block("feed", layer, _layer_norm(part.final_layer_norm), linear(part.fc1), narrow))
 
     places = module.embed_positions
     table = (places.weights if hasattr(places, "weights") else places.weight)[getattr(places, "offset", 0) :]
@@ -114,7 +115,7 @@ def _bart_stack(module: Any, dtype: torch.dtype) -> Stack:
     return Stack(
         embed=lambda tokens, positions: embedding_norm(module.embed_tokens(tokens).float() * scale + table[positions]),
         blocks=blocks,
-        activation=_activation(first.activation_fn),
+        activation=act,
         norm_first=module.config.model_type != "marian",
         final_norm=_layer_norm(getattr(module, "layer_norm", None)),
         heads=first.self_attn.num_heads,

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..errors import ModelError
 from .pieces import Piece, Result
 
-_CPU_TOKENS, _GPU_TOKENS = 5120, 65536
+_CPU_TOKENS, _GPU_TOKENS = 4608, 65536
 _SHORTEST = 24
 _MASKED = -1e30
 
@@ -33,16 +35,27 @@ def batches(pieces: Sequence[Piece], indices: Sequence[int], tokens: int) -> Ite
         start += rows
 
 
-def pad(pieces: Sequence[Piece], pad_id: int, device: torch.device) -> tuple[Tensor, Tensor]:
-    """The tokens as (rows, length), and where they are real."""
-    lengths = torch.tensor([len(piece.tokens) for piece in pieces])
-    width = int(lengths.max())
-    tokens = torch.tensor([piece.tokens + [pad_id] * (width - len(piece.tokens)) for piece in pieces])
-    return tokens.to(device), (torch.arange(width) < lengths[:, None]).to(device)
+class Padded:
+    """A batch of sources, and the way between its real tokens and their padded layout."""
 
+    def __init__(self, pieces: Sequence[Piece], pad_id: int, device: torch.device) -> None:
+        lengths = torch.tensor([len(piece.tokens) for piece in pieces])
+        width = int(lengths.max())
+        rows = [piece.tokens + [pad_id] * (width - len(piece.tokens)) for piece in pieces]
+        self.tokens = torch.tensor(rows, device=device)
+        self.real = (torch.arange(width) < lengths[:, None]).to(device)
+        self.bias = torch.where(self.real, 0.0, _MASKED)[:, None, None, :]
+        self.places = self.real.flatten().nonzero()[:, 0]
+        self.origins = self.real.flatten().cumsum(0) - 1
 
-def padding_bias(real: Tensor) -> Tensor:
-    return torch.where(real, 0.0, _MASKED)[:, None, None, :]
+    def spread(self, values: Tensor) -> Tensor:
+        """(real tokens, width) as (rows * length, width). Padding repeats its row's last token."""
+        return values.index_select(0, self.origins)
+
+    def means(self, states: Tensor) -> NDArray[np.float32]:
+        """Each row's mean over its real tokens."""
+        weights = self.real / self.real.sum(1, keepdim=True)
+        return (weights[:, None] @ self.spread(states).view(*self.real.shape, -1))[:, 0].cpu().numpy()
 
 
 def backing_off(

@@ -8,7 +8,7 @@ import torch
 
 from ..models.translator import Translator
 from .architectures import decoding_dtype
-from .batching import backing_off, batches, pad, token_budget
+from .batching import Padded, backing_off, batches, token_budget
 from .pieces import Piece
 from .settings import DecodeSettings
 
@@ -38,12 +38,12 @@ def _search(
 
 def _generate(translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings) -> list[list[int]]:
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
-    tokens, real = pad(pieces, translator.pad_id, device)
+    batch = Padded(pieces, translator.pad_id, device)
     lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
     with torch.autocast(device.type, torch.bfloat16, enabled=lowered):
         outputs = translator.model.generate(
-            input_ids=tokens,
-            attention_mask=real.long(),
+            input_ids=batch.tokens,
+            attention_mask=batch.real.long(),
             decoder_start_token_id=start,
             forced_bos_token_id=forced[0] if forced else None,
             max_length=1 + len(forced) + pieces[0].cap,

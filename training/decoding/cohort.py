@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .batching import pad, padding_bias, row_cost
+from .batching import Padded, row_cost
 from .dropout import Dropout, Rates
 from .network import Decoder, Encoder, Kind
 from .pieces import Piece
@@ -35,12 +35,6 @@ class Framing:
     end_at_cap: bool
 
 
-def mean_states(states: Tensor, real: Tensor) -> NDArray[np.float32]:
-    """The masked mean of the encoder's last layer."""
-    weights = real / real.sum(1, keepdim=True)
-    return (weights[:, None] @ states.view(*real.shape, -1))[:, 0].cpu().numpy()
-
-
 class Cohort:
     """Its rows share one position and have sources of like length, so attention reads almost no padding."""
 
@@ -63,16 +57,16 @@ class Cohort:
         self._live = np.arange(len(rows))
         self._position = 0
 
-        tokens, real = pad(rows, framing.pad, device)
-        self._padding = padding_bias(real)
-        states = encoder(tokens, self._padding, torch.from_numpy(self._seeds).to(device), rates)
-        self._embeddings = mean_states(states, real)
-        # For each layer, keys and values as (2, rows, heads, length, size).
-        self._source = [
-            self._stack.split_heads(project(states).to(encoder.memory_dtype), len(rows), 2).contiguous()
-            for project in decoder.memory_projections
-        ]
-        self._past = [memory.new_empty(memory.shape) for memory in self._source]
+        batch = Padded(rows, framing.pad, device)
+        states = encoder(batch, torch.from_numpy(self._seeds).to(device), rates)
+        self._padding, self._embeddings = batch.bias, batch.means(states)
+        # Both caches are (layers, keys and values, rows, heads, length, size).
+        for layer, project in enumerate(decoder.memory_projections):
+            memory = self._stack.split_heads(batch.spread(project(states).to(encoder.memory_dtype)), len(rows), 2)
+            if not layer:
+                self._source = _allocate((len(decoder.memory_projections), *memory.shape), memory)
+            self._source[layer] = memory
+        self._past = _allocate(self._source.shape, self._source)
 
     def __len__(self) -> int:
         return len(self._live)
@@ -117,7 +111,7 @@ class Cohort:
                 finished.append((self._indices[row], decoded))
             if finished:
                 self._drop(done)
-        if len(self) and self._position == self._past[0].shape[3]:
+        if len(self) and self._position == self._past.shape[4]:
             self._grow()
         return finished
 
@@ -127,22 +121,33 @@ class Cohort:
         gaps, movers = np.flatnonzero(done[:kept]), kept + np.flatnonzero(~done[kept:])
         self._live[gaps] = self._live[movers]
         self._live = self._live[:kept]
-        into, out_of = torch.from_numpy(np.stack([gaps, movers])).to(self._padding.device)
-        self._padding[into] = self._padding[out_of]
+        for cache in (self._padding[None, None], self._source, self._past[..., : self._position, :]):
+            _move_rows(cache, gaps.tolist(), movers.tolist())
         self._padding = self._padding[:kept]
-        for caches in (self._source, self._past):
-            for layer, cache in enumerate(caches):
-                if len(gaps):
-                    cache.index_copy_(1, into, cache.index_select(1, out_of))
-                caches[layer] = cache[:, :kept]
+        self._source, self._past = self._source[:, :, :kept], self._past[:, :, :kept]
 
     def _grow(self) -> None:
         """Makes room for more positions, and frees what finished rows held."""
-        for layer, past in enumerate(self._past):
-            _, rows, heads, length, size = past.shape
-            self._past[layer] = past.new_empty(2, rows, heads, length + max(_GROWTH, length // 4), size)
-            self._past[layer][:, :, :, :length] = past
-            self._source[layer] = self._source[layer].contiguous()
+        *outer, length, size = self._past.shape
+        longer = _allocate((*outer, length + max(_GROWTH, length // 4), size), self._past)
+        longer[..., :length, :] = self._past
+        self._past = longer
+        if not self._source.is_contiguous():
+            self._source = _allocate(self._source.shape, self._source).copy_(self._source)
+
+
+def _allocate(shape: Sequence[int], like: Tensor) -> Tensor:
+    # numpy asks the kernel for huge pages and torch does not, which saves most of a new cache's page faults.
+    return torch.from_numpy(np.empty(shape, np.float32)) if like.is_cpu else like.new_empty(shape)
+
+
+def _move_rows(cache: Tensor, into: list[int], out_of: list[int]) -> None:
+    if cache.is_cpu:
+        # Indexing by a list would copy one number at a time.
+        for gap, mover in zip(into, out_of, strict=True):
+            cache[:, :, gap] = cache[:, :, mover]
+    elif into:
+        cache[:, :, into] = cache[:, :, out_of]
 
 
 def spans(cohorts: Sequence[Cohort]) -> list[tuple[Cohort, slice]]:

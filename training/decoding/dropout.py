@@ -30,13 +30,13 @@ class Dropout:
 
     @staticmethod
     def of(rates: Rates, seeds: Tensor, positions: Tensor) -> "Dropout":
-        return Dropout(rates, (seeds + positions * _POSITION).flatten())
+        return Dropout(rates, seeds + positions * _POSITION)
 
     def at(self, site: int) -> "Dropout":
         """The masks of the same tokens at another place in the network."""
         return replace(self, keys=self.keys ^ (site * _SITE)) if self.rates.hidden else self
 
-    def rows(self, rows: slice) -> "Dropout":
+    def rows(self, rows: slice | Tensor) -> "Dropout":
         return replace(self, keys=self.keys[rows]) if self.rates.hidden else self
 
     def __call__(self, values: Tensor, rate: float) -> Tensor:

@@ -11,8 +11,8 @@ from torch import Tensor
 
 from ..models.translator import Translator
 from .architectures import decoding_dtype, dropout_rates, read_decoder, read_encoder
-from .batching import backing_off, batches, pad, padding_bias, row_cost, token_budget
-from .cohort import Cohort, Decoded, Framing, mean_states, spans
+from .batching import Padded, backing_off, batches, row_cost, token_budget
+from .cohort import Cohort, Decoded, Framing, spans
 from .dropout import Dropout, Rates
 from .network import Decoder, Encoder, Kind
 from .pieces import Piece
@@ -57,9 +57,9 @@ class Greedy:
         self, pieces: Sequence[Piece], indices: list[int], budget: int
     ) -> Iterator[tuple[int, NDArray[np.float32]]]:
         for batch in batches(pieces, indices, self._cohort_tokens(budget)):
-            tokens, real = pad([pieces[index] for index in batch], self._framing.pad, self._device)
-            states = self._encoder(tokens, padding_bias(real), tokens.new_zeros(len(batch)), Rates())
-            yield from zip(batch, mean_states(states, real), strict=True)
+            padded = Padded([pieces[index] for index in batch], self._framing.pad, self._device)
+            states = self._encoder(padded, padded.tokens.new_zeros(len(batch)), Rates())
+            yield from zip(batch, padded.means(states), strict=True)
 
     @torch.inference_mode()
     def _decode(

@@ -7,11 +7,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from .batching import Padded
 from .dropout import Dropout, Rates
-from .linear import Linear
+from .linear import Function
 from .vocabulary import Vocabulary
 
-Function = Callable[[Tensor], Tensor]
 Kind = Literal["self", "cross", "feed"]
 Attend = Callable[[Kind, int, Tensor, Dropout], Tensor]
 """Attention for a kind of block in a layer, given that block's projected inputs."""
@@ -24,8 +24,8 @@ class Block:
     kind: Kind
     layer: int
     norm: Function
-    first: Linear
-    last: Linear
+    first: Function
+    last: Function
 
 
 @dataclass(frozen=True)
@@ -76,23 +76,24 @@ class Encoder:
     stack: Stack
     memory_dtype: torch.dtype
 
-    def __call__(self, tokens: Tensor, padding: Tensor, seeds: Tensor, rates: Rates) -> Tensor:
-        """The last layer for (rows, length) tokens, as (rows * length, width). `padding` is an attention bias."""
-        stack, (rows, length) = self.stack, tokens.shape
-        bias = padding + stack.position_bias(length) if stack.position_bias else padding
+    def __call__(self, batch: Padded, seeds: Tensor, rates: Rates) -> Tensor:
+        """The last layer, as (real tokens, width). Only attention sees the padding."""
+        stack, (rows, length) = self.stack, batch.real.shape
+        bias = batch.bias + stack.position_bias(length) if stack.position_bias else batch.bias
 
         def attend(kind: Kind, layer: int, projected: Tensor, dropout: Dropout) -> Tensor:
-            parts = stack.split_heads(projected.to(self.memory_dtype), rows, 3)
-            return stack.attention(parts[0], parts[1:], bias, dropout)
+            parts = stack.split_heads(batch.spread(projected.to(self.memory_dtype)), rows, 3)
+            mixed = stack.attention(parts[0], parts[1:], bias, dropout.rows(batch.origins))
+            return mixed.index_select(0, batch.places)
 
-        positions = torch.arange(length, device=tokens.device)
+        positions = batch.places % length
         # Negative positions keep the encoder's masks apart from the decoder's.
-        dropout = Dropout.of(rates, seeds[:, None], -1 - positions)
-        return stack.run(tokens.flatten(), positions.repeat(rows), attend, dropout)
+        dropout = Dropout.of(rates, seeds[batch.places // length], -1 - positions)
+        return stack.run(batch.tokens.flatten()[batch.places], positions, attend, dropout)
 
 
 @dataclass(frozen=True)
 class Decoder:
     stack: Stack
-    memory_projections: list[Linear]
+    memory_projections: list[Function]
     vocabulary: Vocabulary

@@ -64,6 +64,12 @@ def by_text(
 
 def join_outputs(translator: Translator, outputs: list[list[int]]) -> str:
     """A text's translation, from the tokens that were generated for its pieces."""
+    if any(len(translator.decoder_prefix) + len(output) >= translator.max_tokens for output in outputs):
+        _log.warning(
+            "A translation reached the model's limit of %d tokens, and may be incomplete. Split its source into "
+            "sentences.",
+            translator.max_tokens,
+        )
     space = "" if translator.spec.target_lang.split("-")[0] in _WRITTEN_WITHOUT_SPACES else " "
     return space.join(filter(None, translator.texts_of(outputs)))
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from .spelling import Spelling
 
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 PAPER: dict[str, object] = {"length_cap_ratio": 1.3, "length_cap_extra": 5}
 """Zhao et al. 2020 score a greedy decode of at most 1.3 l + 5 tokens."""
@@ -32,7 +32,9 @@ class DecodeSettings(BaseModel):
         default=None, ge=1, le=4096, description="No output has more tokens than this; unset, the model's own limit."
     )
     decode_precision: Precision = Field(
-        default="auto", description="Precision of decoding; `auto` is bfloat16 on a GPU that has it, else float32."
+        default="auto",
+        description="Precision of decoding; `auto` is bfloat16 on a GPU that has it, else float32. `int8` is for "
+        "greedy decoding on an x86 CPU, and changes some drafts and picks.",
     )
     decode_batch_tokens: int | None = Field(
         default=None, ge=1, le=1_000_000, description="Source tokens decoded at once; unset, sized for the device."

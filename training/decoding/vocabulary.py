@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from .linear import Linear
+from .linear import product
 
 _GROUP = 128
 _NEVER = -1e30  # Finite, so that a probability of 0 times its logit is 0.
@@ -24,8 +24,8 @@ class Vocabulary:
             offsets[:size] = bias.flatten()
         offsets[[*banned, *range(size, size + spare)]] = _NEVER
         if spare:
-            weight = torch.nn.functional.pad(weight.to(dtype), (0, 0, 0, spare))
-        self._logits = Linear(weight, offsets, dtype)
+            weight = torch.nn.functional.pad(weight, (0, 0, 0, spare))
+        self._logits = product(weight, offsets, dtype)
         self._input_scale = input_scale
         # On a CPU, the passes over a slice of rows stay in the cache.
         self._slice_rows = max(2, (_CPU_SLICE if weight.is_cpu else _GPU_SLICE) // size)
