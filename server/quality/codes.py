@@ -32,13 +32,13 @@ _CODE = re.compile(
     rf"|(?P<brace>{_FIELD})|(?P<printf>{_PRINTF})|(?P<numbered>(?<!\d)%L?[1-9](?![\dA-F]|[.,]\d))"
     r"|(?P<tag></?(?P<name>\w[\w:.-]*+)(?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)"
     r"|\s++(?:disabled|checked|hidden|required|download))*+\s*+/?>"
-    r"|\[/?(?P<bbcode>[a-z_]++)(?:[= ][^\[\]]{1,200})?\])"
+    r"|\[/?(?P<bbcode>[a-z_]++)(?: \w++)?(?:=[^\s\[\]]{1,200})?\])"
     r"|(?P<entity>&[A-Za-z][\w.]++;)|(?P<close>\})|(?P<count>\#)"
 )
 _BRANCH = re.compile(r"\s*+(?:(?P<selector>=?[\w-]++)\s*+\{|\})")
 _MAY_HAVE_CODE = re.compile(r"[%{<\[&]")
 _CLOSED = re.compile(r"[<\[]/([\w:.-]++)")
-_WORDING = re.compile(r"\b(alt|title|placeholder|aria-label)\s*=\s*(?:\"[^\"]*\"|'[^']*')")
+_WORDING = re.compile(r"\b(alt|title|placeholder|aria-label)\s*=\s*(?:\"[^\"%{]*\"|'[^'%{]*')")
 _HTML = re.compile(r"(?i)[abipqsu]|br|hr|wbr|img|em|strong|span|div|li|ul|ol|su[bp]|code|t[dhr]|\D*\d+")
 _PLURAL_CATEGORY = re.compile(r"zero|one|two|few|many|=\d+")
 _ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)[!-~]++|(?<![\w.+-])[\w.+-]++@[a-z0-9-]++\.[a-z0-9.-]++", re.ASCII)
@@ -72,6 +72,8 @@ def _scan(text: str, closed: set[str]) -> Iterator[Code]:
         elif not (match["close"] and messages):
             if code := _plain_code(match, closed, messages):
                 yield code
+            elif match["tag"]:
+                position = match.start() + 1
             continue
         # After a message's head or the end of a branch comes another branch, or the end of the message.
         branch = _BRANCH.match(text, position)

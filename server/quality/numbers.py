@@ -20,6 +20,18 @@ _SCALE = re.compile(
     r"|(?P<e3>thousand|tausend|duisend|mille\b|mil\b|k\b|тыс|ribu|千|천))",
     re.IGNORECASE,
 )
+# What one imperial unit is in each metric unit that a translator may convert it to.
+_METRIC = {
+    "miles?|mph": (1.609,),
+    "foot|feet|ft": (0.3048, 30.48),
+    "inch|inches": (2.54, 25.4),
+    "yards?": (0.9144,),
+    "pounds?|lbs?": (0.4536, 453.6),
+    "ounces?|oz": (28.35,),
+    "gallons?": (3.785, 4.546),
+    "acres?": (0.4047,),
+}
+_UNIT = re.compile(r"(?: ?(?:to|or|[-–]) ?[\d.,]++)?[ -]?([a-z]+)")
 _SEPARATORS = str.maketrans("٫٬\u00a0\u202f\u2009", ".,   ")
 _OTHER_DIGIT = re.compile(r"[^\W0-9_a-zA-Z]")
 _MOST_DIGITS = 60
@@ -34,6 +46,7 @@ class Number(NamedTuple):
     parts: tuple[frozenset[Decimal], ...]
     # Another unit's measure in brackets, or the measure before it: translators often keep one of the two.
     converted: bool
+    metric: tuple[float, ...]
 
     @property
     def readings(self) -> frozenset[Decimal]:
@@ -48,6 +61,7 @@ def number_problem(source: str, translation: str, target_lang: str) -> str | Non
     found = find_numbers(translation)
     lost, added = _unmatched(wanted, found), _unmatched(found, wanted)
     if lost and len(lost) <= _MOST_SPELLED:
+        lost = [number for number in lost if not _is_made_metric(number, added)]
         words = fold(translation)
         lost = [number for number in lost if not any(is_spelled(v, words, target_lang) for v in number.readings)]
     if not added:
@@ -90,7 +104,23 @@ def _read(match: re.Match[str]) -> Number:
     if re.fullmatch(r"(?:19|20)\d\d", text) and (re.match(r"['’]?s\b", after) or re.search(r"\d{4} ?[-–/] ?$", before)):
         values.add(Decimal(text[2:]))  # "the 1960s", "1995-1996"
     converted = re.search(r"\d[^\d(]*\([^\d()]*$", before) or re.match(r"[^\d()]*\([^\d()]*\d", after)
-    return Number(text, frozenset(values), tuple(map(frozenset, pieces)) if compound else (), bool(converted))
+    parts = tuple(map(frozenset, pieces)) if compound else ()
+    return Number(text, frozenset(values), parts, bool(converted), _metric_values(values, after))
+
+
+def _metric_values(values: set[Decimal], after: str) -> tuple[float, ...]:
+    if re.match(r" ?(?:°|degrees) ?F", after):
+        return tuple(abs(float(value) - 32) / 1.8 for value in values)
+    unit = _UNIT.match(after)
+    factors = [factor for names, each in _METRIC.items() if unit and re.fullmatch(names, unit[1]) for factor in each]
+    return tuple(float(value) * factor for value in values for factor in factors)
+
+
+def _is_made_metric(number: Number, added: list[Number]) -> bool:
+    """A converted measure is usually rounded."""
+    return any(
+        abs(float(value) - exact) <= 0.1 * exact for exact in number.metric for other in added for value in other.values
+    )
 
 
 def _unmatched(numbers: list[Number], others: list[Number]) -> list[Number]:
