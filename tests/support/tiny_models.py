@@ -44,6 +44,18 @@ def tiny_model(family, folder: Path, seed=0, **options) -> Path:
     return folder
 
 
+def lively_model(family, folder: Path, **options) -> Path:
+    """A tiny model with larger weights, so that its output depends on its input and a wrong row shows."""
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(tiny_model(family, folder, **options))
+    generator = torch.Generator().manual_seed(0)
+    # Marian's positions are computed, and not saved.
+    weights = [weight for name, weight in model.named_parameters() if "embed_positions" not in name]
+    for weight in [*weights, getattr(model, "final_logits_bias", torch.empty(0))]:
+        weight.data = weight.data + 0.3 * torch.randn(weight.shape, generator=generator)
+    model.save_pretrained(folder)
+    return folder
+
+
 def _t5(folder):
     vocab = [("<pad>", 0.0), ("</s>", 0.0), ("<unk>", 0.0), *((piece, -5.0) for piece in PIECES)]
     tokenizer = transformers.T5Tokenizer(vocab=vocab, extra_ids=0)

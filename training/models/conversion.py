@@ -26,10 +26,10 @@ def convert(translator: Translator, folder: Path) -> None:
     """
     model, tokenizer, family = translator.model, translator.tokenizer, translator.family
     if family in (MBART50, MARIAN):
-        model.config.normalize_before = model.config.normalize_embedding = family is MBART50
-    loader = T5Loader() if family is T5 else BartLoader() if family in (MBART50, MARIAN) else M2M100Loader()
+        model.config.normalize_before = model.config.normalize_embedding = family == MBART50
+    loader = T5Loader() if family == T5 else BartLoader() if family in (MBART50, MARIAN) else M2M100Loader()
     spec: Any = loader.get_model_spec(model)
-    if family is MARIAN:
+    if family == MARIAN:
         # Marian's own loader takes the start token's row to be zero, which training can change. Keep it, and ban it.
         spec.decoder.projection.bias = model.final_logits_bias[0].clone()
         spec.decoder.projection.bias[translator.pad_id] = _NEVER
@@ -38,7 +38,7 @@ def convert(translator: Translator, folder: Path) -> None:
     spec.register_target_vocabulary(tokens)
     spec.config.bos_token = spec.config.decoder_start_token = tokens[translator.decoder_prefix[0]]
     spec.config.eos_token, spec.config.unk_token = tokenizer.eos_token, tokenizer.unk_token
-    if family is T5:
+    if family == T5:
         spec.config.layer_norm_epsilon = model.config.layer_norm_epsilon
     spec.validate()
     spec.optimize(quantization="float32")
@@ -80,7 +80,7 @@ def check_conversion(translator: Translator, folder: Path, samples: Sequence[str
 
 def _log_probabilities(translator: Translator, source: list[int], decoder_input: list[int]) -> torch.Tensor:
     logits = translator.model(input_ids=torch.tensor([source]), decoder_input_ids=torch.tensor([decoder_input])).logits
-    if translator.family is MARIAN:
+    if translator.family == MARIAN:
         logits[..., translator.pad_id] = _NEVER
     return logits[0].log_softmax(-1)
 

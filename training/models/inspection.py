@@ -40,7 +40,7 @@ def inspect_model(spec: ModelSpec) -> ModelInfo:
     codes = set(family.languages.trained) if family.languages else set()
     settings = {} if known else _read_json(location, "tokenizer_config.json")
     if family.languages and not known:
-        listing = _read_json(location, "vocab.json") if family is MARIAN else settings
+        listing = _read_json(location, "vocab.json") if family == MARIAN else settings
         codes |= family.languages.codes_in(json.dumps(listing))
     notices = plan_direction(spec, family, codes, (settings.get("source_lang"), settings.get("target_lang"))).notices
     if location == "facebook/mbart-large-50":

@@ -37,13 +37,13 @@ class Translator:
         if max(self.vocabulary.values()) >= model.config.vocab_size:
             raise ModelError(f"The tokenizer of {spec.location} has more tokens than its model. Save the two together.")
         codes = family.languages.codes_in(json.dumps(list(self.vocabulary))) if family.languages else set()
-        made_for = (tokenizer.source_lang, tokenizer.target_lang) if family is MARIAN else (None, None)
+        made_for = (tokenizer.source_lang, tokenizer.target_lang) if family == MARIAN else (None, None)
         self.direction = plan_direction(spec, family, codes, made_for)
         self.notices = self.direction.notices
         if new := self.direction.new_tokens:
             starts = {token: dict.fromkeys(related, 1 / len(related)) for token, related in new.items()}
             # Marian's language tokens are ordinary entries of its vocabulary.
-            self._grow(with_tokens(tokenizer, **{"pieces" if family is MARIAN else "special": list(new)}), starts)
+            self._grow(with_tokens(tokenizer, **{"pieces" if family == MARIAN else "special": list(new)}), starts)
         self._steer()
 
     @property
@@ -87,7 +87,10 @@ class Translator:
     def _encode(self, texts: list[str], target: bool = False) -> list[list[int]]:
         if not texts:
             return []
-        side = "text_target" if target and self.family is MARIAN else "text"
+        side = "text"
+        if self.family == MARIAN:
+            # The space keeps a text that opens with >>quotes<< from being read as a language token.
+            side, texts = "text_target" if target else "text", [f" {text}" for text in texts]
         rows = self.tokenizer(**{side: texts}, add_special_tokens=False, split_special_tokens=True, verbose=False)
         # A "</s>" that someone typed is text. Unigram models match it as the end token all the same.
         return [[part for token in row for part in self._spelled.get(token, (token,))] for row in rows["input_ids"]]
@@ -119,7 +122,7 @@ class Translator:
             pad_token_id=self.pad_id,
             forced_bos_token_id=forced,
             forced_eos_token_id=self.model.generation_config.forced_eos_token_id,
-            bad_words_ids=[[self.pad_id]] if self.family is MARIAN else None,
+            bad_words_ids=[[self.pad_id]] if self.family == MARIAN else None,
             max_length=self.max_tokens,
         )
         if self.family.steering == "both sides":
@@ -129,7 +132,7 @@ class Translator:
         for name, token in (("src_lang", self.direction.source_token), ("tgt_lang", self.direction.target_token)):
             code = str(token).strip("_")
             # These two tokenizers refuse to load with a code that is not on their built-in lists.
-            if self.family is NLLB or (self.family, name) == (MBART50, "tgt_lang") or code in self._built_in_codes():
+            if self.family == NLLB or (self.family, name) == (MBART50, "tgt_lang") or code in self._built_in_codes():
                 setattr(self.tokenizer, name, code)
                 self.tokenizer.init_kwargs[name] = code
 
@@ -145,7 +148,7 @@ def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     # Marian asks for this package, and then never calls it when encoding.
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     # NLLB's first tokenizers put the language token last, which is not how it was trained.
-    options = {"legacy_behaviour": False} if family is NLLB else {}
+    options = {"legacy_behaviour": False} if family == NLLB else {}
     try:
         tokenizer = getattr(transformers, family.tokenizer_class).from_pretrained(spec.location, **options)
         loaded: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(

@@ -1,7 +1,9 @@
 """Adds tokens to a tokenizer by editing its saved files, so that plain transformers reads the same one."""
 
 import json
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,23 +22,32 @@ def with_tokens(tokenizer: Any, pieces: Sequence[str] = (), special: Sequence[st
 
     `add_tokens` will not do for pieces: it splits the text at each one, which puts a space inside the word.
     """
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
+    folder = Path(tempfile.mkdtemp(prefix="riffle-tokenizer-"))
+    try:
         tokenizer.save_pretrained(folder)
         if tokenizer.is_fast:
             _extend_backend(folder, pieces)
         else:
             _extend_sentencepiece(folder, pieces, tokenizer)
-        with _editing(folder / "tokenizer_config.json") as settings:
-            # These lists fix ids that may have moved. Without them, the tokenizer numbers its special tokens itself.
-            settings.pop("added_tokens_decoder", None)
-            (folder / "added_tokens.json").unlink(missing_ok=True)
-            ids = token_ids(tokenizer)
-            named = set(tokenizer.special_tokens_map.values())
-            extra = {*map(str, tokenizer.extra_special_tokens), *getattr(tokenizer, "lang_token_to_id", ())} - named
-            settings.pop("additional_special_tokens", None)
-            settings["extra_special_tokens"] = [*sorted(extra, key=ids.__getitem__), *special]
-        return type(tokenizer).from_pretrained(folder)
+        _list_special_tokens(folder, special, tokenizer)
+        extended = type(tokenizer).from_pretrained(folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    # Copying a SentencePiece tokenizer reads its files again, so they stay for as long as it does.
+    weakref.finalize(extended, shutil.rmtree, folder, ignore_errors=True)
+    return extended
+
+
+def _list_special_tokens(folder: Path, new: Sequence[str], tokenizer: Any) -> None:
+    """In order and without ids, which may have moved: the tokenizer numbers them itself as it loads."""
+    (folder / "added_tokens.json").unlink(missing_ok=True)
+    named = set(map(str, tokenizer.special_tokens_map.values()))
+    extra = {*map(str, tokenizer.extra_special_tokens), *getattr(tokenizer, "lang_token_to_id", ())} - named
+    with _editing(folder / "tokenizer_config.json") as settings:
+        settings.pop("added_tokens_decoder", None)
+        settings.pop("additional_special_tokens", None)
+        settings["extra_special_tokens"] = [*sorted(extra, key=token_ids(tokenizer).__getitem__), *new]
 
 
 def _extend_backend(folder: Path, pieces: Sequence[str]) -> None:
