@@ -17,11 +17,13 @@ LEVEL = 0.9
 _MOST_POINTS = 24
 # The curves rise as (1 + words / knee) ** -exponent falls, with the knee as a share of the words so far.
 _EXPONENTS = np.array([-0.4, 0.01, 0.4, 1.0, 2.0])[:, None, None]
-_KNEES = np.array([0.01, 0.05, 0.25, 1.0, 4.0])[None, :, None]
+_KNEES = np.geomspace(0.01, 4, 12)[None, :, None]
 # A round's noise in chrF++, and how much of it lasts: a champion's luck carries over to later rounds.
 _NOISES = np.geomspace(0.1, 8, 14)
 _USUAL_NOISE = 0.5
 _DRIFTS = (0.3, 3.0)
+# Real curves are only roughly power laws, so even a perfect fit leaves this share of the gain in doubt.
+_SHAPE_DOUBT = 0.2
 _DRAWS = 4000
 
 
@@ -87,7 +89,7 @@ def _draw_gains(curve: list[Point], more_words: int) -> np.ndarray:
     scores = np.array([point.chrf for point in curve[:-1]]) - last.chrf
     shapes = ((1 + 1 / _KNEES) ** -_EXPONENTS - (1 + words / _KNEES) ** -_EXPONENTS).reshape(-1, len(words))
     shapes /= -shapes[:, :1]  # The amplitude is then the rise from the first point to the last.
-    amplitude = 2 + np.abs(scores).max()
+    amplitude = 2 + float(np.abs(scores).max())
     # Scores on one dev set move together, so their noise is only a part of each one's own interval.
     usual = max(_USUAL_NOISE, (last.interval[1] - last.interval[0]) / 10) if last.interval else _USUAL_NOISE
     fits = [_fit(shapes, scores, _covariance(words, drift), amplitude) for drift in _DRIFTS]
@@ -96,7 +98,8 @@ def _draw_gains(curve: list[Point], more_words: int) -> np.ndarray:
     weights = np.exp(evidence - evidence.max()).ravel()
     random = np.random.default_rng(0)
     chosen = random.choice(len(weights), _DRAWS, p=weights / weights.sum())
-    return means.ravel()[chosen] + np.sqrt(variances.ravel()[chosen]) * random.standard_normal(_DRAWS)
+    spreads = np.sqrt(variances + (_SHAPE_DOUBT * means) ** 2)
+    return means.ravel()[chosen] + spreads.ravel()[chosen] * random.standard_normal(_DRAWS)
 
 
 def _covariance(words: np.ndarray, drift: float) -> np.ndarray:

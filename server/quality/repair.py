@@ -79,7 +79,7 @@ def _restore_ends(source: str, translation: str) -> str:
 
 
 def _shape(code: Code) -> tuple[str, bool, bool]:
-    return code.kind, code.text[1] == "/", code.text.endswith("/>")
+    return code.kind, code.text[1:2] == "/", code.text.endswith("/>")
 
 
 def _replace(text: str, changes: list[tuple[Code, str]]) -> str:
