@@ -49,7 +49,7 @@ def understand(heading: str, source_lang: str | None, target_lang: str | None) -
     if not telling:
         return Heading(SOURCE, BY_FILLER)
     if role := EXTRAS.get(" ".join(telling)):
-        return Heading(role, BY_SIDE)
+        return Heading(role, len(telling))
     sides = {SIDES[word] for word in telling if word in SIDES}
     rest = [word for word in telling if word not in SIDES]
     said = sides.pop() if len(sides) == 1 else None

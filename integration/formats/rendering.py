@@ -30,7 +30,7 @@ class Renderer:
                 text = piece.source.strip()
                 rendering = replace(rendering, problem="there is no translation, so the source stands in")
             # Chinese and Japanese put no space between sentences, but their translations may need one.
-            if index < len(parts) and parts[index][0] == end and unicodedata.east_asian_width(text[-1]) not in "WF":
+            if index < len(parts) and parts[index][0] == end and _is_wide(piece.source[-1]) and not _is_wide(text[-1]):
                 text += " "
             self._count(piece, rendering)
             yield start, end, replace(rendering, text=text)
@@ -57,3 +57,7 @@ class Renderer:
         if not unit.plural:
             self.report.human += rendering.human
             self.report.machine += not rendering.human
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in ("W", "F")

@@ -14,6 +14,7 @@ from .inline import Codes
 FINISHED = ("translated", "signed-off", "final", "reviewed")
 UNFINISHED = ("new", "needs-", "initial")
 GUESSED = ("fuzzy-match", "mt-suggestion", "leveraged-mt")
+AUTHOR = "Riffle"
 PLACES = ("sourcefile", "linenumber")
 
 
@@ -99,7 +100,7 @@ class Reader:
                 holders.append(child)
             elif name in ("note", "notes", "context-group"):
                 for remark in child.iter(self.prefix + "note", self.prefix + "context"):
-                    if remark.text and not remark.text.isspace() and remark.get("context-type") not in PLACES:
+                    if _is_for_translators(remark):
                         is_context = name == "context-group" or remark.get("category") == "context"
                         (contexts if is_context else notes).append(remark.text)
         unit_id = element.get("name" if self.second else "resname") or element.get("id")
@@ -126,6 +127,12 @@ class Reader:
                 if not guessed and not state.startswith(UNFINISHED):
                     target = codes.text_of(child) if len(child) else child.text or ""
         return source if source.strip() else None, target if target.strip() else None
+
+
+def _is_for_translators(remark: Element) -> bool:
+    """Not blank, not a place in the program's code, and not the mark of an earlier delivery."""
+    is_mark = AUTHOR in (remark.get("from"), remark.get("category"))
+    return bool((remark.text or "").strip()) and remark.get("context-type") not in PLACES and not is_mark
 
 
 def _streamed(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[tuple[Unit, Element]]:

@@ -9,7 +9,7 @@ from ..records import Rendering, Unit
 from ..rendering import PROBLEM_NOTE, Renderer
 from ..xml_files import XML, Element, etree, parse, storable
 from .inline import fill
-from .xliff import Reader
+from .xliff import AUTHOR, Reader
 
 BROKEN_CODES = "the inline codes differ from the source's"
 
@@ -70,7 +70,7 @@ def _mark_target(target: Element, rendering: Rendering, prefix: str) -> None:
     if not rendering.human:
         target.set("state-qualifier", "mt-suggestion")
     if rendering.problem:
-        note = etree.SubElement(holder, prefix + "note", {"from": "Riffle"})
+        note = etree.SubElement(holder, prefix + "note", {"from": AUTHOR})
         note.text = storable(PROBLEM_NOTE + rendering.problem)
         target.addnext(note)
 
@@ -82,7 +82,6 @@ def _mark_segment(segment: Element, rendering: Rendering, prefix: str) -> None:
         unit = segment.getparent()
         if (notes := unit.find(prefix + "notes")) is None:
             notes = etree.SubElement(unit, prefix + "notes")
-            next(unit.iterchildren(*(prefix + name for name in ("originalData", "segment", "ignorable")))).addprevious(
-                notes
-            )
-        etree.SubElement(notes, prefix + "note", category="riffle").text = storable(PROBLEM_NOTE + rendering.problem)
+            following = unit.iterchildren(prefix + "originalData", prefix + "segment", prefix + "ignorable")
+            next(following).addprevious(notes)
+        etree.SubElement(notes, prefix + "note", category=AUTHOR).text = storable(PROBLEM_NOTE + rendering.problem)

@@ -12,7 +12,7 @@ from ..errors import FormatError
 from ..files import read_lines
 
 CHUNK_LINES = 500
-CHARSET = re.compile(rb'"Content-Type:[^"]*charset=\s*([\w.:-]+)', re.IGNORECASE)
+CHARSET = re.compile(rb'Content-Type:[^"]*charset=\s*([\w.:-]+)', re.IGNORECASE)
 STATEMENT = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)?\s*("(?:[^"\\]++|\\.)*+")')
 CRAMPED_COMMENT = re.compile(r"^(#(?:~?\||[.:,])?+)(?=\S)")
 # Stands before each later chunk, whose first comment polib would otherwise take for the file's own.

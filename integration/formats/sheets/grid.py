@@ -100,13 +100,13 @@ def all_of_batch(rows: Iterator[Row]) -> list[Row]:
 
 
 def batch_rows(rows: list[Row], options: ReadOptions) -> Iterator[BatchRow]:
-    (_, header), columns = batch_header(rows, options)
+    (header_row, header), columns = batch_header(rows, options)
     pick = itemgetter(*(columns.get(name, -1) for name in (ID, SOURCE, "draft", "translation", CONTEXT)))
     padding = [""] * (len(header) + 1)
     for number, cells in rows:
         task, source, draft, translation, context = map(str.strip, pick(cells + padding))
-        # The header, or a title.
-        if task.casefold() == ID or not (source or translation):
+        is_title = number < header_row and sum(bool(cell.strip()) for cell in cells) == 1
+        if is_title or task.casefold() == ID or not (source or translation):
             continue
         if translation in CELL_ERRORS:
             cause = f"the spreadsheet turned the translation into {translation}. Type it again after an apostrophe."

@@ -47,8 +47,11 @@ def _translate(document: Document, passage: Passage, renderer: Renderer) -> None
             rendering = replace(rendering, problem=LOST_FORMATTING)
             renderer.flag(passage.unit.row, LOST_FORMATTING)
         runs = _mark(document, slots, rendering, renderer.options.target_lang, right_to_left)
-        # Word allows comments only in the body.
-        if rendering.problem and not passage.unit.context and not passage.spare:
+        if rendering.problem and (passage.unit.context or passage.spare):
+            # Outside the body, a comment is not allowed or would stand twice.
+            for run in runs:
+                run.font.highlight_color = WD_COLOR_INDEX.PINK
+        elif rendering.problem:
             note = PROBLEM_NOTE + rendering.problem + ("" if rendering.human else f" ({MACHINE_NOTE})")
             document.add_comment(runs, text=storable(note), author="Riffle", initials="R")
 
@@ -66,8 +69,6 @@ def _mark(
         run.font.rtl = right_to_left or None
         if not rendering.human:
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
-        elif rendering.problem:
-            run.font.highlight_color = WD_COLOR_INDEX.PINK
         if language:
             properties = element.get_or_add_rPr()
             properties.remove_all("w:lang")

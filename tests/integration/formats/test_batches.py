@@ -1,0 +1,71 @@
+import openpyxl
+import pytest
+
+from riffle.integration.formats import BATCHES, BatchRow, FormatError, ReadOptions, read_batch, write_batch
+
+OPTIONS = ReadOptions(source_lang="en", target_lang="de")
+ROWS = [
+    BatchRow("t3f9a1c2b7d4e", '=Say "hi", <b>now</b>', "- Sag hi", "", "A button"),
+    BatchRow("t000000000e12", "Two"),
+]
+
+
+def answers(path):
+    return {row.id: row.translation for row in read_batch(path, OPTIONS)}
+
+
+@pytest.mark.parametrize("suffix", BATCHES)
+def test_an_untouched_batch_comes_back_with_no_translation(tmp_path, suffix):
+    write_batch(path := tmp_path / f"a{suffix}", ROWS, "en", "de")
+    back = read_batch(path, OPTIONS)
+    assert [BatchRow(row.id, row.source, row.draft, row.translation, row.context) for row in back] == ROWS
+
+
+def test_a_workbook_is_filled_in(tmp_path):
+    write_batch(path := tmp_path / "a.xlsx", ROWS, "en", "de")
+    book = openpyxl.load_workbook(path)
+    assert [cell.value for cell in book.active[1]] == ["id", "source", "draft", "translation", "context"]
+    assert (book.active["D3"].value, book.active["D3"].number_format) == (None, "@")
+    book.active["D3"] = 2
+    book.create_sheet("My notes", 0).append(["Ask about row 2"])
+    book.save(path)
+    assert answers(path) == {ROWS[0].id: "", ROWS[1].id: "2"}
+
+
+def test_xliff_is_filled_in(tmp_path):
+    write_batch(path := tmp_path / "a.xlf", ROWS, "en", "de")
+    path.write_text(path.read_text().replace("Two</source><target></target>", "Two</source><target>Zwei</target>"))
+    assert answers(path) == {ROWS[0].id: "", ROWS[1].id: "Zwei"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id;source;draft;translation\nt2;Two;;\nt1;One;;Eins, ja\n",
+        "Week 1\n\nTranslation\tID \tSource\nEins, ja\tt1\tOne\n\tt2\tTwo\n",
+        't2,Two,,\nt1,One,,"Eins, ja"\nid,source,draft,translation\n',
+        "id;source;German\nt1;One;\nt1;One;Eins, ja\nid;source;German\nt1;One;Eins, ja\nt2;Two;\n",
+    ],
+)
+def test_a_sheet_comes_back_half_done_sorted_or_twice(save, content):
+    assert answers(save("a.csv", content)) == {"t1": "Eins, ja", "t2": ""}
+
+
+def test_a_header_sorted_to_the_end_of_a_long_sheet_is_found(save):
+    rows = "".join(f"t{number};One, two;;Eins, zwei\n" for number in range(400))
+    assert len(answers(save("a.csv", rows + "id;source;draft;translation\n"))) == 400
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,source,translation\n,One,Eins\n", "row 2: this translation has no id"),
+        ("id,source,translation\nt1,One,Eins\nt1,One,Ein\n", "row 3: t1 has another translation in row 2"),
+        ("id,source,translation\nt1,One,#NAME?\n", "row 2: the spreadsheet turned"),
+        ("id,source,translation\nt1,One,Eins, ja\n", "row 2: the number of cells"),
+        ("source,translation\nOne,Eins\n", "no row has the headings"),
+    ],
+)
+def test_a_broken_batch_names_the_row(save, content, message):
+    with pytest.raises(FormatError, match=message):
+        answers(save("a.csv", content))

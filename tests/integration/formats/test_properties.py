@@ -1,0 +1,83 @@
+import random
+from contextlib import suppress
+from dataclasses import replace
+
+import docx
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from riffle.integration.formats import READABLE, WRITABLE, FormatError, Unit, write_units
+
+quick = settings(
+    max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+AWKWARD = [
+    '"',
+    "'",
+    "=",
+    "-",
+    ",",
+    ";",
+    "\t",
+    "\n",
+    "\r",
+    " ",
+    "\\",
+    "<g1>",
+    "&amp;",
+    "_x000D_",
+    "\x1b",
+    "\u2028",
+    "#",
+    "é",
+]
+texts = (
+    st.lists(st.sampled_from([*AWKWARD, "word", "字", "😀", "source"]), min_size=1)
+    .map("".join)
+    .map(str.strip)
+    .filter(bool)
+)
+labels = st.none() | st.sampled_from(["=a", "b, c", 'The "ü"'])
+units = st.builds(Unit, texts, st.none() | texts, labels, labels, labels)
+
+
+@pytest.mark.parametrize("suffix", [suffix for suffix in WRITABLE if suffix not in (".txt", ".pot", ".xliff")])
+@quick
+@given(st.lists(units, max_size=4, unique_by=lambda unit: unit.source))
+def test_an_export_reads_back_the_same(tmp_path, read, suffix, written):
+    path = tmp_path / f"a{suffix}"
+    assert write_units(path, written, "en", "de") == len(written)
+    if suffix.startswith(".xlf"):
+        written = [replace(unit, unit_id=unit.unit_id or str(number)) for number, unit in enumerate(written, 1)]
+    assert [replace(unit, row=0) for unit in read(path)] == written
+
+
+@pytest.mark.parametrize("suffix", READABLE)
+def test_a_damaged_file_raises_nothing_but_a_format_error(tmp_path, save, read, suffix):
+    path = tmp_path / f"a{suffix}"
+    if suffix == ".docx":
+        document = docx.Document()
+        document.add_paragraph("One")
+        document.save(path)
+    else:
+        write_units(path, [Unit("One", None if suffix == ".txt" else "Eins", "1", "menu", "note")], "en", "de")
+    assert len(read(path)) == 1
+    whole, rng = path.read_bytes(), random.Random(0)
+    for _ in range(60):
+        start = rng.randrange(len(whole))
+        for damaged in (whole[:start], whole[:start] + bytes([rng.randrange(256)]) + whole[start + 1 :]):
+            with suppress(FormatError):
+                assert all(unit.source.strip() for unit in read(save(f"b{suffix}", damaged)))
+
+
+@quick
+@given(st.lists(st.tuples(st.sampled_from(["Go on. ", "Stop", " it.", "Ann", " ", "7"]), st.booleans()), min_size=1))
+def test_a_delivered_paragraph_has_exactly_its_translation_however_its_runs_fall(tmp_path, delivered, runs):
+    document = docx.Document()
+    paragraph = document.add_paragraph("So ")
+    for text, bold in runs:
+        paragraph.add_run(text).bold = bold
+    document.save(tmp_path / "a.docx")
+    out, _ = delivered(tmp_path / "a.docx", {}, split_sentences=True)
+    assert docx.Document(out).paragraphs[0].text == paragraph.text.upper()

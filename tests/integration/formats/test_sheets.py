@@ -1,0 +1,190 @@
+import csv
+import datetime
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.styles import Font
+
+from riffle.integration.formats import FormatError, ReadOptions, limits, read_glossary, write_table
+
+PAIRS = [("Hello, you", "Hallo, du"), ("Bye", "Tschüss")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'source,target\n"Hello, you","Hallo, du"\nBye,Tschüss\n',
+        "\ufeffDeutsch;ENGLISH \r\nHallo, du;Hello, you\r\n;\r\nTschüss;Bye\r\n;\r\n",
+        "sep=|\nen-US|de_DE\nHello, you|Hallo, du\nBye|Tschüss",
+        "English sentences, week 1;\n\nEnglish (UK);German translation\nHello, you;Hallo, du\nBye;Tschüss\n",
+        '# Source: a clinic\nsourceLang,sourceString,targetString\nen, "Hello, you", "Hallo, du"\nen, Bye, Tschüss\n',
+        "Source\tFrench\tGerman\tEnglish\nweb\tSalut\tHallo, du\tHello, you\nweb\tAdieu\tTschüss\tBye\n",
+        "Source (de);Target (en)\nHallo, du;Hello, you\nTschüss;Bye\n",
+        "source;target\nHello, you;Hallo, du\nsource;target\nBye;Tschüss\n",
+        "Hello, you;Hallo, du\nBye;Tschüss\n",
+        "1;Hello, you;Hallo, du\n2;Bye;Tschüss\n",
+    ],
+)
+def test_csv_as_people_save_it(save, pairs, content):
+    assert pairs(save("a.csv", content), need_targets=True) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Col A;Col B\nHallo, du;Hello, you\nTschüss;Bye", {"source_column": "col b", "target_column": "Col A"}),
+        ("x;Hallo, du;Hello, you\ny;Tschüss;Bye", {"source_column": "C", "target_column": "2"}),
+        (
+            "Ours;Theirs\nHello, you;Hallo, du\nBye;Tschüss",
+            {"source_column": "1", "target_column": "2", "header": True},
+        ),
+        ("Hello, you~Hallo, du\nBye~Tschüss", {"separator": "~"}),
+    ],
+)
+def test_flags_choose_the_columns(save, pairs, content, options):
+    assert pairs(save("a.csv", content), **options) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("source,target\nHello, you,Hallo\n", "row 2: the number of cells is 3"),
+        ("Hello\nWell, hello\nBye\n", "row 2: the number of cells"),
+        ('source,target\nOne,Eins\n"Two,Zwei\nThree,Drei\n', "row 3: a quotation mark"),
+        ("one,two,three\nfour,five,six\n", "3 columns of text.*--source-column"),
+        ("French,German\nUn,Eins\n", 'row 1: none of the columns "French", "German" is headed source or en'),
+        ("English,French\nOne,Un\n", "headed target or de.*--target-column"),
+        ("English,English,German\nOne,Two,Eins\n", "could be the source"),
+    ],
+)
+def test_an_unclear_csv_file_gets_the_cause(save, read, content, message):
+    with pytest.raises(FormatError, match=message):
+        read(save("a.csv", content), need_targets=True)
+
+
+def test_a_pool_needs_no_target_column(save, pairs):
+    assert pairs(save("a.csv", "Topic,English,French\nmaths,One,Un\n")) == [("One", None)]
+    assert pairs(save("a.csv", "English\nHello, you\nBye\n")) == [("Hello, you", None), ("Bye", None)]
+
+
+def test_text_that_resembles_a_header_is_kept(save, pairs):
+    rows = [("English is hard", "Englisch ist schwer"), ("source", "Quelle"), ("cat", "Katze")]
+    assert pairs(save("a.tsv", "".join(f"{source}\t{target}\n" for source, target in rows))) == rows
+    assert pairs(save("a.tsv", "text\tText\n"), header=False) == [("text", "Text")]
+    assert len(pairs(save("a.csv", "cat\ntext\ndog\n"))) == 3
+
+
+def test_id_is_indonesian_only_where_nothing_else_is(save, pairs):
+    assert pairs(save("a.csv", "en,id\nOne,Satu\n"), target_lang="id") == [("One", "Satu")]
+    assert pairs(save("a.csv", "id,en\n17,One\n"), target_lang="id") == [("One", None)]
+    assert pairs(save("a.csv", "id,source\nfirst,One\n"), target_lang="id") == [("One", None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('"Go," he said.\t"Geh", sagte er.\n', [('"Go," he said.', '"Geh", sagte er.')]),
+        (
+            '"It began\tEs begann\nand ended."\tund endete.\n',
+            [('"It began', "Es begann"), ('and ended."', "und endete.")],
+        ),
+        ('"Yes."\t"Ja."\nNo\tNein\n', [('"Yes."', '"Ja."'), ("No", "Nein")]),
+        ('"Say ""go"""\t"Zwei\nZeilen"\n', [('Say "go"', "Zwei\nZeilen")]),
+        ('"Yes, do"\tJa\nNo\tNein\n', [("Yes, do", "Ja"), ("No", "Nein")]),
+    ],
+)
+def test_quotes_in_tsv_are_text_unless_a_spreadsheet_wrote_them(save, pairs, content, expected):
+    assert pairs(save("a.tsv", content)) == expected
+
+
+def test_a_workbook_with_a_title_notes_and_other_kinds_of_cell(save, read):
+    rows = [["Week 1"], [], [None, "Key", "English", "German", "Notes"], [None, 7, "One", "#N/A", "A number"]]
+    rows += [[None, 8, datetime.date(2024, 3, 1), 0.1 + 0.2], [None, 9, None, "Neun"]]
+    left_out = []
+    units = read(save("a.xlsx", {"Read me": [["Made by hand"]], "Data": rows}), lambda row, _: left_out.append(row))
+    assert [(unit.row, unit.unit_id, unit.source, unit.target, unit.note) for unit in units] == [
+        (4, "7", "One", None, "A number"),
+        (5, "8", "2024-03-01", "0.3", None),
+    ]
+    assert left_out == [0, 1, 6]
+
+
+def test_shared_strings_with_formatting_and_phonetic_guides(save, pairs, tmp_path):
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    strings = "<si><r><t>One </t></r><r><t>bold</t></r><rPh><t>no</t></rPh></si><si><t>Zw_x000D_ei ü</t></si>"
+    cells = '<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>'
+    relation = '<Relationship Id="s" Type="http://x/sharedStrings" Target="strings.xml"/></Relationships>'
+    with zipfile.ZipFile(save("a.xlsx", {"A": []})) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        parts = {name: old.read(name).decode() for name in old.namelist()}
+        parts["xl/strings.xml"] = f"<sst {main}>{strings}</sst>"
+        parts["xl/worksheets/sheet1.xml"] = f"<worksheet {main}><sheetData>{cells}</sheetData></worksheet>"
+        parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace("</Relationships>", relation)
+        for name, text in parts.items():
+            new.writestr(name, text)
+    assert pairs(tmp_path / "b.xlsx") == [("One bold", "Zw\rei ü")]
+
+
+def test_two_worksheets_of_text_need_a_choice(save, pairs):
+    path = save("a.xlsx", {"May": [["source"], ["One"]], "June": [["source"], ["Two"]]})
+    with pytest.raises(FormatError, match=r'"May", "June".*--sheet'):
+        pairs(path)
+    assert pairs(path, sheet="june") == pairs(path, sheet="2") == [("Two", None)]
+
+
+def test_a_damaged_or_huge_workbook_is_refused(save, read, monkeypatch):
+    with pytest.raises(FormatError, match="not XLSX"):
+        read(save("a.xlsx", "source,target\n"))
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(FormatError, match="unpacks to over"):
+        read(save("a.xlsx", {"A": [["One"]]}))
+
+
+def test_a_glossary_keeps_its_translated_terms_and_their_notes(save):
+    options = ReadOptions(source_lang="en", target_lang="de")
+    terms = read_glossary(save("a.csv", "Term,Translation,Definition\nward,Station,In a hospital\nbed,,\n"), options)
+    assert [(term.source, term.target, term.note) for term in terms] == [("ward", "Station", "In a hospital")]
+    with pytest.raises(FormatError, match="no term has a translation"):
+        read_glossary(save("a.csv", "term\nward\n"), options)
+
+
+def test_a_table_keeps_numbers_and_makes_no_formula(tmp_path):
+    for name in ("a.xlsx", "a.csv"):
+        write_table(tmp_path / name, ["translator", "words", "amount"], [["=1+1", -3, None]])
+    cells = openpyxl.load_workbook(tmp_path / "a.xlsx").active[2]
+    assert [(cell.value, cell.data_type) for cell in cells[:2]] == [("=1+1", "s"), (-3, "n")]
+    assert (tmp_path / "a.csv").read_text("utf-8-sig") == "translator,words,amount\n'=1+1,-3,\n"
+
+
+def test_a_delivered_csv_file_keeps_its_rows_and_marks_each_translation(save, delivered, pairs):
+    path = save("a.csv", "Week 1\n\nEnglish;Status\nOne;draft\nTwo;final\n3 cats;\n")
+    out, report = delivered(path, {"One": "=Eins", "3 cats": "4 Katzen"}, problems=["3 cats"])
+    assert list(csv.reader(out.read_text("utf-8-sig").splitlines(), delimiter=";")) == [
+        ["Week 1"],
+        [],
+        ["English", "Status", "target", "translation_status"],
+        ["One", "draft", "'=Eins", "human"],
+        ["Two", "final", "TWO", "machine"],
+        ["3 cats", "", "4 Katzen", "human; check: a number changed"],
+    ]
+    assert (report.human, report.machine, report.flagged) == (2, 1, [(6, "a number changed")])
+    assert pairs(out) == [("One", "=Eins"), ("Two", None), ("3 cats", None)]
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx"])
+def test_a_delivered_sheet_with_no_header_imports_again(save, delivered, pairs, name):
+    path = save(name, {"A": [["One"], ["Two"]]} if name == "a.xlsx" else "One\nTwo\n")
+    assert pairs(delivered(path, {"One": 'Die "Eins"'})[0]) == [("One", 'Die "Eins"'), ("Two", None)]
+
+
+def test_a_delivered_workbook_changes_nothing_but_its_new_cells(save, delivered):
+    path = save("a.xlsx", {"Data": [["English", "German", "Length"], ["One", None, "=LEN(A2)"]], "Other": [["Hi"]]})
+    book = openpyxl.load_workbook(path)
+    book["Data"]["A2"].font = Font(bold=True)
+    book.save(path)
+    out, _ = delivered(path, {"One": "=Eins"})
+    cells = openpyxl.load_workbook(out)["Data"][2]
+    assert [(cell.value, cell.data_type) for cell in cells[1:]] == [("=Eins", "s"), ("=LEN(A2)", "f"), ("human", "s")]
+    assert cells[1].font.bold
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(out) as new:
+        assert [name for name in old.namelist() if old.read(name) != new.read(name)] == ["xl/worksheets/sheet1.xml"]
