@@ -15,7 +15,10 @@ class TrainSettings(BaseModel):
         default=None, gt=0, le=10, description="The peak learning rate; unset, it is picked on dev and remembered."
     )
     epochs: int | None = Field(
-        default=None, ge=1, le=1000, description="Passes over the data per shuffle; unset, picked on dev and remembered."
+        default=None,
+        ge=1,
+        le=1000,
+        description="Passes over the data per shuffle; unset, picked on dev and remembered.",
     )
     batch_size: int = Field(default=8, ge=1, le=4096, description="Pairs per optimizer step.")
     dev_metric: Metric = Field(default="chrf++", description="The dev score that picks among models.")

@@ -5,6 +5,8 @@ import math
 import random
 from collections.abc import Sequence
 
+import torch
+
 from .contest.attempt import Course
 from .contest.contest import Contest
 from .contest.search import find_schedule
@@ -24,7 +26,16 @@ _DEV_LOSS_PAIRS = 64
 
 def train(request: TrainRequest, devices: Sequence[str], progress: Progress = silent) -> TrainResult:
     """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share out `devices`."""
-    request = _prepared(request)
+    try:
+        return _train(_prepared(request), devices, progress)
+    except torch.OutOfMemoryError:
+        raise ModelError(
+            "The device ran out of memory, and smaller micro-batches cannot help. "
+            "Set lora_rank=16 or gradient_checkpointing=true, or use a smaller model."
+        ) from None
+
+
+def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) -> TrainResult:
     settings = request.settings
     translator = load(request.champion, devices[0])
     champion_dev = _champion_dev(translator, request, progress)

@@ -43,14 +43,17 @@ def attend(
     def by_sentence(flat: Tensor, side: Side) -> Tensor:
         return flat.index_select(0, side.grid.flatten()).view(*side.grid.shape, heads, -1).transpose(1, 2)
 
-    if query.device.type == "cuda":
-        mixed = functional.scaled_dot_product_attention(
-            by_sentence(query, queries), by_sentence(key, keys), by_sentence(value, keys), bias, rate, scale=scale
-        )
-    else:
-        # These products are small and of ever new shapes, and each bfloat16 shape would compile a kernel.
-        with torch.autocast(query.device.type, enabled=False):
-            scores = by_sentence(query.float(), queries) @ by_sentence(key.float(), keys).transpose(2, 3)
-            weights = dropout(torch.add(bias, scores, alpha=scale).softmax(-1), rate)
-            mixed = weights @ by_sentence(value.float(), keys)
+    attention = fused_attention if query.is_cuda else plain_attention
+    mixed = attention(by_sentence(query, queries), by_sentence(key, keys), by_sentence(value, keys), bias, scale, rate)
     return mixed.transpose(1, 2).reshape(queries.grid.numel(), -1).index_select(0, queries.cells)
+
+
+def fused_attention(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, scale: float, rate: float) -> Tensor:
+    return functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype), rate, scale=scale)
+
+
+def plain_attention(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, scale: float, rate: float) -> Tensor:
+    # These products are small and of ever new shapes, and on a CPU each bfloat16 shape would compile a kernel.
+    with torch.autocast(query.device.type, enabled=False):
+        scores = query.float() @ key.float().transpose(2, 3)
+        return dropout(torch.add(bias, scores, alpha=scale).softmax(-1), rate) @ value.float()

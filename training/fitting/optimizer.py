@@ -1,7 +1,7 @@
 """Fused AdamW, with a rate for each tensor that follows the size of its weights, and a state that can be kept."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +31,11 @@ def rate_scales(model: Any) -> dict[Tensor, float]:
 
 
 class Optimizer:
-    def __init__(self, weights: Mapping[str, Tensor], scales: Mapping[Tensor, float]) -> None:
-        self.weights = dict(weights)
+    def __init__(self, weights: Mapping[str, Tensor], others: Sequence[Tensor], scales: Mapping[Tensor, float]) -> None:
+        """Only the state of `weights` is kept. `others` mean something else in each round."""
+        self.weights, self._all = dict(weights), [*weights.values(), *others]
         groups: dict[float, list[Tensor]] = {}
-        for weight in weights.values():
+        for weight in self._all:
             groups.setdefault(scales.get(weight, 1.0), []).append(weight)
         self.adam = torch.optim.AdamW(
             [{"params": group, "scale": scale} for scale, group in groups.items()], weight_decay=0.0, fused=True
@@ -43,7 +44,7 @@ class Optimizer:
     def step(self, rate: float) -> None:
         for group in self.adam.param_groups:
             group["lr"] = rate * group["scale"]
-        nn.utils.clip_grad_norm_(self.weights.values(), 1.0, foreach=None)
+        nn.utils.clip_grad_norm_(self._all, 1.0)
         self.adam.step()
 
     def state(self) -> dict[str, Tensor]:

@@ -13,6 +13,8 @@ from ..models.translator import Translator
 from ..results import Pair
 
 IGNORED = -100
+_TOKEN_MULTIPLE = 8
+"""bfloat16 kernels are compiled per shape, so token counts are rounded up with filler that nothing learns from."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,6 @@ class Batch(NamedTuple):
     source: Side
     target: Side
     labels: Tensor
-
-    def tensors(self) -> list[Tensor]:
-        return [*self.source, *self.target, self.labels]
 
 
 def encode(translator: Translator, pairs: Sequence[Pair]) -> tuple[list[Example], list[str]]:
@@ -77,12 +76,9 @@ def split(examples: Sequence[Example], most_tokens: int) -> Iterator[list[Exampl
         yield part
 
 
-def pack(
-    examples: Sequence[Example], device: torch.device, token_multiple: int = 8, width_multiple: int = 1
-) -> Batch:
-    """Sizes are rounded up with filler that nothing attends to or learns from: kernels are compiled per shape."""
-    source = _side([example.source for example in examples], token_multiple, width_multiple)
-    target = _side([example.decoder_input for example in examples], token_multiple, width_multiple)
+def pack(examples: Sequence[Example], device: torch.device) -> Batch:
+    source = _side([example.source for example in examples])
+    target = _side([example.decoder_input for example in examples])
     labels = list(chain.from_iterable(example.labels for example in examples))
     labels += [IGNORED] * (len(target[0]) - len(labels))
 
@@ -92,13 +88,13 @@ def pack(
     return Batch(Side(*map(move, source)), Side(*map(move, target)), move(np.array(labels, dtype=np.int64)))
 
 
-def _side(rows: Sequence[list[int]], token_multiple: int, width_multiple: int) -> list[np.ndarray]:
+def _side(rows: Sequence[list[int]]) -> list[np.ndarray]:
     lengths = np.array([len(row) for row in rows])
-    width = lengths.max() + -lengths.max() % width_multiple
+    width = lengths.max()
     filled = np.arange(width) < lengths[:, None]
     cells = np.flatnonzero(filled)
     grid = np.zeros(filled.shape, dtype=np.int64)
     grid[filled] = np.arange(len(cells))
     tokens = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
-    filler = (0, -len(cells) % token_multiple)
+    filler = (0, -len(cells) % _TOKEN_MULTIPLE)
     return [*(np.pad(array, filler, mode="edge") for array in (tokens, cells % width, cells)), grid, filled]

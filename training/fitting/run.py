@@ -11,7 +11,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..devices import supports_bf16
-from ..errors import ModelError
 from ..models.translator import Translator
 from ..settings import TrainSettings
 from .allocator import keep_freed_memory
@@ -39,6 +38,7 @@ class Run:
         precision = settings.train_precision
         self.bf16 = precision == "bfloat16" or (precision == "auto" and supports_bf16(self.device))
         scales = rate_scales(self.model) if settings.scale_rates else {}
+        _freeze_unsaved(self.model)
         self._trainable = [weight for weight in self.model.parameters() if weight.requires_grad]
         with _SEEDING:
             torch.default_generator.manual_seed(seed)
@@ -46,9 +46,8 @@ class Run:
             self.adapted = _add_adapters(self.model, settings.lora_rank) if settings.lora_rank else None
         self.embeddings = self._embeddings()
         weights = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
-        for index, (table, change) in enumerate(self.embeddings.changes.items()):
-            weights[f"changes.{index}"], scales[change] = change, scales.get(table, 1.0)
-        self.optimizer = Optimizer(weights, scales)
+        scales |= {change: scales.get(table, 1.0) for table, change in self.embeddings.changes.items()}
+        self.optimizer = Optimizer(weights, list(self.embeddings.changes.values()), scales)
         self.network = network_of(self.model)(
             self.model, self.embeddings, settings.train_dropout, settings.gradient_checkpointing
         )
@@ -117,12 +116,9 @@ class Run:
                     self._backward(pack(part, self.device), 1 / tokens)
                 return
             except torch.OutOfMemoryError:
-                pass  # Retry outside this block, where the traceback no longer holds the failed pass's tensors.
-            if len(parts) == len(examples):
-                raise ModelError(
-                    f"{self.device} ran out of memory on a single pair. "
-                    "Set gradient_checkpointing=true or lora_rank=16, or use a smaller model."
-                )
+                if len(parts) == len(examples):
+                    raise
+            # The retry is outside the handler, where the traceback no longer holds the failed pass's tensors.
             largest = max(sum(len(each.source) + len(each.decoder_input) for each in part) for part in parts)
             self.micro_batch_tokens = min(largest, self.micro_batch_tokens) // 2
 
@@ -135,6 +131,13 @@ class Run:
     def _logits(self, batch: Batch) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16, cache_enabled=False):
             return self.network.logits(batch).float()
+
+
+def _freeze_unsaved(model: Any) -> None:
+    """Marian's sinusoidal positions load as trainable weights, but saving leaves them out."""
+    for name, weight in model.named_parameters():
+        if name in (model._keys_to_ignore_on_save or ()):
+            weight.requires_grad_(False)
 
 
 def _add_adapters(model: Any, rank: int) -> Any:
