@@ -11,7 +11,7 @@ import pytest
 
 from riffle.selection import Budget, SelectionError, SelectionSettings, count_words, needs_model, select
 from riffle.selection.registry import BUILT_IN
-from riffle.selection.strategies import core_set, coverage, facility_location
+from riffle.selection.strategies import core_set, coverage, delfy, facility_location
 from tests.selection.made_up import MadeUpModel, indices, run, scores, sentences, texts
 
 POOL = sentences(40)
@@ -76,7 +76,7 @@ def test_the_registry_knows_which_strategies_need_the_model(name):
 @every_strategy
 def test_picks_do_not_depend_on_the_size_of_batches(name, monkeypatch):
     whole = run(name, POOL, count=12, labeled=LABELED)
-    for module in (core_set, coverage, facility_location):
+    for module in (core_set, coverage, delfy, facility_location):
         monkeypatch.setattr(module, "_ROWS", 3)
     batched = run(name, POOL, count=12, labeled=LABELED, shortlist_seconds=3600)
     assert indices(batched) == indices(whole)
