@@ -34,10 +34,10 @@ class Studio:
     def check(self) -> None:
         """Raise unless the address is a Label Studio that accepts the token."""
         try:
-            user = self._connection.call(lambda sdk: sdk.users.whoami())
-        except Refused as error:
-            raise StudioError(f"{self.url} does not answer as Label Studio does ({error.detail}). {URL_FIX}") from None
-        if not getattr(user, "email", None):
+            known = getattr(self._connection.call(lambda sdk: sdk.users.whoami()), "email", None)
+        except (Refused, TypeError, ValueError):  # the last two are the SDK meeting another program's JSON
+            known = None
+        if not known:
             raise StudioError(f"{self.url} does not answer as Label Studio does. {URL_FIX}")
 
     def invite_url(self) -> str:

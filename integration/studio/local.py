@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import secrets
 import socket
 import subprocess
@@ -12,14 +13,19 @@ import threading
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from pydantic import BaseModel
+
 from .errors import StudioError
 
 HOST = "127.0.0.1"
 START_TIMEOUT_SECONDS = 600  # an upgrade runs migrations, perhaps beside a training job
 LOCK_SECONDS = 15 * 60  # how long an abandoned tab keeps a task from the others; Label Studio's default is a day
 
-# Label Studio refuses webhooks to any private address. This list lets loopback through, and no more.
-PRIVATE_NETWORKS = "0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,169.254.0.0/16,172.16.0.0/12,192.168.0.0/16,fc00::/7,fe80::/10"
+# Label Studio refuses webhooks to any private address. This list lifts that for loopback.
+PRIVATE_NETWORKS = (
+    "0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,169.254.0.0/16,172.16.0.0/12,192.0.0.0/24,192.168.0.0/16,198.18.0.0/15,"
+    "224.0.0.0/3,::ffff:0:0/96,fc00::/7,fe80::/10"
+)
 
 
 def studio_installed() -> bool:
@@ -31,6 +37,13 @@ class Login(NamedTuple):
     password: str
 
 
+class _Saved(BaseModel):
+    port: int | None = None
+    email: str = "lead@example.com"
+    password: str | None = None
+    api_key: str | None = None
+
+
 class LocalStudio:
     """Keeps its data, log, port and login in `folder`. The server ends when this process does, however that ends."""
 
@@ -39,12 +52,16 @@ class LocalStudio:
         self.log_path = self.folder / "studio.log"
         self.login_path = self.folder / "login.json"
         self._public_url = (public_url or "").rstrip("/")
+        if self._public_url and not re.fullmatch(r"https?://[^/\s@?#]+", self._public_url):
+            raise StudioError(
+                "LABEL_STUDIO_PUBLIC_URL must be a scheme and a host with no path, such as https://studio.example.org."
+            )
         self._process: subprocess.Popen[bytes] | None = None
         saved = self._saved_login()
-        self.port: int = port or saved.get("port") or _claim_port(0)
-        self.email: str = saved.get("email", "lead@example.com")
-        self.password: str = saved.get("password") or secrets.token_hex(8)
-        self.api_key: str = saved.get("api_key") or secrets.token_hex(20)
+        self.port: int = port or saved.port or _claim_port(0)
+        self.email: str = saved.email
+        self.password: str = saved.password or secrets.token_hex(8)
+        self.api_key: str = saved.api_key or secrets.token_hex(20)
 
     @property
     def url(self) -> str:
@@ -117,15 +134,13 @@ class LocalStudio:
                 f"it, or choose another port (the last one used is kept in {self.login_path})."
             ) from None
 
-    def _saved_login(self) -> dict:
+    def _saved_login(self) -> _Saved:
         try:
-            return dict(json.loads(self.login_path.read_text("utf-8-sig")))
+            return _Saved.model_validate_json(self.login_path.read_text("utf-8-sig"))
         except FileNotFoundError:
-            return {}
-        except (ValueError, TypeError):
-            raise StudioError(
-                f"{self.login_path} is not a JSON object. Repair it, or delete it to get a new password."
-            ) from None
+            return _Saved()
+        except ValueError:
+            raise StudioError(f"{self.login_path} is damaged. Repair it, or delete it to get a new password.") from None
 
     def _save_login(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -142,6 +157,7 @@ class LocalStudio:
             "DATABASE_NAME": str(self.folder / "label_studio.sqlite3"),
             "HOST": self._public_url,
             "CSRF_TRUSTED_ORIGINS": self._public_url,
+            "SESSION_COOKIE_SECURE": "1" if self._public_url.startswith("https:") else "0",
             "DEBUG": "false",
             "LOG_LEVEL": "WARNING",
             "DISABLE_SIGNUP_WITHOUT_LINK": "true",

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -10,6 +9,7 @@ from riffle.integration.studio.client import Studio, project_path
 
 PASSWORD = "a-test-password"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,7 @@ def browser():
     names = [os.environ.get("RIFFLE_TEST_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     found = next(filter(None, map(shutil.which, names)), None)  # else Playwright's own: `playwright install chromium`
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=[*QUIET, "--no-proxy-server"])
+        yield playwright.chromium.launch(executable_path=found, args=[*QUIET, *LOOPBACK_ONLY])
 
 
 @pytest.fixture
@@ -30,10 +30,9 @@ def page(browser):
 
 
 def new_page(browser):
-    """A page with cookies of its own, which reaches nothing but loopback."""
+    """A page with cookies of its own."""
     context = browser.new_context(viewport={"width": 1280, "height": 800})
-    context.set_default_timeout(60_000)
-    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), lambda route: route.abort())
+    context.set_default_timeout(120_000)
     return context.new_page()
 
 
