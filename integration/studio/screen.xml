@@ -11,23 +11,23 @@
     .riffle-aside:not(:has(.lsf-richtext__line:not(:empty))) { display: none; }
   </Style>
   <View className="riffle-main">
-    <Header value=@@source_heading/>
+    <Header value=@@source_heading size="5"/>
     <Text name="source" value="$src_text"/>
   </View>
   <View className="riffle-aside">
-    <Header value="Context and notes"/>
+    <Header value="Context and notes" size="5"/>
     <Text name="context" value="$context"/>
   </View>
   <View className="riffle-aside">
-    <Header value="Glossary"/>
+    <Header value="Glossary" size="5"/>
     <Text name="terms" value="$terms"/>
   </View>
   <View className="riffle-aside riffle-remark">
-    <Header value="Please note"/>
+    <Header value="Please note" size="5"/>
     <Text name="remark" value="$remark"/>
   </View>
   <View className="riffle-main riffle-translation">
-    <Header value=@@target_heading/>
+    <Header value=@@target_heading size="5"/>
     <TextArea name="translation" toName="source" rows="4" transcription="true" editable="true" maxSubmissions="1" showSubmitButton="false"/>
   </View>
   <Choices name="flag" toName="source" choice="multiple">
