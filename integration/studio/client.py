@@ -4,7 +4,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from urllib.parse import urljoin
 
 from . import projects
 from .connection import URL_FIX, Connection, Refused
@@ -43,7 +42,7 @@ class Studio:
     def invite_url(self) -> str:
         """Where a new translator signs up."""
         invite = self._connection.call(lambda sdk: sdk.organizations.invites.get_invite_link())
-        return urljoin(self.url, invite.invite_url)
+        return f"{self.url}{invite.invite_url}"
 
     def ensure_project(self, key: str, title: str, screen: Screen, source_lang: str, target_lang: str) -> int:
         """The id of the project for this key and screen, created if there is none."""
@@ -114,7 +113,7 @@ class Studio:
     def _maybe_on_screen(self, project_id: int) -> set[int]:
         """The API does not say which tasks are open. They are handed out in order, so take one for each person."""
         users = self._connection.call(lambda sdk: sdk.users.list())
-        people = sum(datetime.now(UTC) - user.last_activity < AT_WORK for user in users)
+        people = sum(datetime.now(UTC) - user.last_activity < AT_WORK for user in users if user.last_activity)
         return {task["id"] for task in self._tasks(project_id).first(people, UNANSWERED)[0]} if people else set()
 
     def _set_draft(self, task: Task, draft: str, model: str) -> bool:

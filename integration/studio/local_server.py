@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import waitress
+from waitress.server import create_server
 
 # The pages name analytics and error-reporting hosts whatever the settings say. With this, browsers leave them alone.
 OWN_HOST_ONLY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
@@ -35,7 +35,7 @@ def main(host: str, port: int) -> None:
     import_module("core.urls")  # or the first request would pay for it
     gc.freeze()
     gc.enable()
-    server = waitress.create_server(keep_private(application), sockets=[listener], threads=8)
+    server = create_server(keep_private(application), sockets=[listener], threads=8)
     os.write(parent, b"ready\n")
     server.run()
 

@@ -42,7 +42,7 @@ def _layouts(connection: Connection) -> Iterator[tuple[int, str]]:
         page = connection.call(
             lambda sdk, number=number: sdk.projects.list(include="id,label_config", page=number, page_size=100)
         )
-        yield from ((project.id, project.label_config or "") for project in page.items or [])
+        yield from ((project.id, project.label_config or "") for project in page.items or [] if project.id)
         if not page.response.next:
             return
 
@@ -65,7 +65,7 @@ def ensure_prefill(connection: Connection, project_id: int) -> None:
 def ensure_webhook(connection: Connection, project_id: int, url: str, secret: str) -> None:
     connection.call(lambda sdk: sdk.projects.get(project_id), project_id)
     hooks = connection.call(lambda sdk: sdk.webhooks.list(project=str(project_id)))
-    ours = [hook.id for hook in hooks if WEBHOOK_SECRET_HEADER in (hook.headers or {})]
+    ours = [hook.id for hook in hooks if hook.id and WEBHOOK_SECRET_HEADER in (hook.headers or {})]
     settings: dict[str, Any] = {
         "url": url,
         "headers": {WEBHOOK_SECRET_HEADER: secret},

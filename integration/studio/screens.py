@@ -1,6 +1,6 @@
 """The translation and review screens: their layout, and the shapes of the data that they show and return."""
 
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 from xml.sax.saxutils import quoteattr
@@ -33,7 +33,7 @@ class _Layout(Template):
 
 def label_config(screen: Screen, source_lang: str, target_lang: str) -> str:
     def read(name: str) -> str:
-        return files(__package__).joinpath(name).read_text("utf-8")
+        return Path(__file__).with_name(name).read_text("utf-8")
 
     return _Layout(read("screen.xml")).substitute(
         source_heading=_heading("Source", source_lang),

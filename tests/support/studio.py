@@ -1,4 +1,4 @@
-"""A real Label Studio for the whole test run. RIFFLE_TEST_STUDIO_DIR names the folder of one that is running already."""
+"""A real Label Studio for the whole test run. RIFFLE_TEST_STUDIO_DIR names the folder of one that already runs."""
 
 import os
 from pathlib import Path

@@ -18,7 +18,7 @@ from riffle.integration.studio.records import OutgoingTask
 PARENT = """
 import pathlib, sys
 from riffle.integration.studio.local import LocalStudio
-with LocalStudio(pathlib.Path(sys.argv[1]), int(sys.argv[2])):
+with LocalStudio(pathlib.Path(sys.argv[1]), int(sys.argv[2]), public_url="https://studio.example.org/"):
     print("up", flush=True)
     input()
 """
@@ -45,8 +45,8 @@ def test_a_broken_login_file_is_named(tmp_path, content):
         LocalStudio(tmp_path)
 
 
-@pytest.mark.parametrize("url", ["studio.example.org", "ftp://studio.example.org"])
-def test_a_public_url_needs_its_scheme(tmp_path, url):
+@pytest.mark.parametrize("url", ["studio.example.org", "ftp://studio.example.org", "https://example.org/studio"])
+def test_a_public_url_is_a_scheme_and_a_host(tmp_path, url):
     with pytest.raises(StudioError, match="LABEL_STUDIO_PUBLIC_URL"):
         LocalStudio(tmp_path, public_url=url)
 
@@ -87,8 +87,17 @@ def test_it_restarts_from_a_backup_on_loopback_and_dies_with_its_parent(studio, 
         restarted = LocalStudio(tmp_path)
         assert (restarted.port, restarted.login) == (port, studio.login)
         assert Studio(restarted.url, studio.api_key).missing(project, ["kept", "other"]) == {"other"}
+        assert logs_in_through_a_proxy(restarted, "https://studio.example.org")
         parent.kill()
     assert ends(server)
+
+
+def logs_in_through_a_proxy(studio, origin):
+    with httpx.Client(base_url=studio.url, trust_env=False, timeout=120) as proxy:
+        token = proxy.get("/user/login/").cookies["csrftoken"]
+        form = {**studio.login._asdict(), "csrfmiddlewaretoken": token}
+        reply = proxy.post("/user/login/", data=form, headers={"Origin": origin, "Cookie": f"csrftoken={token}"})
+    return reply.status_code == 302 and all(cookie.secure for cookie in reply.cookies.jar)
 
 
 def ends(process):
