@@ -10,7 +10,7 @@ from torch import Tensor
 from ..errors import ModelError
 from .pieces import Piece, Result
 
-_CPU_TOKENS, _GPU_TOKENS = 4608, 65536
+_CPU_TOKENS, _GPU_TOKENS = 4096, 65536
 _SHORTEST = 24
 _MASKED = -1e30
 

@@ -34,7 +34,11 @@ def product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Function
         return lambda inputs: functional.linear(inputs.to(dtype), weight, bias)
     # torch's own product lays the weights out again at every call, which halves its speed when the rows are few.
     packed = _mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
-    return lambda inputs: _mkldnn._linear_pointwise(inputs.to(dtype), packed, bias, "none", [], "")
+
+    def multiply(inputs: Tensor) -> Tensor:
+        return _mkldnn._linear_pointwise(_round_rows(inputs.to(dtype)), packed, bias, "none", [], "")[: len(inputs)]
+
+    return multiply
 
 
 def fuse(*modules: Any, dtype: torch.dtype) -> Function:
@@ -95,13 +99,19 @@ def _quantised(weight: Tensor, bias: Tensor | None) -> Function:
 
     def multiply(inputs: Tensor) -> Tensor:
         steps = _scales(inputs, 127)
-        levels = (inputs / steps).add_(128.5).to(torch.uint8)
+        levels = _round_rows((inputs / steps).add_(128.5).to(torch.uint8))
         outputs = _onednn.qlinear_pointwise(
             levels, 1.0, 128, packed, scales[:, 0], zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        ).mul_(steps)
+        )[: len(inputs)].mul_(steps)
         return outputs if bias is None else outputs.add_(bias)
 
     return multiply
+
+
+def _round_rows(inputs: Tensor) -> Tensor:
+    """oneDNN compiles and keeps 0.6 MB of code for each new number of rows, so give it few different ones."""
+    spare = -len(inputs) % (6 << (len(inputs) // 192).bit_length())
+    return torch.cat([inputs, inputs.new_zeros(spare, inputs.shape[1])]) if spare else inputs
 
 
 def _scales(rows: Tensor, levels: int) -> Tensor:

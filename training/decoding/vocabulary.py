@@ -5,53 +5,65 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from .linear import product
 
 _GROUP = 128
 _NEVER = -1e30  # Finite, so that a probability of 0 times its logit is 0.
-_CPU_SLICE, _GPU_SLICE = 1 << 18, 1 << 26
+_CPU_BLOCK, _GPU_BLOCK = 4096, 32768
 _LOG2_E = math.log2(math.e)
 
 
 class Vocabulary:
+    """Works on a block of tokens at a time, so that the scores stay in a CPU's cache and are never all held."""
+
     def __init__(
         self, weight: Tensor, bias: Tensor | None, input_scale: float, banned: Sequence[int], dtype: torch.dtype
     ) -> None:
-        size, spare = len(weight), -len(weight) % _GROUP
-        offsets = torch.zeros(size + spare, device=weight.device)
-        if bias is not None:
-            offsets[:size] = bias.flatten()
-        offsets[[*banned, *range(size, size + spare)]] = _NEVER
-        if spare:
-            weight = torch.nn.functional.pad(weight, (0, 0, 0, spare))
-        self._logits = product(weight, offsets, dtype)
+        size = len(weight)
+        offsets = torch.full((size + -size % _GROUP,), _NEVER, device=weight.device)
+        offsets[:size] = 0 if bias is None else bias.flatten()
+        offsets[list(banned)] = _NEVER
+        self._block = _CPU_BLOCK if weight.is_cpu else _GPU_BLOCK
+        self._products = [
+            product(functional.pad(rows, (0, 0, 0, len(own) - len(rows))), own, dtype)
+            for rows, own in zip(weight.split(self._block), offsets.split(self._block), strict=True)
+        ]
         self._input_scale = input_scale
-        # On a CPU, the passes over a slice of rows stay in the cache.
-        self._slice_rows = max(2, (_CPU_SLICE if weight.is_cpu else _GPU_SLICE) // size)
 
     def __call__(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
         """Each row's likeliest token, and its (p1, p1 - p2, entropy in nats)."""
-        logits = self._logits(hidden * self._input_scale)
-        tokens, first, second = _top_two(logits)
-        mass, moment = torch.cat([*map(_moments, logits.split(self._slice_rows), first.split(self._slice_rows))], dim=1)
+        hidden = hidden * self._input_scale
+        blocks = zip(*(_reduce(logits(hidden).float()) for logits in self._products), strict=True)
+        peaks, leaders, *sums = blocks
+        firsts, masses, moments = (torch.stack(values, dim=1) for values in sums)
+        tokens, first, second = self._top_two(torch.cat(peaks, dim=1), torch.stack(leaders, dim=1))
+        gaps = firsts - first[:, None]
+        shares = gaps.exp()
+        mass = (shares * masses).sum(1)
+        moment = (shares * (moments / _LOG2_E + gaps * masses)).sum(1)
         p1 = 1 / mass
         return tokens, torch.stack([p1, p1 * (1 - (second - first).exp()), mass.log() - moment * p1], dim=1)
 
+    def _top_two(self, peaks: Tensor, leaders: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The best token and the two best logits. The second is in the best group, or is another group's peak."""
+        group = peaks.argmax(1, keepdim=True)
+        members = leaders[torch.arange(len(peaks), device=peaks.device), group[:, 0] * _GROUP // self._block]
+        first, member = members.max(1, keepdim=True)
+        second = torch.maximum(peaks.scatter_(1, group, _NEVER).amax(1), members.scatter_(1, member, _NEVER).amax(1))
+        return (group * _GROUP + member)[:, 0], first[:, 0], second
 
-def _top_two(logits: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The best token and the two best logits. `amax` is vectorised where `topk` is not, so find the group first."""
+
+def _reduce(logits: Tensor) -> tuple[Tensor, ...]:
+    """Each group's peak, the best group's logits, the best logit, and the sums of 2^z and z 2^z below that.
+
+    Groups, because `amax` is vectorised and `topk` is not. Base 2, because that is torch's fastest exponential.
+    """
     groups = logits.view(len(logits), -1, _GROUP)
-    peaks = groups.amax(-1)
-    group = peaks.argmax(-1, keepdim=True)
-    members = groups[torch.arange(len(logits), device=logits.device), group[:, 0]]
-    first, member = members.max(-1, keepdim=True)
-    second = torch.maximum(peaks.scatter_(1, group, _NEVER).amax(-1), members.scatter_(1, member, _NEVER).amax(-1))
-    return (group * _GROUP + member)[:, 0], first[:, 0].float(), second.float()
-
-
-def _moments(logits: Tensor, peak: Tensor) -> Tensor:
-    """The sums of exp(z) and of z exp(z) for z = logits - peak. In base 2, where torch's exponential is fastest."""
-    shifted = (logits - peak[:, None]).mul_(_LOG2_E)
+    peaks = groups.amax(2)
+    first, best = peaks.max(1)
+    leaders = groups[torch.arange(len(logits), device=logits.device), best]
+    shifted = logits.sub_(first[:, None]).mul_(_LOG2_E)
     weights = shifted.exp2()
-    return torch.stack([weights.sum(-1), shifted.mul_(weights).sum(-1) / _LOG2_E])
+    return peaks, leaders, first, weights.sum(1), shifted.mul_(weights).sum(1)

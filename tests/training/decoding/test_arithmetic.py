@@ -43,14 +43,14 @@ def test_skipping_zeros_gives_the_same_product(density):
     torch.testing.assert_close(linear.SparseProduct(weight, bias)(inputs), inputs @ weight.T + bias)
 
 
-@pytest.mark.parametrize("size", [5, 128, 1000])
+@pytest.mark.parametrize("size", [5, 128, 4097, 9000])
 def test_the_vocabulary_reduces_to_the_definitions(size):
     weight, bias, hidden = torch.randn(size, 8), torch.randn(size), torch.randn(300, 8) * 4
     logits = (0.5 * hidden @ weight.T + bias).double()
-    logits[:, 3] = -torch.inf
+    logits[:, -1] = -torch.inf
     top = logits.softmax(-1).topk(2)
     (p1, p2), entropy = top.values.T, torch.special.entr(logits.softmax(-1)).sum(-1)
-    tokens, statistics = Vocabulary(weight, bias, 0.5, [3], torch.float32)(hidden)
+    tokens, statistics = Vocabulary(weight, bias, 0.5, [size - 1], torch.float32)(hidden)
     assert torch.equal(tokens, top.indices[:, 0])
     torch.testing.assert_close(statistics, torch.stack([p1, p1 - p2, entropy], dim=1).float(), atol=1e-4, rtol=0)
 
