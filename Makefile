@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# Without cached bytecode, each import of PyTorch or Label Studio takes several times as long.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint install
+
+demo: $(INSTALLED)
+	$(BIN)/riffle demo
+
+test: $(INSTALLED)
+	sh .ci/install-tools $(BIN)/playwright
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+
+install: $(INSTALLED)
+
+# pip fetches PyTorch, so that pip's settings can choose a CPU or CUDA build. uv is much quicker for the rest.
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Riffle needs Python 3.11 or newer. Name one: make PYTHON=python3.11 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --no-compile -c constraints.txt uv torch
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e '.[studio,export,dev]'
+	@$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true  # a few files are for newer Pythons
+	touch $@
