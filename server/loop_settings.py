@@ -50,7 +50,8 @@ class RoundSettings(_Group):
         default=24, ge=0, le=10_000, description="How long after publishing an incomplete batch is waited for."
     )
     train_window: str | None = Field(
-        default=None, description="Cron minutes in which training may start, in local time, such as `* 22-23,0-5 * * *`."
+        default=None,
+        description="Cron minutes in which training may start, in local time, such as `* 22-23,0-5 * * *`.",
     )
     reserve_share: float = Field(
         default=0.3, ge=0, le=1, description="The share of the next batch sent early, to be translated during training."

@@ -1,10 +1,8 @@
-import os
-
 import pytest
 
 from tests.support.tiny_models import tiny_model
 
-pytest_plugins = [name for name in ("tests.support.studio", "tests.support.browser") if os.path.exists(name.replace(".", "/") + ".py")]
+pytest_plugins = ["tests.support.studio", "tests.support.browser"]
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from ...training.decoding.settings import DecodeSettings
 from ...training.decoding.signals import ModelSignals
 from ...training.decoding.translate import translate as translate_with
 from ...training.devices import available_devices
+from ...training.export import Format, export_model
 from ...training.model_card import ModelCard
 from ...training.models.spec import ModelSpec
 from ...training.models.translator import Translator, load
@@ -82,8 +83,6 @@ def train(bench: Bench, request: TrainRequest) -> TrainResult:
     return trainer.train(request, bench.devices, bench.progress)
 
 
-def export(bench: Bench, spec: ModelSpec, out: Path, card: ModelCard, format: str, samples: list[str]) -> list[str]:
-    from ...training.export import export_model
-
+def export(bench: Bench, spec: ModelSpec, out: Path, card: ModelCard, format: Format, samples: list[str]) -> list[str]:
     bench.progress("exporting", 0, 0)
     return export_model(spec, out, card, format, samples)

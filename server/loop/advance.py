@@ -7,7 +7,7 @@ from ..store.rounds import Round
 from . import drafts, learning, steps, stopping
 from .base import ensure_champion
 from .context import Loop, Waiting
-from .scoring import score
+from .scoring import score_champion
 
 
 def advance(loop: Loop, project: Project) -> bool:
@@ -82,8 +82,7 @@ def _train_between_rounds(loop: Loop, project: Project, kind: str) -> None:
     seen = loop.db.value(last_retraction, project=project.id)
     ensure_champion(loop, project)
     learning.learn(loop, project, kind)
-    for role in ("dev", "test"):
-        score(loop, project, loop.champion(project), role)
+    score_champion(loop, project)
     # A retraction that came meanwhile needs a rebuild of its own.
     loop.db.run(
         f"UPDATE projects SET rebuild_requested = 0 WHERE id = :project AND ({last_retraction}) = :seen",

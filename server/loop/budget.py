@@ -43,6 +43,10 @@ class Ledger:
         limit = self.settings.budget_money
         return None if limit is None else round(limit * MILLION) - self.paid_money - self.open_money
 
+    @property
+    def is_overspent(self) -> bool:
+        return (self.words_left or 0) < 0 or (self.money_left or 0) < 0
+
     def covers(self, kind: str, words: int, cost: int | None) -> bool:
         has_words = kind == "review" or self.words_left is None or words <= self.words_left
         return has_words and (self.money_left is None or (cost or 0) <= self.money_left)

@@ -28,7 +28,9 @@ def refresh(loop: Loop, project: Project) -> None:
         replaced = desk.refresh_drafts(project, published, model_name(champion.id)) if desk and published else set()
         with db.write():
             for task in stale:
-                tasks.change(db, [task], "1" if task["uid"] in replaced else "channel IS NULL", draft=drafts[task["uid"]])
+                tasks.change(
+                    db, [task], "1" if task["uid"] in replaced else "channel IS NULL", draft=drafts[task["uid"]]
+                )
             tasks.change(db, stale, draft_checkpoint_id=champion.id)
 
 

@@ -117,7 +117,13 @@ def _request(loop: Loop, project: Project, lesson: Lesson, is_background: bool) 
 
 
 def _store(
-    loop: Loop, project: Project, kind: str, round_id: int | None, lesson: Lesson, request: TrainRequest, result: TrainResult
+    loop: Loop,
+    project: Project,
+    kind: str,
+    round_id: int | None,
+    lesson: Lesson,
+    request: TrainRequest,
+    result: TrainResult,
 ) -> bool:
     db, checkpoint_id = loop.db, None
     used = [label.translation_id for label in (*lesson.earlier, *lesson.new)]

@@ -53,6 +53,8 @@ def order(
         shared = {"project_id": project.id, "created_at": clock.now()}
         batch_id = db.add("batches", **shared, purpose=purpose, held=purpose == "reserve", selection=selection)
         shared |= {"batch_id": batch_id, "round_id": round_id, "kind": kind}
+        if purpose == "offline":  # claimed from the start, or the server could publish it before the sheet is written
+            shared |= {"channel": "sheet", "expires_at": clock.from_now(days=project.settings.offline_days)}
         db.table("tasks").insert_all({**task, **shared, "uid": f"t{secrets.token_hex(6)}"} for task in covered)
         segments.settle(db, [task["segment_id"] for task in covered])
         budget.warn_if_nearly_spent(db, project)

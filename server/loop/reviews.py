@@ -72,7 +72,9 @@ def send_back(db: Database, project: Project, version: Row, comment: str) -> boo
     )
     segments.settle(db, [version["segment_id"]])
     reasons = comment or " ".join(finding["message"] for finding in json.loads(version["findings"]))
-    wanted = Order(version["segment_id"], version["role"], draft=version["text"], comment=f"Sent back. {reasons}".strip())
+    wanted = Order(
+        version["segment_id"], version["role"], draft=version["text"], comment=f"Sent back. {reasons}".strip()
+    )
     return bool(order(db, project, "redo", [wanted]))
 
 

@@ -11,7 +11,15 @@ from .context import Loop
 def score(loop: Loop, project: Project, checkpoint: Checkpoint, role: str) -> Row | None:
     """Measured once, then read from the store. None if the set is empty."""
     pairs = translations.references(loop.db, project, role)
-    return score_on(loop, project, checkpoint, pairs) if pairs else None
+    found = score_on(loop, project, checkpoint, pairs) if pairs else None
+    loop.db.change("checkpoints", checkpoint.id, **{f"{role}_score_id": found and found["id"]})
+    return found
+
+
+def score_champion(loop: Loop, project: Project) -> tuple[Row | None, Row | None]:
+    """On dev, and on test."""
+    champion = loop.champion(project)
+    return score(loop, project, champion, "dev"), score(loop, project, champion, "test")
 
 
 def score_on(loop: Loop, project: Project, checkpoint: Checkpoint, pairs: list[tuple[str, str]]) -> Row:

@@ -14,7 +14,7 @@ from ..text import counted
 from . import learning, picking, readiness, stopping
 from .base import ensure_champion
 from .context import Loop, Waiting
-from .scoring import score
+from .scoring import score, score_champion
 
 LOOSE = "round_id IS NULL AND kind = 'translate' AND role = 'labeled' AND state != 'withdrawn'"
 """SQL for the tasks that the next round takes on: the reserve, sheets, work sent back, and the last round's rest."""
@@ -79,8 +79,7 @@ def training(loop: Loop, project: Project, round: Round) -> None:
         tasks.change(db, tasks.where(db, project.id, f"round_id = :round AND {OUT}", round=round.id), round_id=None)
         db.change("rounds", round.id, **_paid_from_pool(db, project) if round.number else {"sentences": 0, "words": 0})
     learning.learn(loop, project, "round" if round.number else "imported", round.id)
-    champion = loop.champion(project)
-    dev, test = (score(loop, project, champion, role) for role in ("dev", "test"))
+    champion, (dev, test) = loop.champion(project), score_champion(loop, project)
     point = {"champion_id": champion.id, "dev_score_id": dev and dev["id"], "test_score_id": test and test["id"]}
     db.change("rounds", round.id, step="done", finished_at=clock.now(), **point)
 
@@ -117,6 +116,7 @@ def _nothing_to_send(loop: Loop, project: Project) -> None:
     if loop.desk_for(project) is None and segments.size(db, project.id, "pool", "free").segments:
         raise Waiting(NEEDS_SHEET)
     learning.learn(loop, project, "extra")  # corrections and verdicts that came after the last round
+    score_champion(loop, project)
     stopping.finish(db, project, stopping.why_nothing_was_picked(db, project))
 
 

@@ -45,6 +45,8 @@ def why_nothing_was_picked(db: Database, project: Project) -> str:
 def finish(db: Database, project: Project, reason: str) -> None:
     """Published tasks of finished rounds stay open, and their answers are still stored."""
     with db.write():
-        tasks.recall(db, project.id, "batch_id IN (SELECT id FROM batches WHERE purpose = 'reserve') AND round_id IS NULL")
+        tasks.recall(
+            db, project.id, "batch_id IN (SELECT id FROM batches WHERE purpose = 'reserve') AND round_id IS NULL"
+        )
         db.change("projects", project.id, state="finished", reason=reason)
         events.record(db, project.id, "finished", f"The project has stopped. {reason}")

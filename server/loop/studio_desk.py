@@ -83,7 +83,10 @@ class StudioDesk:
             return studio_id
         title = project.name if screen == "translate" else f"{project.name} review"
         studio_id = self._studio.ensure_project(project.key, title, screen, project.source_lang, project.target_lang)
-        stored, out = self._stored_link(project, screen), self._tasks(project, screen, "state = 'open' AND channel = 'studio'")
+        stored, out = (
+            self._stored_link(project, screen),
+            self._tasks(project, screen, "state = 'open' AND channel = 'studio'"),
+        )
         gone = self._studio.missing(studio_id, [task["uid"] for task in out])
         with self._db.write():
             if stored is None or stored["studio_id"] != studio_id or (out and len(gone) == len(out)):

@@ -26,6 +26,8 @@ class Checkpoint:
     target_lang: str
     spelling: dict[str, str]
     pruned: bool
+    dev_score_id: int | None
+    test_score_id: int | None
     created_at: str
 
 

@@ -164,6 +164,7 @@ CREATE TABLE translations (
     seconds REAL,
     draft TEXT,
     edit_share REAL,
+    agreement REAL,  -- of a second opinion: its chrF++ with another person's translation
     task_id INTEGER REFERENCES tasks,
     answer_id TEXT,
     import_id INTEGER REFERENCES imports,
@@ -176,6 +177,7 @@ CREATE TABLE translations (
 CREATE INDEX translations_by_segment ON translations (segment_id);
 CREATE INDEX translations_by_project ON translations (project_id);
 CREATE INDEX translations_by_task ON translations (task_id) WHERE task_id IS NOT NULL;
+CREATE INDEX suspect_translations ON translations (project_id) WHERE status = 'suspect';
 CREATE INDEX translations_by_import ON translations (import_id) WHERE import_id IS NOT NULL;
 
 CREATE TRIGGER translations_are_never_deleted BEFORE DELETE ON translations
@@ -204,6 +206,8 @@ CREATE TABLE checkpoints (
     target_lang TEXT NOT NULL,
     spelling TEXT NOT NULL DEFAULT '{}',  -- JSON: the character rules that it was trained under
     pruned INTEGER NOT NULL DEFAULT 0,
+    dev_score_id INTEGER REFERENCES scores,  -- the latest
+    test_score_id INTEGER REFERENCES scores,
     created_at TEXT NOT NULL
 );
 

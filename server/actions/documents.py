@@ -1,0 +1,49 @@
+"""An imported document, rebuilt in the target language."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...integration import formats
+from ...integration.formats import DeliveryReport, ReadOptions, Rendering, Unit
+from ..loop.context import Loop
+from ..quality import placeholder_problem, repair_placeholders
+from ..store import imports
+from ..store.database import Database
+from ..store.projects import Project
+from ..text import digest, normalize
+from .translating import translate
+
+
+def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> DeliveryReport:
+    """People's translations where there are any, and the champion's elsewhere, all in the project's spelling."""
+    db, found, spell = loop.db, imports.find(loop.db, project, id_or_name), project.spelling.apply
+    original = loop.workspace.folder("imports") / found["file"]
+    options = ReadOptions.model_validate_json(found["options"])
+    machine: dict[str, str] = {}
+
+    def render(unit: Unit) -> Rendering:
+        source = normalize(unit.source)
+        if text := _human_translation(db, project, found["id"], unit):
+            return Rendering(spell(text), True, placeholder_problem(source, text))
+        if not any(map(str.isalpha, source)):
+            return Rendering(unit.source, False)  # a model could only spoil a bare number
+        text = repair_placeholders(source, machine.setdefault(source, source))
+        return Rendering(text, False, placeholder_problem(source, text))
+
+    # A rehearsal finds what the model must translate, and any fault in the name of `out`, before the slow part.
+    with TemporaryDirectory(dir=loop.workspace.folder("scratch")) as scratch:
+        formats.deliver(original, options, Path(scratch, out.name), render)
+    machine.update(zip(list(machine), translate(loop, project, list(machine)), strict=True))
+    return formats.deliver(original, options, out, render)
+
+
+def _human_translation(db: Database, project: Project, import_id: int, unit: Unit) -> str | None:
+    """The file's own translation stands, unless the project has since got a newer one."""
+    held = db.row(
+        """SELECT t.text, t.import_id FROM segments s JOIN translations t ON t.id = s.translation_id
+        WHERE s.project_id = :project AND s.digest = :digest AND s.role != 'background'""",
+        project=project.id,
+        digest=digest(normalize(unit.source)),
+    )
+    is_newer = held is not None and (held["import_id"] is None or held["import_id"] > import_id)
+    return held["text"] if held and (is_newer or not unit.target) else unit.target

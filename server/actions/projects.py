@@ -1,0 +1,155 @@
+"""Creating a project, changing its settings, and starting and stopping it."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ...selection import needs_references
+from ...training.models.inspection import inspect_model
+from ...training.models.spec import ModelSpec
+from .. import clock
+from ..errors import Conflict, RiffleError
+from ..languages import checked_direction
+from ..loop import budget, reviews
+from ..settings import merge, resolve
+from ..store import checkpoints, events, projects, segments, tasks
+from ..store.database import Database
+from ..store.projects import Project
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+_RETRY_NOW = {"failures": 0, "retry_at": None}
+
+
+def create(
+    db: Database,
+    name: str,
+    source_lang: str,
+    target_lang: str,
+    model: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> tuple[Project, list[str]]:
+    """The new project, and notices about its model."""
+    if not _NAME.fullmatch(name):
+        raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
+    source_lang, target_lang = checked_direction(source_lang, target_lang)
+    overrides = merge({}, settings or {})
+    resolved = resolve(overrides)
+    model = model or resolved.default_model
+    location = str(Path(model).resolve()) if Path(model).is_dir() else model
+    info = inspect_model(ModelSpec(location, source_lang, target_lang, resolved.related_lang))
+    with db.write():
+        if db.value("SELECT 1 FROM projects WHERE name = :name", name=name):
+            raise Conflict(f"There is already a project called {name}. Choose another name.")
+        project_id = db.add(
+            "projects",
+            name=name,
+            key=secrets.token_hex(8),
+            webhook_secret=secrets.token_urlsafe(24),
+            source_lang=source_lang,
+            target_lang=target_lang,
+            model=location,
+            model_licence=info.licence,
+            overrides=overrides,
+            created_at=clock.now(),
+        )
+        for notice in info.notices:
+            events.record(db, project_id, "notice", notice)
+    return projects.by_id(db, project_id), info.notices
+
+
+def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
+    """All of the changes, or none. An empty value returns a setting to its default."""
+    with db.write():
+        before = projects.by_id(db, project.id)
+        db.change("projects", project.id, overrides=merge(before.overrides, changes))
+        project = projects.by_id(db, project.id)
+        if project.champion_id and project.settings.related_lang != before.settings.related_lang:
+            raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
+        if project.state == "running":
+            _check_strategy(project)
+        budget.price_unpriced(db, project)
+        _check_budget(db, project)
+        reviews.request_unreviewed(db, project)
+    return project
+
+
+def start(db: Database, project: Project) -> Project:
+    """Start a new project, or resume one that is paused, finished or failed. The server does the rest."""
+    _check_strategy(project)
+    if not segments.size(db, project.id, "pool").segments:
+        raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
+    if not segments.size(db, project.id, "dev").segments and not project.settings.dev_sentences:
+        raise Conflict(
+            f"{project.name} has no dev set, and dev_sentences is 0. Raise that setting to have one translated, "
+            f"or add one: riffle add {project.name} FILE --as dev"
+        )
+    db.change("projects", project.id, state="running", reason="", **_RETRY_NOW)
+    return projects.by_id(db, project.id)
+
+
+def pause(db: Database, project: Project) -> Project:
+    """A training under way is finished, and answers are still stored. Nothing new is selected or published."""
+    if not db.run(
+        "UPDATE projects SET state = 'paused', reason = '' WHERE id = :id AND state IN ('running', 'paused')",
+        id=project.id,
+    ):
+        raise Conflict(f"{project.name} is not running (it is {project.state}), so there is nothing to pause.")
+    return projects.by_id(db, project.id)
+
+
+def request_training(db: Database, project: Project) -> Project:
+    """Train on what is in, without waiting for the rest of the batch or for the window."""
+    if not segments.size(db, project.id, "dev", "translated").segments:
+        raise Conflict(
+            f"{project.name} has no dev set to choose a model on. Wait for its translations, "
+            f"or add one: riffle add {project.name} FILE --as dev"
+        )
+    if not any(segments.size(db, project.id, role, "translated").segments for role in ("pool", "background")):
+        raise Conflict(f"{project.name} has no translations to train on yet. Wait for some, or add pairs as labeled.")
+    state = "paused" if project.state == "failed" else project.state
+    with db.write():
+        db.run("UPDATE projects SET state = :state WHERE id = :id AND state = 'failed'", state=state, id=project.id)
+        db.change("projects", project.id, train_requested=True, **_RETRY_NOW)
+    return projects.by_id(db, project.id)
+
+
+def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) -> Project:
+    """Make a kept checkpoint the champion: by default, the last one before the present champion."""
+    with db.write():
+        project = projects.by_id(db, project.id)
+        if checkpoint_id is None:
+            checkpoint_id = _previous_champion(db, project)
+        checkpoint = checkpoints.by_id(db, project.id, checkpoint_id)
+        if checkpoint.pruned:
+            raise Conflict(f"Checkpoint {checkpoint.id} is no longer on disk. Raise keep_checkpoints to keep more.")
+        if checkpoints.is_tainted(db, checkpoint.id):
+            raise Conflict(f"Checkpoint {checkpoint.id} learned retracted work. Undo the retraction first.")
+        db.change("projects", project.id, champion_id=checkpoint.id)
+        events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint.id} is the champion, by a rollback.")
+    return projects.by_id(db, project.id)
+
+
+def _previous_champion(db: Database, project: Project) -> int:
+    for checkpoint in checkpoints.every(db, project.id):
+        is_earlier = checkpoint.id < (project.champion_id or 0)
+        if is_earlier and not checkpoint.pruned and not checkpoints.is_tainted(db, checkpoint.id):
+            return checkpoint.id
+    raise Conflict(f"{project.name} has no earlier champion to go back to.")
+
+
+def _check_strategy(project: Project) -> None:
+    if needs_references(strategy := project.settings.strategy):
+        raise Conflict(f"{strategy} reads reference translations, so it is for simulations. Set another strategy.")
+
+
+def _check_budget(db: Database, project: Project) -> None:
+    """A lower budget takes back the reserve, but cannot unsay what is paid or promised."""
+    if not budget.ledger(db, project).is_overspent:
+        return
+    tasks.recall(db, project.id, "channel IS NULL AND batch_id IN (SELECT id FROM batches WHERE held)")
+    if (ledger := budget.ledger(db, project)).is_overspent:
+        money = (ledger.paid_money + ledger.open_money) / budget.MILLION
+        promised = f"{ledger.paid_words + ledger.open_words:,} words" + (f", costing {money:,.10g}," if money else "")
+        raise Conflict(f"{promised} are already paid for or out with translators. Set a budget that covers them.")

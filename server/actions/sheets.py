@@ -1,0 +1,163 @@
+"""Batches for translators who work offline."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from ...integration.formats import BatchRow, ReadOptions, read_batch, write_batch
+from ...integration.studio.records import Answer
+from ...selection import Budget
+from .. import clock
+from ..errors import Conflict, RiffleError
+from ..loop import answers, picking, stopping
+from ..loop.base import ensure_champion
+from ..loop.context import Loop
+from ..store import segments, tasks, terms
+from ..store.database import Database, Row
+from ..store.projects import Project
+from ..text import normalize, same_person
+from .imports import in_languages
+
+_UNCLAIMED = "state = 'new' AND channel IS NULL AND kind != 'review'"
+
+
+class SentBatch(BaseModel):
+    batches: list[int] = Field(description="The ids of the batches that its rows belong to.")
+    sentences: int
+    words: int
+    reference_sentences: int = Field(description="Rows for the dev and test sets, which have no draft.")
+    expires_at: str
+
+
+class RowProblem(BaseModel):
+    row: int
+    id: str
+    problem: str
+
+
+class ReturnedBatch(BaseModel):
+    stored: int = Field(description="New translations and new versions, the suspect ones included.")
+    suspect: int
+    unchanged: int = Field(description="Translations that had come back before.")
+    untranslated: int
+    refused: list[RowProblem]
+
+
+def export_batch(loop: Loop, project: Project, out: Path, size: Budget | None = None) -> SentBatch:
+    """Reserve a batch and write it. Tasks that already wait for a translator go first, then new picks."""
+    db, size = loop.db, size or picking.round_size(project.settings)
+    _check_writable(project, out)
+    tasks.expire(db, project.id)
+    if not segments.size(db, project.id, "pool").segments:
+        raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
+    ensure_champion(loop, project)
+    picking.buy_references(loop, project)
+    expires_at = clock.from_now(days=project.settings.offline_days)
+    claimed, picked = _claim(db, project, size, expires_at), []
+    try:
+        if not tasks.where(db, project.id, f"{_UNCLAIMED} AND role != 'labeled'"):
+            words = sum(task["words"] for task in claimed)
+            rest = Budget(size.sentences and size.sentences - len(claimed), size.words and size.words - words)
+            ids = json.dumps(picking.pick(loop, project, "offline", rest))
+            picked = tasks.where(db, project.id, "id IN (SELECT value FROM json_each(:ids))", ids=ids)
+        if not (sent := claimed + picked):
+            raise Conflict(_why_empty(db, project, size))
+        write_batch(out, _rows(db, project, sent), project.source_lang, project.target_lang)
+    except BaseException:
+        tasks.change(db, claimed, channel=None, expires_at=None)
+        tasks.change(db, picked, state="withdrawn")
+        raise
+    tasks.change(db, sent, "state = 'new'", state="open", expires_at=expires_at)
+    return SentBatch(
+        batches=sorted({task["batch_id"] for task in sent}),
+        sentences=len(sent),
+        words=sum(task["words"] for task in sent),
+        reference_sentences=sum(task["role"] != "labeled" for task in sent),
+        expires_at=expires_at,
+    )
+
+
+def import_batch(
+    db: Database, project: Project, path: Path, translator: str, options: ReadOptions | None = None
+) -> ReturnedBatch:
+    """Store a sheet's translations in one transaction. A file that cannot be read stores nothing."""
+    translator = _known_as(db, project, translator)
+    rows = read_batch(path, in_languages(project, options))
+    filled = [row for row in rows if row.translation.strip()]
+    new, refused = [], []
+    with db.write():
+        if not any(tasks.by_uid(db, project.id, row.id) for row in rows):
+            first = f", row {rows[0].row}" if rows else ""
+            raise RiffleError(
+                f"{path.name}{first}: no id in it is a task of {project.name}. Check the project and the file."
+            )
+        for row in filled:
+            task = tasks.by_uid(db, project.id, row.id)
+            if task is None or task["kind"] == "review":
+                refused.append(RowProblem(row=row.row, id=row.id, problem="no task has this id"))
+            elif normalize(row.source) != task["source"]:
+                refused.append(RowProblem(row=row.row, id=row.id, problem="its source does not match its id"))
+            elif not _came_before(db, task, row):
+                new.append(Answer(row.id, "sheet", "translation", row.translation, translator, None))
+        outcomes = Counter(answers.record(db, project, new))
+    stored = outcomes["stored"] + outcomes["suspect"]
+    return ReturnedBatch(
+        stored=stored,
+        suspect=outcomes["suspect"],
+        unchanged=len(filled) - len(refused) - stored,
+        untranslated=len(rows) - len(filled),
+        refused=refused,
+    )
+
+
+def _check_writable(project: Project, out: Path) -> None:
+    """Before the model spends minutes on selecting."""
+    if out.exists():
+        raise Conflict(f"{out.name} exists, and may hold a translator's work. Choose another name, or delete it.")
+    write_batch(out, [], project.source_lang, project.target_lang)
+    out.unlink()
+
+
+def _claim(db: Database, project: Project, size: Budget, expires_at: str) -> list[Row]:
+    claimed, words = [], 0
+    with db.write():
+        for task in sorted(tasks.where(db, project.id, _UNCLAIMED), key=lambda task: task["role"] == "labeled"):
+            if size.allows(len(claimed) + 1, words + task["words"]):
+                claimed.append(task)
+                words += task["words"]
+        tasks.change(db, claimed, channel="sheet", expires_at=expires_at)
+    return claimed
+
+
+def _why_empty(db: Database, project: Project, size: Budget) -> str:
+    has_text = segments.size(db, project.id, "pool", "free").segments or tasks.where(db, project.id, _UNCLAIMED)
+    if has_text and size.words is not None and size.words < project.settings.max_segment_words:
+        return f"The next sentence does not fit into {size.words} words, or into the budget. Raise that limit."
+    return stopping.why_nothing_was_picked(db, project)
+
+
+def _rows(db: Database, project: Project, sent: list[Row]) -> list[BatchRow]:
+    glossary, rows = terms.glossary(db, project), []
+    for task in sent:
+        notes = (task["comment"], segments.context(db, task["segment_id"]), terms.hints(glossary, task["source"]))
+        rows.append(BatchRow(task["uid"], task["source"], task["draft"] or "", context="\n".join(filter(None, notes))))
+    return rows
+
+
+def _came_before(db: Database, task: Row, row: BatchRow) -> bool:
+    """Any earlier version counts, or an old copy of the sheet would undo a later correction."""
+    versions = db.column("SELECT text FROM translations WHERE task_id = :task", task=task["id"])
+    return normalize(row.translation) in map(normalize, versions)
+
+
+def _known_as(db: Database, project: Project, translator: str) -> str:
+    """A name typed in another letter case is the same person."""
+    name = normalize(translator)
+    if not 0 < len(name) <= 200:
+        raise RiffleError(
+            "Name the translator, in at most 200 characters. Use their Label Studio email if they have one."
+        )
+    people = db.column("SELECT DISTINCT translator FROM tasks WHERE project_id = :project", project=project.id)
+    return next((person for person in people if same_person(person, name)), name)

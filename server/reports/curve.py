@@ -1,0 +1,67 @@
+"""The learning curve, and what more words should buy."""
+
+from pydantic import BaseModel, Field
+
+from ..errors import RiffleError
+from ..forecast import MIN_POINTS, Forecast, forecast
+from ..loop.stopping import comparable_points
+from ..store import checkpoints, rounds
+from ..store.database import Database
+from ..store.projects import Project
+from .models import Score, score_of
+
+MOST_WORDS = 10**9
+ROUNDS_AHEAD = 2
+
+
+class CurvePoint(BaseModel):
+    round: int
+    sentences: int = Field(description="Cumulative, as is `words`: what was paid for from the pool, for training.")
+    words: int
+    checkpoint: int
+    dev_chrf: float
+    dev_low: float
+    dev_high: float
+    dev_segments: int
+    signature: str
+    test_chrf: float | None
+    test_low: float | None
+    test_high: float | None
+
+
+class Curve(BaseModel):
+    base: Score | None = Field(description="The untrained model on dev. Round 0 adds imported and background pairs.")
+    points: list[CurvePoint]
+    reference_words: int = Field(description="Words paid for the dev and test sets, on top of the points' own.")
+    forecast: Forecast | None = Field(description="Dev chrF++ at `words` in all, with a 90% interval.")
+    outlook: str = Field(description="The forecast as a sentence, or why there is none.")
+
+
+def curve(db: Database, project: Project, more_words: int | None = None) -> Curve:
+    """Unless `more_words` is given, the forecast looks two average rounds ahead."""
+    points = [CurvePoint(**row) for row in rounds.points(db, project.id)]
+    if more_words is None:
+        more_words = ROUNDS_AHEAD * points[-1].words // max(1, points[-1].round) if points else 0
+    if not 0 <= more_words <= MOST_WORDS:
+        raise RiffleError(f"A forecast looks 0 to {MOST_WORDS:,} words ahead, not {more_words:,}.")
+    expected, lineage = (
+        forecast(comparable_points(db, project), more_words),
+        checkpoints.lineage(db, project.champion_id),
+    )
+    outlook = f"There are too few rounds to tell: a forecast needs {MIN_POINTS - 1} paid rounds on the same dev set."
+    if expected:
+        outlook = (
+            f"{more_words:,} more words should bring dev chrF++ to about {expected.chrf:.1f} "
+            f"({expected.gain:+.1f}; 90% interval {expected.low:.1f} to {expected.high:.1f})."
+        )
+    return Curve(
+        base=score_of(db, lineage[-1].dev_score_id) if lineage else None,
+        points=points,
+        reference_words=db.value(
+            """SELECT coalesce(sum(words), 0) FROM tasks
+            WHERE project_id = :project AND paid AND role != 'labeled' AND kind != 'review'""",
+            project=project.id,
+        ),
+        forecast=expected,
+        outlook=outlook,
+    )

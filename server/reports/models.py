@@ -1,0 +1,78 @@
+"""A project's checkpoints and their scores."""
+
+from pydantic import BaseModel, Field
+
+from ..store import checkpoints, scores, translations
+from ..store.checkpoints import Checkpoint
+from ..store.database import Database
+from ..store.projects import Project
+from .paging import Page, Paging, page_of
+
+
+class Score(BaseModel):
+    chrf: float
+    low: float = Field(description="With `high`, a 95% bootstrap interval.")
+    high: float
+    segments: int
+    signature: str
+
+
+class CheckpointInfo(BaseModel):
+    id: int
+    parent_id: int | None
+    kind: str = Field(description="base, background, imported, round, rebuild or extra.")
+    champion: bool
+    kept: bool = Field(description="Whether it is still on disk.")
+    learned_retracted: bool
+    dev: Score | None = Field(description="On the set as it stood when this was last scored.")
+    test: Score | None
+    created_at: str
+
+
+class DevExample(BaseModel):
+    source: str
+    reference: str
+    before: str = Field(description="The base model's translation.")
+    after: str = Field(description="The champion's.")
+
+
+def score_of(db: Database, score_id: int | None) -> Score | None:
+    row = db.row("SELECT chrf, low, high, segments, signature FROM scores WHERE id = :id", id=score_id)
+    return Score(**row) if row else None
+
+
+def describe(db: Database, project: Project, checkpoint: Checkpoint) -> CheckpointInfo:
+    is_champion = checkpoint.id == project.champion_id
+    return CheckpointInfo(
+        id=checkpoint.id,
+        parent_id=checkpoint.parent_id,
+        kind=checkpoint.kind,
+        champion=is_champion,
+        kept=not checkpoint.pruned,
+        learned_retracted=not is_champion and checkpoints.is_tainted(db, checkpoint.id),
+        dev=score_of(db, checkpoint.dev_score_id),
+        test=score_of(db, checkpoint.test_score_id),
+        created_at=checkpoint.created_at,
+    )
+
+
+def list_checkpoints(db: Database, project: Project, paging: Paging | None = None) -> Page[CheckpointInfo]:
+    """Newest first."""
+    return page_of([describe(db, project, each) for each in checkpoints.every(db, project.id)], paging)
+
+
+def dev_examples(db: Database, project: Project, paging: Paging | None = None) -> Page[DevExample]:
+    """In the dev set's own order, so that no example is chosen to flatter."""
+    lineage = checkpoints.lineage(db, project.champion_id)
+    if not lineage or not lineage[0].dev_score_id or not lineage[-1].dev_score_id:
+        return page_of([], paging)
+    before, after = (
+        scores.outputs(db.rows("SELECT * FROM scores WHERE id = :id", id=each.dev_score_id)[0])
+        for each in (lineage[-1], lineage[0])
+    )
+    examples = [
+        DevExample(source=source, reference=reference, before=before[source], after=after[source])
+        for source, reference in translations.references(db, project, "dev")
+        if source in before and source in after
+    ]
+    return page_of(examples, paging)

@@ -1,0 +1,132 @@
+"""What a project is doing, and what it has. Quick whatever the project's size."""
+
+from pydantic import BaseModel, Field
+
+from ..loop import budget, readiness
+from ..store import checkpoints, rounds, segments
+from ..store.database import Database
+from ..store.projects import Project, State
+from ..store.rounds import Round, Step
+from ..workspace import Workspace
+from .models import CheckpointInfo, describe
+
+
+class Amount(BaseModel):
+    segments: int
+    words: int
+
+
+class JobProgress(BaseModel):
+    stage: str
+    done: int
+    total: int = Field(description="0 if it is not known.")
+
+
+class Spending(BaseModel):
+    """Words are those translated, the dev and test sets' included. Money also covers reviewing."""
+
+    paid_words: int
+    open_words: int = Field(description="Out with translators or in reserve, and so held against the budget.")
+    budget_words: int | None
+    paid_money: float | None = Field(description="None with no rate.")
+    open_money: float | None
+    budget_money: float | None
+    currency: str
+
+
+class Status(BaseModel):
+    name: str
+    source_lang: str
+    target_lang: str
+    model: str
+    state: State
+    activity: str = Field(description="A sentence on what it is doing or waiting for.")
+    served: bool = Field(description="Whether a server runs on the workspace.")
+    studio_problem: str | None
+    studio_projects: dict[str, int] = Field(description="The ids of its `translate` and `review` projects there.")
+    progress: JobProgress | None
+    round: int | None
+    step: Step | None
+    batch_tasks: int
+    batch_done: int
+    pool: Amount = Field(description="All that has no translation in use.")
+    selectable: Amount = Field(description="The part of the pool that is not out with translators or set aside.")
+    labeled: Amount
+    dev: Amount
+    test: Amount
+    background: Amount
+    suspects: int
+    spending: Spending
+    champion: CheckpointInfo | None
+
+
+def status(workspace: Workspace, project: Project) -> Status:
+    db, round, served = workspace.db, rounds.latest(workspace.db, project.id), workspace.is_served()
+    batch = readiness.batch_progress(db, project, round.id) if round else readiness.BatchProgress(0, 0, None)
+    progress = JobProgress(**project.progress) if project.progress and served else None
+    whole, labeled = (segments.size(db, project.id, "pool", state) for state in (None, "translated"))
+    links = db.conn.execute("SELECT screen, studio_id FROM studio_links WHERE project_id = ?", [project.id])
+    lineage = checkpoints.lineage(db, project.champion_id)
+
+    def amount(role: str, state: str) -> Amount:
+        return Amount(**segments.size(db, project.id, role, state)._asdict())
+
+    return Status(
+        name=project.name,
+        source_lang=project.source_lang,
+        target_lang=project.target_lang,
+        model=project.model,
+        state=project.state,
+        activity=_activity(project, round, progress, served),
+        served=served,
+        studio_problem=project.studio_problem or None if served else None,
+        studio_projects=dict(links.fetchall()),
+        progress=progress,
+        round=round.number if round else None,
+        step=round.step if round else None,
+        batch_tasks=batch.tasks,
+        batch_done=batch.done,
+        pool=Amount(segments=whole.segments - labeled.segments, words=whole.words - labeled.words),
+        selectable=amount("pool", "free"),
+        labeled=amount("pool", "translated"),
+        dev=amount("dev", "translated"),
+        test=amount("test", "translated"),
+        background=amount("background", "translated"),
+        suspects=db.value(
+            "SELECT count(*) FROM standing_translations WHERE project_id = :id AND status = 'suspect'", id=project.id
+        ),
+        spending=spending(db, project),
+        champion=describe(db, project, lineage[0]) if lineage else None,
+    )
+
+
+def spending(db: Database, project: Project) -> Spending:
+    ledger, settings = budget.ledger(db, project), project.settings
+    has_rate = any(budget.price(settings, kind, 1) is not None for kind in ("translate", "review"))
+    has_money = has_rate or ledger.paid_money or ledger.open_money
+    return Spending(
+        paid_words=ledger.paid_words,
+        open_words=ledger.open_words,
+        budget_words=settings.budget_words,
+        paid_money=ledger.paid_money / budget.MILLION if has_money else None,
+        open_money=ledger.open_money / budget.MILLION if has_money else None,
+        budget_money=settings.budget_money,
+        currency=settings.currency,
+    )
+
+
+def _activity(project: Project, round: Round | None, progress: JobProgress | None, served: bool) -> str:
+    if progress:
+        count = f": {progress.done:,} of {progress.total:,}" if progress.total else ""
+        return f"{progress.stage[:1].upper()}{progress.stage[1:]}{count}."
+    if project.state in ("finished", "failed"):
+        return project.reason
+    if served and (project.rebuild_requested or project.train_requested):
+        return project.reason if project.failures else "About to train."
+    if project.state != "running":
+        return "Not started." if project.state == "new" else "Paused. Answers are still stored."
+    if not served:
+        return "Waiting for the server: run `riffle serve`."
+    if project.studio_problem and project.settings.use_studio:
+        return f"Waiting for Label Studio. {project.studio_problem}"
+    return project.reason or (f"Round {round.number}: {round.step}." if round else "Starting.")
