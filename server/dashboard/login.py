@@ -1,0 +1,133 @@
+"""Who may see the dashboard, and proof that a form came from one of its own pages."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from flask import Flask, abort, current_app, redirect, render_template, request, session, url_for
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
+
+from ..store import tokens
+from ..text import fingerprint
+from ..workspace import Workspace
+from .site import services, site
+
+LINK_SECONDS = 3600
+LOGIN_DAYS = 14
+LOGIN_FORM_BYTES = 8192
+KEY_FILE = "dashboard.key"
+
+_OPEN = {"dashboard.static", "dashboard.log_in", "dashboard.follow_link"}
+
+
+@dataclass
+class _Links:
+    """They live in memory, so a restart ends both the unused links and the logins that links gave."""
+
+    run: str = field(default_factory=secrets.token_hex)
+    deadlines: dict[str, float] = field(default_factory=dict)
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        # Behind a proxy that ends TLS, only the browser's word shows that the page came over HTTPS.
+        return request.is_secure or (request.origin or "").startswith("https://")
+
+
+def set_up(app: Flask) -> None:
+    app.extensions["riffle_links"] = _Links()
+    app.secret_key = _key(services(app).workspace)
+    app.session_interface = _Cookies()
+    app.config.update(
+        # Browsers share cookies between ports, so two workspaces on one machine need two names.
+        SESSION_COOKIE_NAME=f"riffle_{fingerprint(str(services(app).workspace.home))[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=LOGIN_DAYS),
+    )
+
+
+def login_path(app: Flask) -> str:
+    """A path that logs in the first browser to open it within an hour."""
+    code = secrets.token_urlsafe(24)
+    app.extensions["riffle_links"].deadlines[code] = time.time() + LINK_SECONDS
+    return f"/login/{code}"
+
+
+@site.app_template_global()
+def is_logged_in() -> bool:
+    if "token" in session:
+        return any(token["id"] == session["token"] for token in tokens.every(services().db))
+    return session.get("run") == current_app.extensions["riffle_links"].run
+
+
+@site.app_template_global()
+def csrf_token() -> str:
+    return session.setdefault("csrf", secrets.token_urlsafe(24))
+
+
+@site.before_request
+def _guard() -> ResponseReturnValue | None:
+    """The login comes first, so that a stranger's upload is never read and no project's name is looked up."""
+    if request.endpoint in _OPEN:
+        request.max_content_length = LOGIN_FORM_BYTES
+    elif not is_logged_in():
+        return redirect(url_for(".log_in"), 303)
+    if request.method == "POST" and not (_is_same_origin() and _has_csrf_token()):
+        abort(403, "That form is out of date, or came from another site. Load the page again, and retry.")
+    return None
+
+
+@site.route("/login", methods=["GET", "POST"])
+def log_in() -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("login.html")
+    if token_id := tokens.identify(services().db, request.form.get("token", "").strip()):
+        return _begin(token=token_id)
+    return render_template("login.html", problem="That is not an admin token of this workspace."), 401
+
+
+@site.get("/login/<code>")
+def follow_link(code: str) -> ResponseReturnValue:
+    links = current_app.extensions["riffle_links"]
+    if links.deadlines.pop(code, 0) > time.time():
+        return _begin(run=links.run)
+    if is_logged_in():
+        return redirect("/", 303)
+    return render_template("login.html", problem="That link has been used, or has expired."), 401
+
+
+@site.post("/logout")
+def log_out() -> ResponseReturnValue:
+    session.clear()
+    return redirect(url_for(".log_in"), 303)
+
+
+def _begin(**proof: int | str) -> ResponseReturnValue:
+    session.clear()
+    session.update(proof, csrf=secrets.token_urlsafe(24))
+    session.permanent = True
+    return redirect("/", 303)
+
+
+def _is_same_origin() -> bool:
+    """SameSite is not enough: to a browser, Label Studio on another port of this host is the same site."""
+    if fetched_from := request.headers.get("Sec-Fetch-Site"):
+        return fetched_from == "same-origin"
+    return request.origin is None or urlsplit(request.origin).netloc == request.host
+
+
+def _has_csrf_token() -> bool:
+    return secrets.compare_digest(request.form.get("csrf", "").encode(), csrf_token().encode())
+
+
+def _key(workspace: Workspace) -> str:
+    path = workspace.home / KEY_FILE
+    with workspace.lock("dashboard-key"):
+        path.touch(mode=0o600)
+        if not path.read_text():
+            path.write_text(secrets.token_hex(32))
+        return path.read_text()
