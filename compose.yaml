@@ -60,7 +60,7 @@ services:
       TASK_LOCK_TTL: "900" # an abandoned tab would otherwise hold its task for a day
       # Webhooks may reach 172.16.0.0/12, where Docker puts this network, and no other private range.
       USE_DEFAULT_BANNED_SUBNETS: "false"
-      USER_ADDITIONAL_BANNED_SUBNETS: 0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,127.0.0.0/8,169.254.0.0/16,192.0.0.0/24,192.168.0.0/16,198.18.0.0/15,224.0.0.0/3,::1/128,::ffff:0:0/96,fc00::/7,fe80::/10
+      USER_ADDITIONAL_BANNED_SUBNETS: 0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,127.0.0.0/8,169.254.0.0/16,192.0.0.0/24,192.168.0.0/16,198.18.0.0/15,224.0.0.0/3,::/127,::ffff:0:0/96,::ffff:0:0:0/96,64:ff9b::/32,2001::/32,2002::/16,fc00::/7,fe80::/10,ff00::/8
       COLLECT_ANALYTICS: "false"
       SENTRY_DSN: ""
       FRONTEND_SENTRY_DSN: ""

@@ -24,7 +24,7 @@ LOCK_SECONDS = 15 * 60  # how long an abandoned tab keeps a task from the others
 # Label Studio refuses webhooks to any private address. This list lifts that for loopback.
 PRIVATE_NETWORKS = (
     "0.0.0.0/8,10.0.0.0/8,100.64.0.0/10,169.254.0.0/16,172.16.0.0/12,192.0.0.0/24,192.168.0.0/16,198.18.0.0/15,"
-    "224.0.0.0/3,::ffff:0:0/96,fc00::/7,fe80::/10"
+    "224.0.0.0/3,::/128,::ffff:0:0/96,::ffff:0:0:0/96,64:ff9b::/32,2001::/32,2002::/16,fc00::/7,fe80::/10,ff00::/8"
 )
 
 
