@@ -1,0 +1,21 @@
+"""Label Studio's webhook. It only brings the next poll forward, so its body is never read."""
+
+import hmac
+
+from flask import Blueprint, abort, request
+
+from ..integration.studio.records import WEBHOOK_SECRET_HEADER
+from .store import projects
+from .web import services
+
+blueprint = Blueprint("hooks", __name__)
+
+
+@blueprint.post("/hooks/studio/<key>")
+def studio(key: str) -> tuple[str, int]:
+    db, secret = services().db, request.headers.get(WEBHOOK_SECRET_HEADER, "")
+    found = db.row("SELECT id, webhook_secret FROM projects WHERE key = :key", key=key)
+    if found is None or not hmac.compare_digest(found["webhook_secret"].encode(), secret.encode()):
+        abort(403, f"The {WEBHOOK_SECRET_HEADER} header does not hold this project's secret.")
+    services().poll_soon(projects.by_id(db, found["id"]))
+    return "", 204
