@@ -8,7 +8,7 @@ from .errors import FormatError, naming
 from .files import replacing
 from .options import ReadOptions
 from .records import BatchRow
-from .registry import BATCHES, XLIFF, format_of, load
+from .registry import BATCHES, XLIFF, check_readable, format_of, load
 
 
 def write_batch(path: Path, rows: Iterable[BatchRow], source_lang: str, target_lang: str) -> None:
@@ -20,6 +20,7 @@ def read_batch(path: Path, options: ReadOptions) -> list[BatchRow]:
     """Every row that has an id, translated or not. A row that stands twice comes back once."""
     found: dict[tuple[str, str], BatchRow] = {}
     with naming(path):
+        check_readable(path)
         kind = format_of(path, BATCHES)
         place = "line" if kind is XLIFF else "row"
         for count, row in enumerate(load(kind.reader).read_batch(path, options), 1):

@@ -13,12 +13,12 @@ from .rendering import Renderer
 def deliver(original: Path, options: ReadOptions, out: Path, render: Render) -> DeliveryReport:
     """Write `original` to `out` with its structure kept. `render` gets each unit as `read_units` gave it."""
     with naming(original):
-        kind = input_format(original, options.source_lang)
+        kind = input_format(original, options)
         if not kind.deliverer:
             raise FormatError(f"only {', '.join(DELIVERABLE)} files can be delivered. Export the translations instead.")
         original.open("rb").close()
     with naming(out):
-        if FORMATS.get(out.suffix.lower(), TEXT) is not kind:
+        if FORMATS.get(out.suffix.lower(), TEXT) is not FORMATS.get(original.suffix.lower(), TEXT):
             raise FormatError(f"a delivery keeps its format. End the name in {original.suffix or '.txt'}.")
     renderer = Renderer(render, options.model_copy(update={"need_targets": False}))
     with replacing(out) as temporary:

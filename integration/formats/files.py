@@ -27,7 +27,9 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
                         raise FormatError(f"the line is over {longest:,} characters long. Break it up.", row)
                     if row > limits.MAX_ROWS:
                         raise FormatError(f"there are over {limits.MAX_ROWS:,} lines. Split the file.")
-                    if "\0" in line or not (line.isascii() or is_unicode(line)):
+                    if "\0" in line:
+                        raise FormatError(f"this is not {name} text: it has a NUL character. {ENCODING_FIX}", row)
+                    if not (line.isascii() or is_unicode(line)):
                         raise FormatError(f"this is not {name} text. {ENCODING_FIX}", row)
                     yield line.removeprefix("\ufeff")
         except UnicodeError as error:

@@ -18,11 +18,13 @@ SIDES = {
 EXTRAS = {
     **dict.fromkeys(["id", "key", "unit id", "identifier", "no", "nr", "number", "ref"], ID),
     **dict.fromkeys(["context", "msgctxt"], CONTEXT),
-    **dict.fromkeys(["note", "comment", "description", "definition", "instruction"], NOTE),
+    **dict.fromkeys(["note", "comment", "description", "definition", "instruction", "remark"], NOTE),
     **dict.fromkeys(["translator note", "note for translator", "developer comment"], NOTE),
     **dict.fromkeys(["translation status", "status"], STATUS),
 }
 PLURALS = {f"{word}s": word for name in (*FILLERS, *SIDES, *EXTRAS) for word in name.split() if len(word) > 3}
+# What people add to a heading, as in "Sentences to translate" and "Text in English".
+WORDINESS = re.compile(r"^your | (?:to translate|to be translated|for translation|version)$| in(?:to)?(?= )")
 # A language is the surest sign: beside "English", a column "Source" tells where the text is from.
 BY_FILLER, BY_SIDE, BY_LANGUAGE = 1, 2, 3
 
@@ -45,7 +47,7 @@ def words_of(heading: str) -> list[str]:
 def understand(heading: str, source_lang: str | None, target_lang: str | None) -> Heading:
     if len(heading) > LONGEST_HEADING or not (words := words_of(heading)):
         return Heading()
-    telling = [word for word in words if word not in FILLERS]
+    telling = [word for word in WORDINESS.sub("", " ".join(words)).split() if word not in FILLERS]
     if not telling:
         return Heading(SOURCE, BY_FILLER)
     if role := EXTRAS.get(" ".join(telling)):

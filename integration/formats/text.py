@@ -17,6 +17,11 @@ LINE_BREAK = re.compile(r"[\r\n]+")
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
     for row, line in enumerate(read_lines(path, options.encoding), 1):
         if source := line.strip():
+            if options.need_targets and "\t" in source:
+                cause = (
+                    "plain text has no translations. Add --separator tab if tabs part its columns, or a second file."
+                )
+                raise FormatError(cause, row)
             yield Unit(source, None, None, None, None, row)
 
 

@@ -32,7 +32,7 @@ def read_units(
 
 def _units(path: Path, options: ReadOptions, target_path: Path | None, left_out: LeftOut) -> Iterator[Unit]:
     if target_path is None:
-        return load(input_format(path, options.source_lang).reader).read(path, options, left_out)
+        return load(input_format(path, options).reader).read(path, options, left_out)
     for each in (path, target_path):
         if FORMATS.get(each.suffix.lower(), TEXT) is not TEXT:
             raise FormatError(f"two aligned files must both be plain text. Add {each.name} by itself.")
@@ -40,9 +40,11 @@ def _units(path: Path, options: ReadOptions, target_path: Path | None, left_out:
 
 
 def read_glossary(path: Path, options: ReadOptions) -> list[Unit]:
-    """The terms that have a translation."""
+    """The terms that have a translation. A .txt file is tab-separated, as OmegaT keeps its glossaries."""
     terms = []
-    for unit in read_units(path, options.model_copy(update={"need_targets": True, "split_sentences": False})):
+    separator = options.separator or ("tab" if path.suffix.lower() == ".txt" else None)
+    as_pairs = options.model_copy(update={"need_targets": True, "split_sentences": False, "separator": separator})
+    for unit in read_units(path, as_pairs):
         if unit.target:
             terms.append(unit)
         if len(terms) > limits.MAX_GLOSSARY_TERMS:

@@ -23,6 +23,8 @@ def explained() -> Iterator[None]:
     except etree.XMLSyntaxError as error:
         reason = re.sub(r", line \d+, column \d+$", "", error.msg or "no content").strip()
         cause = f"the XML is broken ({reason}). Correct it, or export the file again."
+        if "Text node too long" in reason:
+            cause = "one element holds over 10 MB of text. Export the file again with no document embedded in it."
         raise FormatError(cause, error.lineno or 0) from error
 
 

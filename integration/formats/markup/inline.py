@@ -11,6 +11,7 @@ from ..xml_files import FORBIDDEN, Element, etree, name_of, storable
 
 PAIRED = frozenset({"g", "pc", "hi"})
 SINGLE = frozenset({"x", "bx", "ex", "ph", "bpt", "ept", "it", "ut", "sc", "ec"})
+OPENING = {"ept": "bpt", "ex": "bx", "ec": "sc"}
 # How TMX and XLIFF 1.2 files written here hold a character that XML forbids. XLIFF 2 has `cp` for it.
 CHARACTER = "x-char-"
 
@@ -21,8 +22,10 @@ class Codes:
     def __init__(self) -> None:
         self.numbers: dict[tuple[str, str], int] = {}
         self.shown: list[tuple[str, Element]] = []
+        self.opened: dict[tuple[str, str | None], str] = {}
 
     def text_of(self, element: Element) -> str:
+        self.opened.clear()
         return self._flattened(element, defaultdict(int))
 
     def _flattened(self, element: Element, counts: dict[str, int]) -> str:
@@ -36,13 +39,23 @@ class Codes:
                 parts += [self._show(f"<{label}>", child), self._flattened(child, counts)]
                 parts.append(self._show(f"</{label}>", child))
             elif name in SINGLE:
-                label, native = self._label(child, name, counts), "".join(child.itertext())
-                looks_like_code = native[:1] in tuple("<{}%$[&\\") and native == native.strip()
-                parts.append(self._show(native if looks_like_code else f"<{label}/>", child))
-            elif name:
+                numbered = self._numbered(child, name, counts)
+                parts.append(self._show(_native(child, name) or numbered, child))
+            elif name and child.get("mtype") != "x-sdl-deleted":
                 parts.append(self._flattened(child, counts))
             parts.append(child.tail or "")
         return "".join(parts)
+
+    def _numbered(self, element: Element, name: str, counts: dict[str, int]) -> str:
+        """An end code takes the number of its start, since only the start is matched across languages."""
+        link = element.get("rid") or element.get("startRef") or element.get("i") or element.get("id")
+        if label := self.opened.get((OPENING.get(name, ""), link)):
+            return f"</{label}>"
+        label = self._label(element, name, counts)
+        if name not in OPENING.values():
+            return f"<{label}/>"
+        self.opened[name, link] = label
+        return f"<{label}>"
 
     def _label(self, element: Element, name: str, counts: dict[str, int]) -> str:
         counts[name] += 1
@@ -52,6 +65,13 @@ class Codes:
     def _show(self, token: str, element: Element) -> str:
         self.shown.append((token, element))
         return token
+
+
+def _native(element: Element, name: str) -> str | None:
+    """The markup that a code wraps, unless it is a tool's own: memoQ writes `{}` for bold, and tags in `mq:`."""
+    native = "".join(element.itertext())
+    is_private = "mq:" in native or (native == "{}" and name != "ph")
+    return native if native[:1] in tuple("<{}%$[&\\") and native == native.strip() and not is_private else None
 
 
 def fill(target: Element, text: str, source: Element) -> bool:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import FormatError
-from ..languages import SOURCE, TARGET, closeness, missing_language, side_of, wanted_tags
+from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, wanted_tags
 from ..options import ReadOptions
 from ..records import LeftOut, Unit
 from ..xml_files import XML, Element, etree, name_of, prefix_of, root_of, storable, stream
@@ -56,17 +56,25 @@ def _choose(
 ) -> tuple[int, int]:
     """Which of a unit's variants are its source and its target, or -1. Their tags are added to `seen`."""
     seen.update(tags)
-    best = {SOURCE: (0, -1), TARGET: (0, -1)}
-    for index, tag in enumerate(tags):
-        side, fit = side_of(tag, source_lang, target_lang)
-        if side and fit > best[side][0]:
-            best[side] = (fit, index)
+    fits = [side_of(tag, source_lang, target_lang) for tag in tags]
+    source_at = _closest(SOURCE, tags, fits, True)
     if target_lang:
-        return best[SOURCE][1], best[TARGET][1]
+        return source_at, _closest(TARGET, tags, fits, options.need_targets)
     others = [index for index, tag in enumerate(tags) if not closeness(tag, source_lang)]
     if options.need_targets and len({tag.lower() for tag in seen if not closeness(tag, source_lang)}) > 1:
         raise missing_language(TARGET, None, seen)
-    return best[SOURCE][1], others[0] if len(others) == 1 else -1
+    return source_at, others[0] if len(others) == 1 else -1
+
+
+def _closest(side: str, tags: tuple[str, ...], fits: list[tuple[str | None, int]], needed: bool) -> int:
+    """Position never decides between two that fit equally, such as fr-BE and fr-CA for fr."""
+    best = max((fit for fit in fits if fit[0] == side), default=None)
+    tied = [tag for tag, fit in zip(tags, fits, strict=True) if fit == best]
+    if len(set(map(parse, tied))) == 1:
+        return tags.index(tied[0])
+    if tied and needed:
+        raise missing_language(side, None, tied)
+    return -1
 
 
 def _text(variant: Element, segment: str, codes: Codes, remarks: list[Element]) -> str | None:

@@ -10,12 +10,11 @@ from ..options import ReadOptions
 from ..records import BatchRow, LeftOut, Unit, ignore
 from ..xml_files import Element, name_of, prefix_of, root_of, stream
 from .inline import Codes
+from .segments import Segment, first_version, second_version
 
-FINISHED = ("translated", "signed-off", "final", "reviewed")
-UNFINISHED = ("new", "needs-", "initial")
-GUESSED = ("fuzzy-match", "mt-suggestion", "leveraged-mt")
 AUTHOR = "Riffle"
-PLACES = ("sourcefile", "linenumber")
+NOT_TO_TRANSLATE = "marked as not to be translated"
+PLACES = ("sourcefile", "linenumber", "x-mmq-structural-context")
 
 
 @dataclass(frozen=True)
@@ -31,18 +30,19 @@ class Scope:
 class Reader:
     """Turns `trans-unit` (1.2) and `unit` (2) elements into units, whether they are streamed or held whole."""
 
-    def __init__(self, root: Element, options: ReadOptions, left_out: LeftOut = ignore) -> None:
+    def __init__(self, root: Element, options: ReadOptions, left_out: LeftOut = ignore, whole: bool = False) -> None:
         if name_of(root) != "xliff":
             raise FormatError(f"this is not XLIFF: it starts with <{name_of(root)}>. Check the extension.")
         self.prefix = prefix_of(root)
         self.second = root.get("version", "").startswith("2") or "document:2" in self.prefix
         self.unit_tag = self.prefix + ("unit" if self.second else "trans-unit")
-        self.options, self.left_out = options, left_out
+        self.options, self.left_out, self.whole = options, left_out, whole
+        self.remark_tags = {self.prefix + name for name in ("note", "notes", "context-group")}
         self.wanted = wanted_tags(options)
         self.reversed = False
 
-    def units(self, elements: Iterable[Element]) -> Iterator[tuple[Unit, Element]]:
-        """Each unit, and the element that holds its source and target."""
+    def units(self, elements: Iterable[Element]) -> Iterator[tuple[Unit, Segment]]:
+        """Each unit, and where its source and target stand."""
         parent, scope, seen = None, Scope(None, None, True, []), set()
         has_source = has_target = any_source = any_target = False
         for element in elements:
@@ -58,7 +58,7 @@ class Reader:
             if not has_source:
                 self.left_out(element.sourceline, f"no text in {self.wanted[0]}")
             elif translate == "no" or not (translate or scope.translate):
-                self.left_out(element.sourceline, "marked as not to be translated")
+                self.left_out(element.sourceline, NOT_TO_TRANSLATE)
             elif element.get("restype") != "x-gettext-domain-header":
                 yield from self._segments(element, scope, has_target)
         if seen and not any_source:
@@ -92,41 +92,39 @@ class Reader:
             return True, True
         return first == SOURCE or not self.wanted[0], second == TARGET or not self.wanted[1]
 
-    def _segments(self, element: Element, scope: Scope, has_target: bool) -> Iterator[tuple[Unit, Element]]:
-        contexts, notes, holders = [], list(scope.notes), [] if self.second else [element]
-        for child in element:
-            name = name_of(child)
-            if name == "segment":
-                holders.append(child)
-            elif name in ("note", "notes", "context-group"):
-                for remark in child.iter(self.prefix + "note", self.prefix + "context"):
-                    if _is_for_translators(remark):
-                        is_context = name == "context-group" or remark.get("category") == "context"
-                        (contexts if is_context else notes).append(remark.text)
+    def _segments(self, element: Element, scope: Scope, has_target: bool) -> Iterator[tuple[Unit, Segment]]:
+        children = {child.tag: child for child in element}
+        if self.second:
+            segments = [second_version(each, self.prefix) for each in element if each.tag == self.prefix + "segment"]
+        else:
+            segments = first_version(element, children, self.prefix, self.whole)
+        contexts, notes = [], list(scope.notes)
+        if not self.remark_tags.isdisjoint(children):
+            for child in element.iterchildren(*self.remark_tags):
+                for remark in filter(_is_for_translators, child.iter(self.prefix + "note", self.prefix + "context")):
+                    is_context = name_of(remark) == "context" or remark.get("category") == "context"
+                    (contexts if is_context else notes).append(remark.text)
+        context, note = "\n".join(contexts) or None, "\n".join(notes) or None
         unit_id = element.get("name" if self.second else "resname") or element.get("id")
-        for number, holder in enumerate(holders, 1):
-            source, target = self._texts(holder)
+        for number, segment in enumerate(segments, 1):
+            row, codes = segment.holder.sourceline, Codes()
+            source, target = _text(segment.source, codes), _text(segment.target, codes) if segment.finished else None
             if self.reversed:
                 source, target = target, source
             if not source:
-                self.left_out(holder.sourceline, "no source text")
-                continue
-            name = f"{unit_id}/{holder.get('id', number)}" if len(holders) > 1 else unit_id
-            context, note = "\n".join(contexts) or None, "\n".join(notes) or None
-            yield Unit(source, target if has_target else None, name, context, note, holder.sourceline), holder
+                self.left_out(row, "no source text")
+            elif segment.trados is not None and segment.trados.get("locked") == "true":
+                self.left_out(row, NOT_TO_TRANSLATE)
+            else:
+                name = f"{unit_id}/{segment.name or number}" if len(segments) > 1 else unit_id
+                yield Unit(source, target if has_target else None, name, context, note, row), segment
 
-    def _texts(self, holder: Element) -> tuple[str | None, str | None]:
-        source = target = ""
-        codes = Codes()
-        for child in holder:
-            if child.tag == self.prefix + "source":
-                source = codes.text_of(child) if len(child) else child.text or ""
-            elif child.tag == self.prefix + "target":
-                state = (holder if self.second else child).get("state", "")
-                guessed = state not in FINISHED and child.get("state-qualifier") in GUESSED
-                if not guessed and not state.startswith(UNFINISHED):
-                    target = codes.text_of(child) if len(child) else child.text or ""
-        return source if source.strip() else None, target if target.strip() else None
+
+def _text(element: Element | None, codes: Codes) -> str | None:
+    if element is None:
+        return None
+    text = codes.text_of(element) if len(element) else element.text
+    return None if not text or text.isspace() else text
 
 
 def _is_for_translators(remark: Element) -> bool:
@@ -135,20 +133,21 @@ def _is_for_translators(remark: Element) -> bool:
     return bool((remark.text or "").strip()) and remark.get("context-type") not in PLACES and not is_mark
 
 
-def _streamed(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[tuple[Unit, Element]]:
+def _streamed(path: Path, options: ReadOptions, left_out: LeftOut, whole: bool) -> Iterator[tuple[Unit, Segment]]:
     with path.open("rb") as file:
-        reader = Reader(root_of(file), options, left_out)
+        reader = Reader(root_of(file), options, left_out, whole)
         # Groups and files are listed so that they too are discarded once read.
         yield from reader.units(stream(file, [reader.unit_tag, reader.prefix + "group", reader.prefix + "file"]))
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
-    return (unit for unit, _ in _streamed(path, options, left_out))
+    return (unit for unit, _ in _streamed(path, options, left_out, whole=False))
 
 
 def read_batch(path: Path, options: ReadOptions) -> Iterator[BatchRow]:
-    for unit, holder in _streamed(path, options.model_copy(update={"need_targets": True}), ignore):
-        draft = holder.find("{*}alt-trans/{*}target")
+    # A task stays one task, however the translator's tool cut it up.
+    for unit, segment in _streamed(path, options.model_copy(update={"need_targets": True}), ignore, whole=True):
+        draft = segment.holder.find("{*}alt-trans/{*}target")
         draft_text = "" if draft is None else Codes().text_of(draft)
         translation = (unit.target or "").strip()
         yield BatchRow(unit.unit_id or "", unit.source, draft_text, translation, unit.note or "", unit.row)

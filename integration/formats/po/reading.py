@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polib
 
-from ..languages import SOURCE, TARGET, missing_language, parse, side_of, wanted_tags
+from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, wanted_tags
 from ..options import ReadOptions
 from ..records import LeftOut, Unit
 from ..rendering import MACHINE_NOTE, PROBLEM_NOTE
@@ -22,9 +22,14 @@ class Reader:
         language = parse(stated)
         self.language = stated if language and language.is_valid() else None
         side = side_of(self.language, *self.wanted)[0] if self.language and self.wanted[1] else TARGET
+        if options.target_column and closeness(stated, options.target_column):
+            side = TARGET
         # Gettext's message ids are in English unless the header says otherwise.
-        originals = header.metadata.get("X-Source-Language") or "en"
-        self.reversed = side == SOURCE and side_of(originals, *self.wanted)[0] == TARGET
+        declared = header.metadata.get("X-Source-Language")
+        self.reversed = side == SOURCE and side_of(declared or "en", *self.wanted)[0] == TARGET
+        foreign = declared and parse(declared) and self.wanted[0] and not closeness(declared, self.wanted[0])
+        if foreign and not self.reversed:
+            raise missing_language(SOURCE, self.wanted[0], filter(None, [declared, self.language]))
         self.has_target = side == TARGET or self.reversed
         rule = header.metadata.get("Plural-Forms") if self.has_target else None
         self.forms = plural_forms(rule, self.language if self.reversed else self.wanted[1] or self.language)

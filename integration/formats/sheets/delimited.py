@@ -14,7 +14,7 @@ from ..options import ReadOptions
 from ..records import BatchRow, LeftOut, Unit
 from ..rendering import Renderer
 from . import grid
-from .dialects import Dialect, find_dialect
+from .dialects import BLANK, Dialect, find_dialect
 from .formulas import guarded, unguarded
 from .layout import Layout, Row
 
@@ -57,7 +57,7 @@ def _table(path: Path, options: ReadOptions, dialect: Dialect) -> tuple[Layout, 
     if layout.header:
         return layout, _within(rows, len(layout.header), layout.header_row, "the header")
     if dialect.separator != "\t":
-        return layout, _even(rows)
+        return layout, _even(rows, layout.title_row)
     if options.source_column:
         return layout, rows
     return layout, _within(rows, max(layout.columns.values()) + 1, grid.SAMPLE_ROWS, "the first rows")
@@ -81,7 +81,7 @@ def _rows(path: Path, options: ReadOptions, dialect: Dialect) -> Iterator[Row]:
     for number, cells in _records(path, options, dialect):
         if len(cells) > limits.MAX_COLUMNS:
             raise FormatError(f"there are over {limits.MAX_COLUMNS:,} columns. Check --separator.", number, "row")
-        if (text := "".join(cells)) and not text.isspace():
+        if not BLANK.fullmatch(text := "".join(cells)):
             yield number, list(map(unguarded, cells)) if "'" in text else cells
 
 
@@ -93,12 +93,12 @@ def _within(rows: Iterator[Row], width: int, after: int, model: str) -> Iterator
         yield row
 
 
-def _even(rows: Iterator[Row]) -> Iterator[Row]:
+def _even(rows: Iterator[Row], after: int) -> Iterator[Row]:
     """With no header, only rows of one width show that the commas are not part of the text."""
     first = None
     for row in rows:
-        first = first or row
-        if len(row[1]) != len(first[1]):
+        first = first or (row if row[0] > after else None)
+        if first and len(row[1]) != len(first[1]):
             raise _ragged(row, len(first[1]), f"row {first[0]}")
         yield row
 

@@ -17,6 +17,8 @@ from .layout import HEADER_WITHIN, SAMPLE_ROWS, Row, find_header
 SEPARATORS = "\t|;,"
 HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 QUOTED_ROWS_TO_JUDGE = 1000
+# A table copied out of a chat or a README brings its Markdown fence along.
+BLANK = re.compile(r"\s*+(?:```\w*\s*)?")
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def _sample(lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
     try:
         for number, cells in enumerate(islice(reader, SAMPLE_ROWS + HEADER_WITHIN), 1):
-            if "".join(cells).strip():
+            if not BLANK.fullmatch("".join(cells)):
                 rows.append((number, cells))
     except csv.Error:
         pass  # Reading the file proper names the row.

@@ -28,12 +28,12 @@ def units(layout: Layout, rows: Iterator[Row], left_out: LeftOut) -> Iterator[Un
     # A role with no column reads the last cell of the padding.
     pick = itemgetter(*(layout.columns.get(role, -1) for role in (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS)))
     padding = [""] * (max(layout.columns.values()) + 2)
-    header = layout.header
+    header, before = layout.header, layout.header_row or layout.title_row
     heading = pick(header + padding)[0]
     for number, cells in rows:
-        if number <= layout.header_row:
-            if number < layout.header_row:
-                left_out(number, "above the header")
+        if number <= before:
+            if number != layout.header_row:
+                left_out(number, "above the header" if header else "a title above the table")
             continue
         source, target, unit_id, context, note, status = map(str.strip, pick(cells + padding))
         if not source or source in CELL_ERRORS:

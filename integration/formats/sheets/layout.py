@@ -23,12 +23,15 @@ class Layout:
     columns: dict[str, int]
     header_row: int = 0
     header: list[str] = field(default_factory=list)
+    # In a sheet with no header, the last row of a title.
+    title_row: int = 0
 
 
 def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     found = find_header(sample, options)
     if found is None:
-        return _without_header(sample, options)
+        titles = _count_titles(sample) if options.header is None else 0
+        return Layout(_without_header(sample[titles:], options), title_row=sample[titles - 1][0] if titles else 0)
     number, cells = found
     header = [cell.strip() for cell in cells]
     headings = _headings(header, options)
@@ -102,7 +105,18 @@ def _allow_indonesian(header: list[str], headings: list[Heading], data: list[Row
                     headings[index] = heading
 
 
-def _without_header(sample: list[Row], options: ReadOptions) -> Layout:
+def _count_titles(sample: list[Row]) -> int:
+    """Lone cells are a title if an empty row or a # sets them apart from a table of full rows."""
+    lone = [sum(bool(cell.strip()) for cell in cells) == 1 for _, cells in sample]
+    count = lone.index(False) if False in lone else 0
+    if not count or any(lone[count:]):
+        return 0
+    apart = sample[count][0] > sample[count - 1][0] + 1
+    remarks = all(cells[0].startswith("#") for _, cells in sample[:count])
+    return count if count <= HEADER_WITHIN and (apart or remarks) else 0
+
+
+def _without_header(sample: list[Row], options: ReadOptions) -> dict[str, int]:
     width = max(len(cells) for _, cells in sample)
     columns = _named_columns([], width, options)
     free = sorted({i for _, cells in sample for i, cell in enumerate(cells) if cell.strip()} - set(columns.values()))
@@ -123,7 +137,7 @@ def _without_header(sample: list[Row], options: ReadOptions) -> Layout:
         free = []
     if TARGET not in columns and len(free) == 1:
         columns[TARGET] = free[0]
-    return Layout(columns)
+    return columns
 
 
 def _all_match(pattern: re.Pattern[str], rows: list[Row], index: int) -> bool:

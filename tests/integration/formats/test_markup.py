@@ -35,6 +35,21 @@ def test_one_region_or_script_never_stands_in_for_another(save, pairs):
     assert pairs(path, target_lang="zh-Hant")[1] == ("Gray", "灰")
 
 
+def test_two_regions_that_fit_equally_need_a_choice(save, pairs):
+    path = save("a.tmx", tmx({"en": "January", "de-AT": "Jänner", "de-CH": "Januar"}))
+    with pytest.raises(FormatError, match=r"any of de-AT, de-CH.*--target-column"):
+        pairs(path, need_targets=True)
+    assert pairs(path) == [("January", None)]
+
+
+def test_an_end_code_follows_its_start_into_the_target(save, pairs):
+    code = '<bpt i="{0}" x="{1}"/>{2}<ept i="{0}"/>'.format
+    unit = {"en": code(1, 1, "red") + code(2, 2, "car"), "de": code(1, 2, "Auto") + code(2, 1, "rot")}
+    assert pairs(save("a.tmx", tmx(unit))) == [
+        ("<bpt1>red</bpt1><bpt2>car</bpt2>", "<bpt2>Auto</bpt2><bpt1>rot</bpt1>")
+    ]
+
+
 def test_a_missing_language_is_named_with_those_that_are_there(save, pairs):
     path = save("a.tmx", tmx({"en": "One", "fr": "Un"}))
     with pytest.raises(FormatError, match="no text in de, only in en, fr"):
@@ -48,7 +63,7 @@ def test_tmx_inline_codes_survive_in_utf_16(save, pairs):
     bold = '<bpt i="1">&lt;b></bpt>{}<ept i="1">&lt;/b></ept>'
     unit = {"en": bold.format("Go") + '<ph x="7"/> <hi x="8">now</hi>', "de": '<hi x="8">Jetzt</hi><ph x="7"/>'}
     assert pairs(save("a.tmx", tmx(unit).encode("utf-16"))) == [
-        ("<b>Go</b><ph3/> <hi4>now</hi4>", "<hi4>Jetzt</hi4><ph3/>")
+        ("<b>Go</b><ph2/> <hi3>now</hi3>", "<hi3>Jetzt</hi3><ph2/>")
     ]
 
 

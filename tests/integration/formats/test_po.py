@@ -132,3 +132,10 @@ def test_an_export_with_repeats_is_a_valid_catalogue(tmp_path, pairs):
     write_units(path := tmp_path / "a.po", [Unit("Bank", "Bank"), Unit("Bank", "Ufer\n")], "en", "de")
     assert pairs(path) == [("Bank", "Bank"), ("Bank", "Ufer")]
     assert_msgfmt_accepts(path)
+
+
+def test_the_header_decides_the_languages_unless_a_flag_names_its_tag(save, pairs):
+    catalogue = 'msgid ""\nmsgstr "{}\\n"\n\nmsgid "One"\nmsgstr "Eins"\n'.format
+    with pytest.raises(FormatError, match="no text in fr, only in en"):
+        pairs(save("a.po", catalogue("X-Source-Language: en")), source_lang="fr")
+    assert pairs(save("a.po", catalogue("Language: en")), target_column="en") == [("One", "Eins")]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from riffle.integration.formats import READABLE, WRITABLE, FormatError, Unit, write_units
+from riffle.integration.formats import WRITABLE, FormatError, Unit, write_units
 
 quick = settings(
     max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -53,7 +53,7 @@ def test_an_export_reads_back_the_same(tmp_path, read, suffix, written):
     assert [replace(unit, row=0) for unit in read(path)] == written
 
 
-@pytest.mark.parametrize("suffix", READABLE)
+@pytest.mark.parametrize("suffix", [*WRITABLE, ".docx"])
 def test_a_damaged_file_raises_nothing_but_a_format_error(tmp_path, save, read, suffix):
     path = tmp_path / f"a{suffix}"
     if suffix == ".docx":

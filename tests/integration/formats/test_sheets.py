@@ -23,6 +23,11 @@ PAIRS = [("Hello, you", "Hallo, du"), ("Bye", "Tschüss")]
         "Source (de);Target (en)\nHallo, du;Hello, you\nTschüss;Bye\n",
         "source;target\nHello, you;Hallo, du\nsource;target\nBye;Tschüss\n",
         "Hello, you;Hallo, du\nBye;Tschüss\n",
+        "Week 1\n\nHello, you;Hallo, du\nBye;Tschüss\n",
+        "# Saved on Monday\nHello, you;Hallo, du\nBye;Tschüss\n",
+        "```csv\nsource;target\nHello, you;Hallo, du\nBye;Tschüss\n```\n",
+        "Your translation;Sentences to translate\nHallo, du;Hello, you\nTschüss;Bye\n",
+        "Translation into German;Text in English\nHallo, du;Hello, you\nTschüss;Bye\n",
         "1;Hello, you;Hallo, du\n2;Bye;Tschüss\n",
     ],
 )
@@ -73,6 +78,25 @@ def test_text_that_resembles_a_header_is_kept(save, pairs):
     assert pairs(save("a.tsv", "".join(f"{source}\t{target}\n" for source, target in rows))) == rows
     assert pairs(save("a.tsv", "text\tText\n"), header=False) == [("text", "Text")]
     assert len(pairs(save("a.csv", "cat\ntext\ndog\n"))) == 3
+
+
+def test_an_untranslated_first_row_is_no_title(save, pairs):
+    assert pairs(save("a.tsv", "One\t\nTwo\tZwei\n")) == [("One", None), ("Two", "Zwei")]
+    assert pairs(save("a.tsv", "One\n\nTwo\tZwei\nThree\n")) == [("One", None), ("Two", "Zwei"), ("Three", None)]
+
+
+def test_tab_separated_text_is_a_sheet_once_its_separator_is_named(save, pairs, delivered):
+    path = save("a.txt", "English\tGerman\r\nBye\tTschüss\r\n".encode("utf-16"))
+    with pytest.raises(FormatError, match=r"line 1: .*--separator tab"):
+        pairs(path, encoding="utf-16", need_targets=True)
+    assert pairs(path, encoding="utf-16", separator="tab") == [("Bye", "Tschüss")]
+    out, _ = delivered(path, {"Bye": "Ade"}, encoding="utf-16", separator="tab")
+    assert pairs(out, separator="tab") == [("Bye", "Ade")]
+
+
+def test_other_office_formats_are_told_what_to_save_as(save, read):
+    with pytest.raises(FormatError, match="save it as XLSX"):
+        read(save("a.ods", "x"))
 
 
 def test_id_is_indonesian_only_where_nothing_else_is(save, pairs):
@@ -144,6 +168,8 @@ def test_a_glossary_keeps_its_translated_terms_and_their_notes(save):
     options = ReadOptions(source_lang="en", target_lang="de")
     terms = read_glossary(save("a.csv", "Term,Translation,Definition\nward,Station,In a hospital\nbed,,\n"), options)
     assert [(term.source, term.target, term.note) for term in terms] == [("ward", "Station", "In a hospital")]
+    terms = read_glossary(save("a.txt", "# Glossary in tab-separated format\nward\tStation\n"), options)
+    assert [(term.source, term.target) for term in terms] == [("ward", "Station")]
     with pytest.raises(FormatError, match="no term has a translation"):
         read_glossary(save("a.csv", "term\nward\n"), options)
 
