@@ -2,11 +2,12 @@
 
 import sqlite3
 import threading
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .errors import NotFound, RiffleError
+from .errors import Conflict, NotFound, RiffleError
 from .store.database import Database, migrate
 
 DATABASE_FILE = "riffle.db"
@@ -51,9 +52,18 @@ class Workspace:
         """Excludes other threads and processes, and is freed when its holder dies."""
         return FileLock(self.folder("locks") / f"{name}.lock")
 
+    def serving(self) -> AbstractContextManager[object]:
+        """Held by the one server of the workspace."""
+        try:
+            with self.lock("server-check"):
+                return self.lock("server").acquire(blocking=False)
+        except Timeout:
+            raise Conflict(f"Another `riffle serve` is using {self.home}. Stop it, or set RIFFLE_HOME.") from None
+
     def is_served(self) -> bool:
         try:
-            with self.lock("server").acquire(blocking=False):
+            # One check at a time, or each would take the other's brief hold for a server's.
+            with self.lock("server-check"), self.lock("server").acquire(blocking=False):
                 return False
         except Timeout:
             return True

@@ -3,11 +3,12 @@
 import re
 import secrets
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ...selection import needs_references
-from ...training.models.inspection import inspect_model
+from ...training.models.inspection import ModelInfo, inspect_model
 from ...training.models.spec import ModelSpec
 from .. import clock
 from ..errors import Conflict, RiffleError
@@ -22,6 +23,16 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 _RETRY_NOW = {"failures": 0, "retry_at": None}
 
 
+@dataclass(frozen=True)
+class Blueprint:
+    """A project that is checked, and not yet stored."""
+
+    name: str
+    spec: ModelSpec
+    info: ModelInfo
+    overrides: dict[str, Any]
+
+
 def create(
     db: Database,
     name: str,
@@ -31,32 +42,43 @@ def create(
     settings: Mapping[str, Any] | None = None,
 ) -> tuple[Project, list[str]]:
     """The new project, and notices about its model."""
+    blueprint = check_new(name, source_lang, target_lang, model, settings or {})
+    return store_new(db, blueprint), blueprint.info.notices
+
+
+def check_new(
+    name: str, source_lang: str, target_lang: str, model: str | None, settings: Mapping[str, Any]
+) -> Blueprint:
     if not _NAME.fullmatch(name):
         raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
     source_lang, target_lang = checked_direction(source_lang, target_lang)
-    overrides = merge({}, settings or {})
+    overrides = merge({}, settings)
     resolved = resolve(overrides)
     model = model or resolved.default_model
     location = str(Path(model).resolve()) if Path(model).is_dir() else model
-    info = inspect_model(ModelSpec(location, source_lang, target_lang, resolved.related_lang))
+    spec = ModelSpec(location, source_lang, target_lang, resolved.related_lang)
+    return Blueprint(name, spec, inspect_model(spec), overrides)
+
+
+def store_new(db: Database, blueprint: Blueprint) -> Project:
     with db.write():
-        if db.value("SELECT 1 FROM projects WHERE name = :name", name=name):
-            raise Conflict(f"There is already a project called {name}. Choose another name.")
+        if db.value("SELECT 1 FROM projects WHERE name = :name", name=blueprint.name):
+            raise Conflict(f"There is already a project called {blueprint.name}. Choose another name.")
         project_id = db.add(
             "projects",
-            name=name,
+            name=blueprint.name,
             key=secrets.token_hex(8),
             webhook_secret=secrets.token_urlsafe(24),
-            source_lang=source_lang,
-            target_lang=target_lang,
-            model=location,
-            model_licence=info.licence,
-            overrides=overrides,
+            source_lang=blueprint.spec.source_lang,
+            target_lang=blueprint.spec.target_lang,
+            model=blueprint.spec.location,
+            model_licence=blueprint.info.licence,
+            overrides=blueprint.overrides,
             created_at=clock.now(),
         )
-        for notice in info.notices:
+        for notice in blueprint.info.notices:
             events.record(db, project_id, "notice", notice)
-    return projects.by_id(db, project_id), info.notices
+    return projects.by_id(db, project_id)
 
 
 def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:

@@ -32,9 +32,21 @@ def advance_until_waiting(loop: Loop, project: Project) -> None:
         pass
 
 
+def meet_requests(loop: Loop, project: Project) -> bool:
+    """Do the training or the rebuild that was asked for, and no other step. False if it must wait."""
+    while (project := loop.fresh(project)).train_requested or project.rebuild_requested:
+        if not _has_dev(loop, project) or not advance(loop, project):
+            return False
+    return True
+
+
+def _has_dev(loop: Loop, project: Project) -> bool:
+    return segments.size(loop.db, project.id, "dev", "translated").segments > 0
+
+
 def _step(loop: Loop, project: Project) -> bool:
     round = rounds.latest(loop.db, project.id)
-    has_dev = segments.size(loop.db, project.id, "dev", "translated").segments > 0
+    has_dev = _has_dev(loop, project)
     if project.rebuild_requested and has_dev:
         _train_between_rounds(loop, project, "rebuild")
         return True

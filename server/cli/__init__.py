@@ -1,0 +1,59 @@
+"""The `riffle` command. Each command imports what it needs when it runs, so that `riffle --help` is quick."""
+
+import sqlite3
+import sys
+from typing import Annotated
+
+import typer
+
+from . import data, models, projects, reports, serving, standalone, team
+from .output import fail
+
+app = typer.Typer(
+    help="Riffle picks the sentences worth paying translators for, and trains a model on what comes back.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for commands in (serving.commands, data.commands, reports.commands, team.commands, standalone.commands):
+    app.add_typer(commands)
+projects.project.add_typer(models.project)
+projects.project.add_typer(reports.project)
+for group in (projects.project, data.imports, data.glossary, team.batch, team.suspect, serving.token):
+    app.add_typer(group, no_args_is_help=True)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("riffle-mt"))
+        raise typer.Exit
+
+
+@app.callback()
+def _riffle(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        " ".join(sys.argv[1:]).encode()
+    except UnicodeEncodeError:
+        fail("An argument is not valid UTF-8. Rename the file, or set your terminal to UTF-8.")
+    try:
+        app(prog_name="riffle")
+    except OSError as error:
+        fail(f"{error}. Check the path, its permissions and the free space.")
+    except sqlite3.OperationalError as error:
+        fail(f"The workspace's database refused the change: {error}. Check its permissions and the free space.")
+    except Exception as error:
+        from ..errors import USER_ERRORS
+
+        if not isinstance(error, USER_ERRORS):
+            raise
+        fail(str(error))

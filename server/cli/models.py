@@ -1,0 +1,51 @@
+"""`riffle project`: training on request, and going back to an earlier model."""
+
+from typing import Annotated
+
+from typer import Argument, Typer
+
+from .options import AsJson, Name
+from .output import say, show_json, show_table
+
+project = Typer()
+
+
+@project.command()
+def train(name: Name) -> None:
+    """Train now, on what is in. With no server running, it trains here."""
+    from ..actions import projects
+    from .opening import open_project, train_unless_served
+
+    workspace, found = open_project(name)
+    train_unless_served(workspace, projects.request_training(workspace.db, found))
+
+
+@project.command()
+def checkpoints(name: Name, as_json: AsJson = False) -> None:
+    """List the models that the project has had."""
+    from ..reports.models import list_checkpoints
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    listed = list_checkpoints(workspace.db, found).items
+    if as_json:
+        return show_json(listed)
+    show_table(
+        ["id", "parent", "kind", "dev chrF++", "champion", "on disk", "learned retracted work"],
+        (
+            [one.id, one.parent_id, one.kind, one.dev and one.dev.chrf, one.champion, one.kept, one.learned_retracted]
+            for one in listed
+        ),
+    )
+
+
+@project.command()
+def rollback(
+    name: Name, checkpoint: Annotated[int | None, Argument(help="By default, the champion before this one.")] = None
+) -> None:
+    """Make an earlier checkpoint the champion."""
+    from ..actions import projects
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    say(f"Checkpoint {projects.roll_back(workspace.db, found, checkpoint).champion_id} is the champion.")

@@ -1,0 +1,59 @@
+"""Arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from ...integration.formats import ReadOptions
+
+Name = Annotated[str, Argument(metavar="NAME", help="The project.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Out = Annotated[Path, Option("--out", help="The file to write; its extension sets the format.")]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; repeat it for more. See `riffle settings`.")
+]
+
+SourceLang = Annotated[str | None, Option(metavar="TAG", help="The source language, such as en.")]
+TargetLang = Annotated[str | None, Option(metavar="TAG", help="The target language, such as ht or pt-BR.")]
+Model = Annotated[
+    str | None, Option(metavar="NAME_OR_DIR", help="A hub name or a folder. [default: facebook/m2m100_418M]")
+]
+Seed = Annotated[int | None, Option(help="Seeds the picks and the shuffles. [default: 0]")]
+Shuffles = Annotated[int | None, Option(metavar="K", help="How many orders of the data each training tries.")]
+Count = Annotated[int | None, Option(min=1, max=10**9, help="A budget in sentences.")]
+Words = Annotated[int | None, Option(min=1, max=10**12, help="A budget in source words.")]
+
+Encoding = Annotated[str | None, Option(help="The file's encoding, if it is not UTF-8, such as cp1252.")]
+SourceColumn = Annotated[str | None, Option(help="The source's column, by header, number or letter.")]
+TargetColumn = Annotated[str | None, Option(help="The translation's column, by header, number or letter.")]
+Header = Annotated[bool | None, Option("--header/--no-header", help="Whether a sheet's first row names its columns.")]
+Separator = Annotated[str | None, Option(help="The character between a CSV file's cells, or 'tab'.")]
+Sheet = Annotated[str | None, Option(help="The worksheet of an XLSX file, by name or number.")]
+
+
+def read_options(**given: Any) -> "ReadOptions":
+    from pydantic import ValidationError
+
+    from ...integration.formats import ReadOptions
+    from ..errors import RiffleError
+
+    try:
+        return ReadOptions(**given)
+    except ValidationError:
+        raise RiffleError(f"--separator cannot be {given['separator']!r}. Give one character, or 'tab'.") from None
+
+
+def changes(assignments: list[str] | None, **flags: Any) -> dict[str, Any]:
+    """The settings of `--set`, under those that have a flag of their own."""
+    from ..settings import parse_assignments
+
+    return parse_assignments(assignments or []) | {name: value for name, value in flags.items() if value is not None}
+
+
+def check_one_budget(count: int | None, words: int | None, *, required: bool = False) -> None:
+    from ..errors import RiffleError
+
+    if (count and words) or (required and not count and not words):
+        raise RiffleError("Give one budget: either --count N or --words N.")

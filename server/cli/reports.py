@@ -1,0 +1,125 @@
+"""Commands that only show things."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from .options import AsJson, Name
+from .output import say, show_items, show_json, show_table
+
+if TYPE_CHECKING:
+    from ..reports.status import Status
+
+commands = Typer()
+project = Typer()
+
+
+@commands.command()
+def status(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="By default, every project.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what a project is doing or waiting for."""
+    from ..errors import NotFound
+    from ..reports.status import status
+    from ..store import projects
+    from .opening import open_project, open_workspace
+
+    if name is not None:
+        one = status(*open_project(name))
+        return show_json(one) if as_json else say(*_status_lines(one))
+    try:
+        workspace = open_workspace()
+        every = [status(workspace, each) for each in projects.every(workspace.db)]
+    except NotFound:
+        every = []
+    if not every and not as_json:
+        return say("There are no projects yet. Create one with `riffle project create`, or check RIFFLE_HOME.")
+    show_items(every, as_json, "name", "source_lang", "target_lang", "state", "round", "activity")
+
+
+@commands.command()
+def settings() -> None:
+    """List every setting, with its default."""
+    from ..settings import GROUPS
+
+    for title, group in GROUPS.items():
+        say("", title)
+        fields = group.model_fields.items()
+        show_table(
+            ["setting", "default", "meaning"], ([key, json.dumps(f.default), f.description] for key, f in fields)
+        )
+
+
+@project.command()
+def curve(
+    name: Name,
+    words: Annotated[int | None, Option(help="Forecast what this many more words should buy.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show chrF++ against words paid, and the forecast."""
+    from ..reports.curve import curve
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    drawn = curve(workspace.db, found, words)
+    if as_json:
+        return show_json(drawn)
+    show_items(drawn.points, False, "round", "sentences", "words", "dev_chrf", "dev_low", "dev_high", "test_chrf")
+    say(drawn.outlook)
+
+
+@project.command()
+def rounds(name: Name, as_json: AsJson = False) -> None:
+    """Show each training's shuffles, soup and winner."""
+    from ..reports.rounds import list_rounds, list_trainings
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    if as_json:
+        return show_json(list_rounds(workspace.db, found).items)
+    show_table(
+        ["round", "candidate", "seed", "status", "dev chrF++", "old champion", "winner", "promoted"],
+        (
+            [
+                *(training.kind if training.round is None else training.round, one.name, one.seed, one.status),
+                *(one.dev_chrf, training.old_champion_chrf, one.chosen, one.chosen and training.promoted),
+            ]
+            for training in reversed(list_trainings(workspace.db, found).items)
+            for one in training.candidates
+        ),
+    )
+
+
+@project.command()
+def events(name: Name, as_json: AsJson = False) -> None:
+    """Show what has happened, newest first."""
+    from ..reports.records import list_events
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    show_items(list_events(workspace.db, found).items, as_json, "created_at", "kind", "message")
+
+
+def _status_lines(status: "Status") -> list[str]:
+    spent, champion = status.spending, status.champion
+    facts = {"state": f"{status.state}. {status.activity}"}
+    if status.round is not None:
+        facts["round"] = f"{status.round}, {status.step}: {status.batch_done} of {status.batch_tasks} tasks are in"
+    for role in ("pool", "labeled", "dev", "test", "background"):
+        if (amount := getattr(status, role)).segments or role in ("pool", "labeled"):
+            facts[role] = f"{amount.segments:,} segments, {amount.words:,} words"
+    limit = "" if spent.budget_words is None else f", of a budget of {spent.budget_words:,}"
+    facts["words"] = f"{spent.paid_words:,} paid and {spent.open_words:,} out{limit}"
+    if spent.paid_money is not None:
+        limit = "" if spent.budget_money is None else f", of a budget of {spent.budget_money:,.2f}"
+        facts["money"] = f"{spent.paid_money:,.2f} paid and {spent.open_money:,.2f} out{limit} {spent.currency}"
+    if champion:
+        scores = [(role, score) for role, score in (("dev", champion.dev), ("test", champion.test)) if score]
+        scored = "".join(f", {role} chrF++ {score.chrf:.1f}" for role, score in scores)
+        facts["champion"] = f"checkpoint {champion.id} ({champion.kind}){scored}"
+    if status.suspects:
+        facts["suspect"] = f"{status.suspects:,} held out of training. See: riffle suspect list {status.name}"
+    title = f"{status.name}: {status.source_lang} to {status.target_lang}, on {status.model}"
+    return [title, *(f"  {name:<11}{fact}".rstrip() for name, fact in facts.items())]

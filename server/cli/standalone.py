@@ -1,0 +1,176 @@
+"""Commands that need no server, and all but `translate NAME` no project."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from . import options
+from .options import Assignments, Count, Encoding, Model, Seed, Shuffles, SourceLang, TargetLang, Words
+from .output import progress_bar, say, show_table, tell
+
+commands = Typer()
+
+Pool = Annotated[Path, Argument(metavar="POOL", help="The sentences to choose from.")]
+Dev = Annotated[Path, Option(metavar="FILE", help="Pairs on which models are chosen.")]
+Labeled = Annotated[Path | None, Option(metavar="FILE", help="What is translated already.")]
+
+TRANSLATED_AT_ONCE = 2000
+
+
+@commands.command()
+def select(
+    pool: Pool,
+    strategy: Annotated[str | None, Option(metavar="S", help="[default: facility-location]")] = None,
+    count: Count = None,
+    words: Words = None,
+    labeled: Labeled = None,
+    aim: Annotated[Path | None, Option(metavar="FILE", help="A sample of the text that matters most.")] = None,
+    explain: Annotated[bool, Option("--explain", help="Print rank, score, source and draft, with tabs.")] = False,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    model: Model = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print the sentences most worth translating, best first."""
+    from ...selection import Budget
+    from ..standalone.selecting import select_from
+    from ..standalone.setup import set_up
+
+    options.check_one_budget(count, words, required=True)
+    setup = set_up(
+        model, source_lang, target_lang, options.changes(assignments, seed=seed, strategy=strategy), tell, encoding
+    )
+    with progress_bar() as progress:
+        files = {"labeled_file": labeled, "aim_file": aim}
+        picks = select_from(setup, pool, Budget(count, words), with_drafts=explain, progress=progress, **files)
+    if explain:
+        print("rank\tscore\tsource\tdraft")
+    for pick in picks:
+        score = "" if pick.score is None else f"{pick.score:.6g}"
+        print(f"{pick.rank}\t{score}\t{pick.source}\t{_one_line(pick.draft or '')}" if explain else pick.source)
+
+
+@commands.command()
+def train(
+    labeled: Annotated[Path, Argument(metavar="LABELED", help="The pairs to train on.")],
+    dev: Dev,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder, for the model and result.json.")],
+    test: Annotated[Path | None, Option(metavar="FILE", help="Pairs on which the kept model is reported.")] = None,
+    shuffles: Shuffles = None,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    model: Model = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    encoding: Encoding = None,
+) -> None:
+    """Fine-tune on several shuffles, and keep what is best on dev."""
+    from ..standalone.setup import set_up
+    from ..standalone.training import train_from
+
+    setup = set_up(
+        model, source_lang, target_lang, options.changes(assignments, seed=seed, shuffles=shuffles), tell, encoding
+    )
+    with progress_bar() as progress:
+        result = train_from(setup, labeled, dev, test, out, progress)
+    columns = ["name", "seed", "status", "dev_chrf", "chosen"]
+    show_table(columns, ([candidate[name] for name in columns] for candidate in result["candidates"]))
+    on_test = "" if result["test_chrf"] is None else f", test chrF++ {result['test_chrf']:.2f}"
+    scores = f"dev chrF++ {result['dev_chrf']:.2f}{on_test}"
+    if result["promoted"]:
+        say(f"Wrote {out}: {scores}. The base model had {result['base_dev_chrf']:.2f} on dev.")
+    else:
+        say(f"No candidate beat the base model on dev, so {out} holds the base model: {scores}.")
+
+
+@commands.command()
+def simulate(
+    pool: Pool,
+    dev: Dev,
+    test: Annotated[Path, Option(metavar="FILE", help="Pairs on which each round is reported.")],
+    out: Annotated[Path, Option(metavar="DIR", help="For results.jsonl. Run the command again to resume.")],
+    strategies: Annotated[list[str] | None, Option("--strategy", metavar="S", help="Repeat it to compare.")] = None,
+    rounds: Annotated[int | None, Option(metavar="R", help="[default: 5]")] = None,
+    count: Count = None,
+    words: Words = None,
+    shuffles: Shuffles = None,
+    seeds: Annotated[int, Option(min=1, max=1000, help="How many seeds, counting up from --seed.")] = 1,
+    labeled: Labeled = None,
+    keep_models: Annotated[bool, Option("--keep-models", help="Keep the champions in DIR/workspace.")] = False,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    model: Model = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    encoding: Encoding = None,
+) -> None:
+    """Run the loop with the pool's own translations for a translator. The budget is for each round."""
+    from ..standalone.setup import set_up
+    from ..standalone.simulation import simulate
+
+    options.check_one_budget(count, words)
+    flags = {"seed": seed, "shuffles": shuffles, "rounds": rounds, "round_sentences": count, "round_words": words}
+    setup = set_up(model, source_lang, target_lang, options.changes(assignments, **flags), tell, encoding)
+    how = {"strategies": strategies or (), "seeds": seeds, "labeled_file": labeled, "keep_models": keep_models}
+    with progress_bar() as progress:
+        rows = simulate(setup, pool, dev, test, out, progress=progress, **how)
+    columns = ["strategy", "seed", "round", "sentences", "words", "dev_chrf", "test_chrf"]
+    show_table(columns, ([row[name] for name in columns] for row in rows))
+
+
+@commands.command()
+def translate(
+    model: Annotated[str, Argument(metavar="NAME_OR_DIR", help="A project, a model's folder, or a hub name.")],
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    assignments: Assignments = None,
+) -> None:
+    """Translate stdin to stdout, line by line."""
+    from ..jobs.runner import InlineRunner
+
+    job = _translation_job(model, source_lang, target_lang, options.changes(assignments))
+    lines = _stdin_lines()
+    while sources := list(islice(lines, 1 if sys.stdin.isatty() else TRANSLATED_AT_ONCE)):
+        with progress_bar() as progress:
+            translations = InlineRunner().run("try_out", progress, sources=sources, **job)
+        print(*map(_one_line, translations), sep="\n", flush=True)
+
+
+def _translation_job(
+    model: str, source_lang: str | None, target_lang: str | None, changes: dict[str, Any]
+) -> dict[str, Any]:
+    from ...training.decoding.settings import DecodeSettings
+    from ..loop.base import ensure_champion
+    from ..settings import merge, resolve
+    from ..standalone.setup import set_up
+    from ..standalone.training import saved_decoding
+    from .opening import inline_loop, open_project
+
+    if "/" in model or Path(model, "config.json").is_file() or source_lang or target_lang:
+        setup = set_up(model, source_lang, target_lang, saved_decoding(Path(model)) | changes, tell)
+        return {"spec": setup.checked_spec(), "decoding": setup.settings.only(DecodeSettings)}
+    workspace, project = open_project(model)
+    decoding = resolve(merge(project.overrides, changes)).only(DecodeSettings)
+    with inline_loop(workspace) as loop:
+        return {"spec": loop.spec(ensure_champion(loop, project)), "decoding": decoding}
+
+
+def _stdin_lines() -> Iterator[str]:
+    from ..errors import RiffleError
+    from ..text import normalize
+
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin:
+            yield from map(normalize, stdin)
+    except UnicodeDecodeError:
+        raise RiffleError("The input is not UTF-8 text. Convert it first, for example with iconv.") from None
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

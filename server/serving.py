@@ -1,0 +1,146 @@
+"""The running server: the web app, the scheduler, the workers, and Label Studio."""
+
+import logging
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import waitress
+from flask import Flask
+
+from ..integration.studio.client import Studio
+from ..integration.studio.errors import StudioError, StudioUnavailable
+from ..integration.studio.local import LocalStudio, studio_installed
+from .app import create_app
+from .dashboard import login_path
+from .environment import Environment
+from .errors import RiffleError
+from .jobs.runner import ProcessRunner
+from .loop.context import Loop
+from .loop.scheduler import Scheduler
+from .loop.studio_desk import StudioDesk
+from .services import Services, StudioAccess
+from .workspace import Workspace
+
+WEB_THREADS = 8
+WATCH_SECONDS = 5
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+NO_STUDIO = (
+    "There is no Label Studio, so batches can go out only as sheets. Run: pip install 'riffle-mt[studio]', "
+    "or set LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY."
+)
+
+Tell = Callable[[str], None]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    app: Flask
+    services: Services
+    local_studio: LocalStudio | None
+    tell: Tell
+
+    def login_url(self) -> str:
+        return self.url + login_path(self.app)
+
+    def start_studio(self) -> None:
+        """Block until the local Label Studio, if there is one, answers. All else is already running."""
+        if self.local_studio:
+            self.tell(f"Riffle is at {self.url}. Starting Label Studio, which takes up to a minute the first time.")
+            self.local_studio.start()
+
+    def keep_running(self) -> None:
+        """Until interrupted. A local Label Studio that has died is started again."""
+        while True:
+            time.sleep(WATCH_SECONDS)
+            try:
+                if self.local_studio:
+                    self.local_studio.start()
+            except StudioError as error:
+                logger.error("%s", error)
+
+
+@contextmanager
+def serving(
+    environment: Environment,
+    host: str,
+    port: int,
+    *,
+    use_studio: bool = True,
+    studio_port: int | None = None,
+    tell: Tell = logger.warning,
+) -> Iterator[Server]:
+    with ExitStack() as stack:
+        # What can be refused comes first, so that a mistake leaves no workspace behind.
+        listener = stack.enter_context(_listen(host, port))
+        studio = _own_studio(environment, tell) if use_studio else None
+        workspace = Workspace(environment.riffle_home)
+        stack.enter_context(workspace.serving())
+        url, local = _address(host, listener.getsockname()[1]), None
+        if use_studio and studio is None and studio_installed():
+            local = LocalStudio(workspace.folder("studio"), studio_port, public_url=environment.label_studio_public_url)
+            stack.callback(local.stop)
+            studio = Studio(local.url, local.api_key)
+        elif use_studio and studio is None:
+            tell(NO_STUDIO)
+        desk = studio and StudioDesk(workspace, studio, _webhook_base(environment, studio, url))
+        runner, quick_runner = ProcessRunner(), ProcessRunner(["cpu"])
+        loop = Loop(workspace, runner, desk)
+        scheduler = Scheduler(loop, environment)
+        services = Services(loop, quick_runner, studio and _access(environment, studio, local), scheduler.poll_soon)
+        app = create_app(services)
+        web = waitress.create_server(app, sockets=[listener.dup()], threads=WEB_THREADS, ident="riffle")
+        threading.Thread(target=web.run, name="riffle-web", daemon=True).start()
+        for stop in (runner.close, quick_runner.close, scheduler.stop):
+            stack.callback(stop)
+        scheduler.start()
+        yield Server(url, app, services, local, tell)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise RiffleError(
+            f"Riffle cannot listen on {host} port {port}: {cause}. Choose another --port or --host, "
+            "or stop the program that is using it."
+        ) from None
+
+
+def _address(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
+def _own_studio(environment: Environment, tell: Tell) -> Studio | None:
+    """A refused token stops the start. No answer does not, as Label Studio may only be down."""
+    url, key = environment.label_studio_url, environment.label_studio_api_key
+    if not url and not key:
+        return None
+    if not url or not key:
+        raise RiffleError("Set both LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY, or neither for a local Label Studio.")
+    studio = Studio(url, key)
+    try:
+        studio.check()
+    except StudioUnavailable as error:
+        tell(f"{error} Riffle will keep trying.")
+    return studio
+
+
+def _webhook_base(environment: Environment, studio: Studio, url: str) -> str | None:
+    if environment.riffle_url:
+        return environment.riffle_url.rstrip("/")
+    return url if urlsplit(studio.url).hostname in LOOPBACK else None
+
+
+def _access(environment: Environment, studio: Studio, local: LocalStudio | None) -> StudioAccess:
+    public = (environment.label_studio_public_url or studio.url).rstrip("/")
+    return StudioAccess(public, lambda: public + studio.invite_url().removeprefix(studio.url), local and local.login)

@@ -1,0 +1,1 @@
+"""Selecting, training, translating and simulating straight from files, with no project or server."""

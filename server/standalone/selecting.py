@@ -1,0 +1,57 @@
+"""One selection from a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ... import selection
+from ...selection import Budget, SelectionSettings
+from ...training.decoding.settings import DecodeSettings
+from ...training.models.inspection import family_of
+from ...training.progress import Progress, silent
+from ..jobs.records import SelectRequest, SelectResult
+from ..jobs.runner import InlineRunner
+from ..text import counted
+from .setup import Setup
+
+
+@dataclass(frozen=True)
+class Picked:
+    rank: int
+    score: float | None
+    source: str
+    draft: str | None
+
+
+def select_from(
+    setup: Setup,
+    pool_file: Path,
+    budget: Budget,
+    *,
+    labeled_file: Path | None = None,
+    aim_file: Path | None = None,
+    with_drafts: bool = False,
+    progress: Progress = silent,
+) -> list[Picked]:
+    """Best first. A source in the labelled file is never picked."""
+    settings, targets = setup.settings, setup.read_sources(pool_file)
+    labeled, aim = (setup.read_sources(path) if path else {} for path in (labeled_file, aim_file))
+    pool, chosen = [source for source in targets if source not in labeled], settings.only(SelectionSettings)
+    references = [targets[source] or "" for source in pool] if selection.needs_references(chosen.strategy) else None
+    given = {"labeled": list(labeled), "aim": list(aim), "references": references, "seed": settings.seed}
+    if with_drafts or selection.needs_model(chosen.strategy):
+        decoding = settings.only(DecodeSettings)
+        request = SelectRequest(setup.checked_spec(), pool, budget, chosen, decoding, with_drafts=with_drafts, **given)
+        result: SelectResult = InlineRunner().run("pick", progress, request=request)
+    else:
+        if setup.model != settings.default_model:
+            family_of(setup.model)  # unused here, but a misspelt name should not pass unnoticed
+        result = SelectResult(selection.select(pool, budget, chosen, None, **given), None, 0)
+    if held := ", ".join(f"{len(held):,} {reason}" for reason, held in result.selection.held_back.items()):
+        setup.tell(f"Held back: {held}. To turn this off: --set hold_back_junk=false")
+    if result.too_long:
+        setup.tell(f"The model read {counted(result.too_long, 'over-long segment')} in pieces.")
+    picks = result.selection.picks
+    if not picks:
+        setup.tell(f"Nothing was picked: of {counted(len(pool), 'unlabelled segment')}, none is usable and in budget.")
+    drafts = result.drafts or [None] * len(picks)
+    return [Picked(pick.rank, pick.score, pool[pick.index], draft) for pick, draft in zip(picks, drafts, strict=True)]

@@ -1,0 +1,83 @@
+"""The model, languages and settings of a run, and the files that it reads."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...integration.formats import ReadOptions, read_units
+from ...training.models.inspection import inspect_model
+from ...training.models.spec import ModelSpec, saved_spec
+from ..errors import RiffleError
+from ..languages import checked_direction, checked_tag
+from ..settings import ProjectSettings, merge, resolve
+from ..text import counted, normalize
+
+Tell = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str
+    source_lang: str | None
+    target_lang: str | None
+    overrides: dict[str, Any]
+    tell: Tell
+    """Given each notice."""
+    encoding: str | None = None
+
+    @property
+    def settings(self) -> ProjectSettings:
+        return resolve(self.overrides)
+
+    def checked_spec(self) -> ModelSpec:
+        if not self.source_lang or not self.target_lang:
+            raise RiffleError("The model needs the languages. Give --source-lang and --target-lang, such as en and de.")
+        spec = ModelSpec(self.model, self.source_lang, self.target_lang, self.settings.related_lang)
+        for notice in inspect_model(spec).notices:
+            self.tell(notice)
+        return spec
+
+    def read_sources(self, path: Path) -> dict[str, str | None]:
+        """Each distinct source, with its first translation if it has one."""
+        found: dict[str, str | None] = {}
+        for unit in read_units(path, self._options(need_targets=False)):
+            source = normalize(unit.source)
+            found[source] = found.get(source) or unit.target
+        return found
+
+    def read_pairs(self, path: Path) -> list[tuple[str, str]]:
+        """Every translated row, repeats included."""
+        units = list(read_units(path, self._options(need_targets=True)))
+        pairs = [(normalize(unit.source), unit.target) for unit in units if unit.target]
+        if not pairs:
+            raise RiffleError(f"{path.name} has no translations. Give a file with a source and a target in each row.")
+        if len(pairs) < len(units):
+            self.tell(f"{path.name}: left out {counted(len(units) - len(pairs), 'row')} with no translation.")
+        return pairs
+
+    def _options(self, *, need_targets: bool) -> ReadOptions:
+        return ReadOptions(
+            source_lang=self.source_lang,
+            target_lang=self.target_lang,
+            encoding=self.encoding,
+            need_targets=need_targets,
+        )
+
+
+def set_up(
+    model: str | None,
+    source_lang: str | None,
+    target_lang: str | None,
+    settings: Mapping[str, Any],
+    tell: Tell,
+    encoding: str | None = None,
+) -> Setup:
+    """A folder that Riffle saved knows its own languages."""
+    overrides = merge({}, settings)
+    if saved := model and saved_spec(model):
+        source_lang, target_lang = source_lang or saved.source_lang, target_lang or saved.target_lang
+    source_lang, target_lang = (None if tag is None else checked_tag(tag) for tag in (source_lang, target_lang))
+    if source_lang and target_lang:
+        checked_direction(source_lang, target_lang)
+    return Setup(model or resolve(overrides).default_model, source_lang, target_lang, overrides, tell, encoding)
