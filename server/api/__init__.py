@@ -1,11 +1,28 @@
 """The admin API, under /api/v1."""
 
-from apiflask import APIFlask, HTTPError
-from werkzeug.exceptions import HTTPException
+from apiflask import APIFlask
 
-from .errors import error_response
+from . import batches, errors, exports, guard, imports, jobs, openapi, projects, rounds, settings, team, translations
+
+BLUEPRINTS = (
+    projects.workspace_routes,
+    projects.routes,
+    settings.workspace_routes,
+    settings.routes,
+    imports.routes,
+    rounds.routes,
+    batches.routes,
+    translations.routes,
+    team.routes,
+    exports.routes,
+    jobs.routes,
+)
 
 
 def register(app: APIFlask) -> None:
-    for kind in (HTTPError, HTTPException, Exception):
-        app.register_error_handler(kind, error_response)
+    """Call it before the dashboard's, so that the token is checked before anything else runs."""
+    guard.register(app)
+    errors.register(app)
+    openapi.register(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)

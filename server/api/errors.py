@@ -2,16 +2,29 @@
 
 import logging
 from http import HTTPStatus
+from itertools import islice
+from typing import Any
 
 from apiflask import HTTPError
-from flask import Response, jsonify, request
+from flask import Flask, Response, jsonify, request
 from pydantic import BaseModel, Field
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
 from werkzeug.exceptions import HTTPException
 
 from ...integration.studio.errors import StudioError
 from ..errors import USER_ERRORS, Conflict, JobFailed, NotFound
+from ..uploads import MOST_UPLOAD_BYTES
+from .guard import MOST_JSON_BYTES
+
+TOO_LARGE = (
+    f"The request is too large. A JSON body may take {MOST_JSON_BYTES // 2**20} MiB, and files, "
+    f"sent as multipart/form-data, {MOST_UPLOAD_BYTES // 2**20:,} MiB. Split the file, or use `riffle add`."
+)
+MOST_FIELDS = 10
 
 _STATUSES = {NotFound: 404, Conflict: 409, JobFailed: 500, StudioError: 502}
+_JSON = "Content-Type", "application/json"
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +33,23 @@ class Error(BaseModel):
     status: int = Field(description="The HTTP status.")
     message: str = Field(description="The cause and the fix.")
     fields: dict[str, str] = Field(description="For a 422, what is wrong with each field. Otherwise empty.")
+
+
+class JsonErrorTask(ErrorTask):
+    """Waitress refuses an oversized or malformed request itself, before Flask sees it."""
+
+    def execute(self) -> None:
+        refusal: Any = self.request.error
+        message = TOO_LARGE if refusal.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else f"{refusal.body!r:.200}"
+        body = Error(status=refusal.code, message=message, fields={}).model_dump_json().encode()
+        refusal.to_response = lambda server_name: (f"{refusal.code} {refusal.reason}", [_JSON], body)
+        super().execute()
+
+
+def register(app: Flask) -> None:
+    for kind in (HTTPError, HTTPException, Exception):
+        app.register_error_handler(kind, error_response)
+    HTTPChannel.error_task_class = JsonErrorTask
 
 
 def error_response(error: Exception) -> Response:
@@ -34,7 +64,8 @@ def error_response(error: Exception) -> Response:
 def _described(error: Exception) -> Error:
     if isinstance(error, HTTPError):  # APIFlask's, from validating a request
         places = error.detail.values() if isinstance(error.detail, dict) else []
-        fields = {name: problems[0] for place in places for name, problems in place.items()}
+        found = ((name, problems[0]) for place in places for name, problems in place.items())
+        fields = {_field(name): problem.removeprefix("Value error, ") for name, problem in islice(found, MOST_FIELDS)}
         message = " ".join(f"{name}: {problem.rstrip('.')}." for name, problem in fields.items())
         return Error(status=error.status_code, message=message, fields=fields)
     if isinstance(error, HTTPException):
@@ -46,7 +77,13 @@ def _described(error: Exception) -> Error:
     return Error(status=500, message="Riffle met a fault of its own. The server's log has the details.", fields={})
 
 
+def _field(name: str) -> str:
+    return "body" if name == "_schema" else name[:80]
+
+
 def _http_message(error: HTTPException) -> str:
+    if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return TOO_LARGE
     if error.code == HTTPStatus.NOT_FOUND:
         return f"There is nothing at {request.path!r:.200}. /openapi.json lists the routes."
     if error.code == HTTPStatus.METHOD_NOT_ALLOWED:

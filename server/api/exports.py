@@ -1,0 +1,90 @@
+"""What a project gives back: its text, its model, translated documents and single translations."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ...integration.formats import DELIVERABLE, DeliveryReport
+from ..actions import documents, exports, translating
+from ..store import imports
+from ..store.projects import Project
+from ..web import services
+from .inputs import Input
+from .routing import Accepted, accepted, file_name, for_project, job_schema
+
+routes = for_project("exports")
+
+
+class TextExport(Input):
+    role: exports.TextRole
+    format: Literal["jsonl", "txt", "csv", "tsv", "xlsx", "tmx", "xlf", "xliff", "xlf2", "po"] = "jsonl"
+
+
+class ExportedText(BaseModel):
+    segments: int
+
+
+class ModelExport(Input):
+    format: exports.ModelFormat = "transformers"
+
+
+class ExportedModel(BaseModel):
+    notices: list[str]
+
+
+class Sources(Input):
+    sources: list[str] = Field(min_length=1, description=f"Up to {translating.MOST_TRIED_CHARACTERS:,} characters.")
+
+
+class Translations(BaseModel):
+    translations: list[str]
+
+
+@routes.post("/exports/text")
+@routes.input(TextExport, arg_name="wanted")
+@routes.output(job_schema(ExportedText), status_code=202)
+def export_text(project: Project, wanted: TextExport) -> Accepted:
+    """Export the pool, the translations, or the dev, test or background set"""
+    workspace, name = services().workspace, file_name(project.name, f"-{wanted.role}.{wanted.format}")
+
+    def write(folder: Path) -> ExportedText:
+        return ExportedText(segments=exports.export_text(workspace.db, project, wanted.role, folder / name))
+
+    return accepted(project, "export-text", write)
+
+
+@routes.post("/exports/model")
+@routes.input(ModelExport, arg_name="wanted")
+@routes.output(job_schema(ExportedModel), status_code=202)
+def export_model(project: Project, wanted: ModelExport) -> Accepted:
+    """Export the champion and its model card, as a zipped folder"""
+    loop, name = services().loop, file_name(project.name, f"-{wanted.format}")
+
+    def write(folder: Path) -> ExportedModel:
+        return ExportedModel(notices=exports.export_model(loop, project, folder / name, wanted.format))
+
+    return accepted(project, "export-model", write)
+
+
+@routes.post("/imports/<int:import_id>/deliver")
+@routes.output(job_schema(DeliveryReport), status_code=202)
+def deliver(project: Project, import_id: int) -> Accepted:
+    """Rebuild an imported document in the target language
+
+    It has people's translations where there are any, and the champion's elsewhere."""
+    loop, original = services().loop, Path(imports.find(services().db, project, import_id)["name"])
+    suffix = original.suffix.lower() if original.suffix.lower() in DELIVERABLE else ".txt"
+    name = file_name(original.stem, f".{project.target_lang}{suffix.replace('.pot', '.po')}")
+    return accepted(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
+
+
+@routes.post("/translate")
+@routes.input(Sources, arg_name="given")
+@routes.output(Translations)
+def translate(project: Project, given: Sources) -> Translations:
+    """Translate a few sentences with the champion
+
+    It does not wait for a training. The first call loads the model."""
+    tools = services()
+    return Translations(translations=translating.try_out(tools.loop, tools.quick_runner, project, given.sources))

@@ -1,0 +1,108 @@
+"""Creating projects, seeing what they do, and starting and stopping them."""
+
+from typing import Any
+
+from flask import url_for
+from pydantic import BaseModel, Field
+
+from ..actions import projects as actions
+from ..errors import NotFound
+from ..reports import records
+from ..reports.paging import Page, page_of_rows
+from ..reports.status import Status, status
+from ..store import projects
+from ..store.projects import Project
+from ..web import services
+from .inputs import Input, PageQuery
+from .routing import for_project, for_workspace, page_schema
+
+workspace_routes = for_workspace("projects")
+routes = for_project("projects")
+
+
+class NewProject(Input):
+    name: str = Field(description="Up to 64 letters, digits, dots, - and _.")
+    source_lang: str = Field(max_length=100, description="A language tag, such as `en`.")
+    target_lang: str = Field(max_length=100, description="A language tag, such as `ht`, `pt-BR` or `hat_Latn`.")
+    model: str | None = Field(default=None, max_length=250, description="A hub name, or a folder on the server.")
+    settings: dict[str, Any] = Field(default={}, description="`GET /api/v1/settings` lists them.")
+
+
+class CreatedProject(Status):
+    notices: list[str] = Field(description="What to know about its model, such as a language that it lacks.")
+
+
+class StudioLinks(BaseModel):
+    url: str
+    invite_url: str = Field(description="Where a translator signs up.")
+
+
+@workspace_routes.get("/projects")
+@workspace_routes.input(PageQuery, location="query", arg_name="paging")
+@workspace_routes.output(page_schema(Status))
+def list_projects(paging: PageQuery) -> Page[Status]:
+    """List the projects, each with its status"""
+    db, sql = services().db, "SELECT id FROM projects ORDER BY name"
+    return page_of_rows(db, paging, lambda row: _status(projects.by_id(db, row["id"])), sql)
+
+
+@workspace_routes.post("/projects")
+@workspace_routes.input(NewProject, arg_name="new")
+@workspace_routes.output(CreatedProject, status_code=201)
+def create_project(new: NewProject) -> tuple[CreatedProject, dict[str, str]]:
+    """Create a project"""
+    project, notices = actions.create(services().db, **dict(new))
+    location = url_for("projects.get_project", name=project.name)
+    return CreatedProject(**dict(_status(project)), notices=notices), {"Location": location}
+
+
+@workspace_routes.get("/studio")
+@workspace_routes.output(StudioLinks)
+@workspace_routes.doc(responses={404: "The server has no Label Studio.", 502: "Label Studio did not answer."})
+def get_studio() -> StudioLinks:
+    """Get Label Studio's address, and the link that invites translators"""
+    if (studio := services().studio) is None:
+        raise NotFound("This server has no Label Studio. Set LABEL_STUDIO_URL, or install riffle-mt[studio].")
+    return StudioLinks(url=studio.url, invite_url=studio.invite_url())
+
+
+@routes.get("")
+@routes.output(Status)
+def get_project(project: Project) -> Status:
+    """Get a project's status"""
+    return _status(project)
+
+
+@routes.post("/start")
+@routes.output(Status)
+def start_project(project: Project) -> Status:
+    """Start the rounds"""
+    return _status(actions.start(services().db, project))
+
+
+@routes.post("/pause")
+@routes.output(Status)
+def pause_project(project: Project) -> Status:
+    """Pause the rounds
+
+    A training under way is finished, and answers are still stored. Nothing new is selected or published."""
+    return _status(actions.pause(services().db, project))
+
+
+@routes.post("/resume")
+@routes.output(Status)
+def resume_project(project: Project) -> Status:
+    """Go on with a project that is paused, finished or failed"""
+    return _status(actions.start(services().db, project))
+
+
+@routes.get("/events")
+@routes.input(PageQuery, location="query", arg_name="paging")
+@routes.output(page_schema(records.Event))
+def list_events(project: Project, paging: PageQuery) -> Page[records.Event]:
+    """List what has happened, newest first"""
+    return records.list_events(services().db, project, paging)
+
+
+def _status(project: Project) -> Status:
+    return status(services().workspace, project)

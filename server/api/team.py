@@ -1,0 +1,60 @@
+"""The translators, and what they are owed."""
+
+import io
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from apiflask import FileSchema
+from flask import Response, send_file
+from pydantic import Field
+
+from ..reports import team
+from ..reports.paging import Page, page_of
+from ..store.projects import Project
+from ..web import services
+from .inputs import Input, PageQuery
+from .routing import file_name, for_project, page_schema
+
+routes = for_project("team")
+
+
+class Period(Input):
+    since: date | None = Field(default=None, description="The first day, in UTC.")
+    until: date | None = Field(default=None, description="The last day, in UTC.")
+
+
+class StatementQuery(Period, PageQuery):
+    pass
+
+
+class StatementFileQuery(Period):
+    format: Literal["xlsx", "csv", "tsv"] = "xlsx"
+
+
+@routes.get("/translators")
+@routes.input(PageQuery, location="query", arg_name="paging")
+@routes.output(page_schema(team.TranslatorInfo))
+def list_translators(project: Project, paging: PageQuery) -> Page[team.TranslatorInfo]:
+    """List each translator's volume, speed and changes to the drafts"""
+    return page_of(team.translators(services().db, project), paging)
+
+
+@routes.get("/statement")
+@routes.input(StatementQuery, location="query", arg_name="query")
+@routes.output(page_schema(team.StatementRow))
+def get_statement(project: Project, query: StatementQuery) -> Page[team.StatementRow]:
+    """List what each person is owed"""
+    return page_of(team.statement(services().db, project, query.since, query.until), query)
+
+
+@routes.get("/statement/file")
+@routes.input(StatementFileQuery, location="query", arg_name="query")
+@routes.output(FileSchema(), content_type="application/octet-stream")
+def download_statement(project: Project, query: StatementFileQuery) -> Response:
+    """Download the statement as a sheet"""
+    with TemporaryDirectory() as folder:
+        out = Path(folder, file_name(project.name, f"-statement.{query.format}"))
+        team.write_statement(team.statement(services().db, project, query.since, query.until), out)
+        return send_file(io.BytesIO(out.read_bytes()), as_attachment=True, download_name=out.name)

@@ -1,0 +1,87 @@
+"""Translations: listing them, judging the suspect ones, and taking work back."""
+
+from apiflask import EmptySchema
+from pydantic import BaseModel, Field
+
+from ..actions import retractions, suspects
+from ..actions.retractions import Retraction
+from ..reports import records
+from ..reports import translations as reports
+from ..reports.paging import Page
+from ..reports.translations import TranslationInfo, TranslationStatus
+from ..store.projects import Project
+from ..web import services
+from .inputs import Id, Input, PageQuery
+from .routing import for_project, page_schema
+
+routes = for_project("translations")
+
+
+class TranslationQuery(PageQuery):
+    status: TranslationStatus | None = Field(default=None, description="`suspect` lists those that await a verdict.")
+    translator: str | None = None
+
+
+class SendBack(Input):
+    comment: str = Field(default="", max_length=2000, description="Shown to whoever translates it again.")
+
+
+class SentBack(BaseModel):
+    new_task: bool = Field(description="False if the budget is spent, or the segment has another translation.")
+
+
+class NewRetraction(Input):
+    """Give one of the three."""
+
+    translator: str | None = None
+    import_id: Id | None = None
+    batch: Id | None = None
+
+
+@routes.get("/translations")
+@routes.input(TranslationQuery, location="query", arg_name="query")
+@routes.output(page_schema(TranslationInfo))
+def list_translations(project: Project, query: TranslationQuery) -> Page[TranslationInfo]:
+    """List every version of every translation, newest first"""
+    return reports.list_translations(services().db, project, query, status=query.status, translator=query.translator)
+
+
+@routes.post("/translations/<int:translation_id>/accept")
+@routes.output(EmptySchema, status_code=204)
+def accept_translation(project: Project, translation_id: int) -> str:
+    """Accept a suspect translation"""
+    suspects.accept(services().db, project, translation_id)
+    return ""
+
+
+@routes.post("/translations/<int:translation_id>/send-back")
+@routes.input(SendBack, arg_name="verdict")
+@routes.output(SentBack)
+def send_back_translation(project: Project, translation_id: int, verdict: SendBack) -> SentBack:
+    """Reject a translation, and have it done again"""
+    return SentBack(new_task=suspects.send_back(services().db, project, translation_id, verdict.comment))
+
+
+@routes.get("/retractions")
+@routes.input(PageQuery, location="query", arg_name="paging")
+@routes.output(page_schema(records.RetractionInfo))
+def list_retractions(project: Project, paging: PageQuery) -> Page[records.RetractionInfo]:
+    """List the retractions, newest first"""
+    return records.list_retractions(services().db, project, paging)
+
+
+@routes.post("/retractions")
+@routes.input(NewRetraction, arg_name="new")
+@routes.output(Retraction)
+def retract(project: Project, new: NewRetraction) -> Retraction:
+    """Take back the work of a translator, an import or a batch
+
+    A champion that learned any of it is replaced at once, and the server rebuilds the model."""
+    return retractions.retract(services().db, project, **dict(new))
+
+
+@routes.post("/retractions/<int:retraction_id>/undo")
+@routes.output(Retraction)
+def undo_retraction(project: Project, retraction_id: int) -> Retraction:
+    """Undo a retraction"""
+    return retractions.undo(services().db, project, retraction_id)
