@@ -5,7 +5,9 @@ python -m benchmarks.readers [--units 1000000] [--formats txt xlsx ...] [--out F
 
 import argparse
 import json
+import platform
 import random
+import re
 import resource
 import subprocess
 import sys
@@ -54,8 +56,9 @@ def write_as_excel_does(path: Path, count: int) -> None:
 
 
 def measure(path: Path) -> dict[str, float]:
+    options = ReadOptions(source_lang="en", target_lang="de")
     started = time.process_time()
-    units = sum(1 for _ in read_units(path, ReadOptions(source_lang="en", target_lang="de")))
+    units = sum(1 for _ in read_units(path, options))
     seconds = time.process_time() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return {"units": units, "cpu_seconds": round(seconds, 2), "peak_mb": round(peak)}
@@ -84,15 +87,23 @@ def compare(formats: list[str], units: int, out: Path) -> None:
     this = [sys.executable, "-m", "benchmarks.readers"]
     out.parent.mkdir(exist_ok=True)
     for name in formats:
+        rows = []
         for count in (units // 10, units):
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / f"corpus.{name}"
                 subprocess.run([*this, "--write", path, "--units", str(count)], check=True)
                 result = json.loads(subprocess.check_output([*this, "--measure", path]))
-                row = json.dumps({"format": name, "file_mb": round(path.stat().st_size / 2**20)} | result)
-            print(row, flush=True)
-            with out.open("a") as file:
-                print(row, file=file)
+                rows.append({"format": name, "file_mb": round(path.stat().st_size / 2**20)} | result | hardware())
+            print(json.dumps(rows[-1]), flush=True)
+        earlier = map(json.loads, out.read_text().splitlines()) if out.exists() else ()
+        kept = [row for row in earlier if row["format"] != name]
+        out.write_text("".join(json.dumps(row) + "\n" for row in kept + rows))
+
+
+def hardware() -> dict[str, str]:
+    about = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", about.read_text()) if about.exists() else None
+    return {"hardware": named[1] if named else platform.processor()}
 
 
 if __name__ == "__main__":

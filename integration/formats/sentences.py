@@ -33,9 +33,10 @@ def pieces(unit: Unit, options: ReadOptions) -> Iterator[tuple[int, int, Unit]]:
 def _sentence_ends(text: str, tag: str | None) -> Iterator[int]:
     """No sentence ends between a pair of tags, which a translator must see together."""
     language = parse(tag or "en")
+    code = (language and language.language) or "en"
     paired = set(CLOSING_TAG.findall(text))
     end = depth = 0
-    for sentence in sentencex.segment((language and language.language) or "en", text):
+    for sentence in sentencex.segment(code, text):  # pyright: ignore[reportAttributeAccessIssue]
         if (start := text.find(sentence, end)) < 0:
             break
         end = start + len(sentence)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
+import lxml.etree as etree
 
 from .errors import FormatError
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZipFile
 
@@ -23,8 +23,6 @@ from ..files import check_document_size, damaged, opening_archive
 from ..xml_files import Element, parse, prefix_of, stream
 from .cell_text import unescaped
 from .layout import Row
-
-STRINGS_IN_MEMORY = 32 * 2**20
 
 
 class Workbook:
@@ -151,7 +149,7 @@ class Workbook:
 
 @contextmanager
 def opening_workbook(path: Path) -> Iterator[Workbook]:
-    with opening_archive(path) as archive, SpooledTemporaryFile(STRINGS_IN_MEMORY) as strings:
+    with opening_archive(path) as archive, TemporaryFile() as strings:
         try:
             book = Workbook(archive, strings)
         except (KeyError, StopIteration) as error:

@@ -67,7 +67,8 @@ def open_document(path: Path) -> Document:
 def passages(document: Document) -> Iterator[Passage]:
     """The body with its tables and text boxes, then headers, footers and notes. A unit's row is its paragraph's."""
     roots: list[tuple[Element, str | None]] = [(document.element, None)]
-    parts = sorted(document.part.package.iter_parts(), key=lambda part: part.partname)
+    package = document.part.package
+    parts = sorted(package.iter_parts() if package else (), key=lambda part: part.partname)
     for kind, name in SIDE_PARTS.items():
         roots += [(part.element, name) for part in parts if part.content_type == kind and isinstance(part, XmlPart)]
     row = 0
