@@ -10,6 +10,7 @@ from torch import Tensor
 
 from .batching import Padded, row_cost
 from .dropout import Dropout, Rates
+from .linear import mix
 from .network import Decoder, Encoder, Kind
 from .pieces import Piece
 
@@ -60,12 +61,13 @@ class Cohort:
         batch = Padded(rows, framing.pad, device)
         states = encoder(batch, torch.from_numpy(self._seeds).to(device), rates)
         self._padding, self._embeddings = batch.bias, batch.means(states)
-        # Both caches are (layers, keys and values, rows, heads, length, size).
+        # Both caches are (layers, keys and values, rows, heads, length, size), but see `_source_keys`.
         for layer, project in enumerate(decoder.memory_projections):
             memory = self._stack.split_heads(batch.spread(project(states).to(encoder.memory_dtype)), len(rows), 2)
             if not layer:
                 self._source = _allocate((len(decoder.memory_projections), *memory.shape), memory)
-            self._source[layer] = memory
+            self._source_keys(layer).copy_(memory[0].mT)
+            self._source[layer, 1] = memory[1]
         self._past = _allocate(self._source.shape, self._source)
 
     def __len__(self) -> int:
@@ -86,13 +88,14 @@ class Cohort:
     def attend(self, kind: Kind, layer: int, projected: Tensor, dropout: Dropout) -> Tensor:
         stack, rows, length = self._stack, len(self), self._position + 1
         if kind == "cross":
-            queries = projected.view(rows, stack.heads, 1, -1)
-            return stack.attention(queries, self._source[layer], self._padding, dropout)
-        parts = stack.split_heads(projected, rows, 3)
-        past = self._past[layer]
-        past[:, :, :, length - 1 : length] = parts[1:]
-        bias = stack.position_bias(length) if stack.position_bias else None
-        return stack.attention(parts[0], past[:, :, :, :length], bias, dropout)
+            scores = mix(projected.view(rows, stack.heads, 1, -1), self._source_keys(layer))
+            bias, values = self._padding, self._source[layer, 1]
+        else:
+            parts, past = stack.split_heads(projected, rows, 3), self._past[layer]
+            past[:, :, :, length - 1 : length] = parts[1:]
+            scores = parts[0].to(past.dtype) @ past[0, :, :, :length].mT
+            bias, values = stack.position_bias(length) if stack.position_bias else None, past[1]
+        return mix(stack.attention_weights(scores, bias, dropout), values).view(rows, -1)
 
     def advance(self, tokens: NDArray[np.int64], statistics: NDArray[np.float32]) -> list[tuple[int, Decoded]]:
         """Takes one step's results, and gives up the pieces that it finished."""
@@ -114,6 +117,11 @@ class Cohort:
         if len(self) and self._position == self._past.shape[4]:
             self._grow()
         return finished
+
+    def _source_keys(self, layer: int) -> Tensor:
+        """These never grow, so they lie as (rows, heads, size, length), which lets a query `mix` them."""
+        rows, heads, length, size = self._source.shape[2:]
+        return self._source[layer, 0].view(rows, heads, size, length)
 
     def _drop(self, done: NDArray[np.bool_]) -> None:
         """Moves the last live rows into the gaps, so a piece's cache is copied about once in its life."""

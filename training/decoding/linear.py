@@ -1,7 +1,7 @@
 """Matrix products, which are most of the cost of decoding. Each takes (rows, inputs), over weights that stay put."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..errors import ModelError
 Function = Callable[[Tensor], Tensor]
 
 _TYPICAL_ROWS = 128
-_SPARSE_BELOW = 0.1
+_SPARSE_BELOW, _SPARSE_BAND = 0.1, 128
 # The operators that torch.compile emits for frozen weights on a CPU. Calling them needs no compiler.
 _mkldnn: Any = torch.ops.mkldnn
 _onednn: Any = torch.ops.onednn
@@ -69,8 +69,9 @@ class SparseProduct:
             return self._dense(inputs)
         places = np.flatnonzero(active)
         starts = np.searchsorted(places, np.arange(rows) * width)
-        columns, offsets, factors = map(torch.from_numpy, (places % width, starts, values[places]))
-        sums = functional.embedding_bag(columns, self._by_input, offsets, mode="sum", per_sample_weights=factors)
+        # numpy vectorises division, but not the remainder.
+        columns, offsets, factors = map(torch.from_numpy, (places - places // width * width, starts, values[places]))
+        sums = torch.cat([_sum_rows(band, columns, offsets, factors) for band in self._bands], dim=1)
         return sums if self._bias is None else sums.add_(self._bias)
 
     @cached_property
@@ -78,8 +79,30 @@ class SparseProduct:
         return product(self._weight, self._bias, torch.float32)
 
     @cached_property
-    def _by_input(self) -> Tensor:
-        return self._weight.detach().T.contiguous()
+    def _bands(self) -> list[Tensor]:
+        """The weights by input, for as many outputs at a time as stay in a core's cache."""
+        return [band.T.contiguous() for band in self._weight.detach().split(_SPARSE_BAND)]
+
+
+def mix(weights: Tensor, cache: Tensor) -> Tensor:
+    """(rows, heads, 1, n) times the first n lines of a contiguous (rows, heads, lines, size)."""
+    rows, heads, lines, size = cache.shape
+    used = weights.shape[3]
+    if not cache.is_cpu:
+        return weights.to(cache.dtype) @ cache[:, :, :used]
+    # Reading the cache is all of the cost, and a bag reads it nearly twice as fast as a batched product.
+    places, offsets = _first_lines(rows * heads, lines, used)
+    return _sum_rows(cache.view(-1, size), places, offsets, weights.reshape(-1)).view(rows, heads, 1, size)
+
+
+@lru_cache(maxsize=32)
+def _first_lines(tables: int, lines: int, used: int) -> tuple[Tensor, Tensor]:
+    table = torch.arange(tables, dtype=torch.int32)
+    return (table[:, None] * lines + torch.arange(used, dtype=torch.int32)).flatten(), table * used
+
+
+def _sum_rows(table: Tensor, places: Tensor, offsets: Tensor, factors: Tensor) -> Tensor:
+    return functional.embedding_bag(places, table, offsets, mode="sum", per_sample_weights=factors)
 
 
 def weight_of(module: Any) -> Tensor:

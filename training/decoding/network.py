@@ -56,15 +56,14 @@ class Stack:
                 hidden = block.norm(hidden)
         return dropout.at(1)(self.final_norm(hidden), rates.output)
 
-    def attention(self, queries: Tensor, memory: Tensor, bias: Tensor | None, dropout: Dropout) -> Tensor:
-        """Queries are (rows, heads, length, size). `memory` stacks keys and values of that layout."""
-        scores = (queries.to(memory.dtype) @ memory[0].mT).float()
+    def attention_weights(self, scores: Tensor, bias: Tensor | None, dropout: Dropout) -> Tensor:
+        """From the products of queries and keys, as (rows, heads, queries, keys)."""
+        scores = scores.float()
         if self.attention_scale != 1:
             scores *= self.attention_scale
         if bias is not None:
             scores += bias
-        mixed = dropout.attention(scores.softmax(-1)).to(memory.dtype) @ memory[1]
-        return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
+        return dropout.attention(scores.softmax(-1))
 
     def split_heads(self, projected: Tensor, rows: int, parts: int) -> Tensor:
         """(tokens, parts * width) as (parts, rows, heads, length, size)."""
@@ -82,9 +81,10 @@ class Encoder:
         bias = batch.bias + stack.position_bias(length) if stack.position_bias else batch.bias
 
         def attend(kind: Kind, layer: int, projected: Tensor, dropout: Dropout) -> Tensor:
-            parts = stack.split_heads(batch.spread(projected.to(self.memory_dtype)), rows, 3)
-            mixed = stack.attention(parts[0], parts[1:], bias, dropout.rows(batch.origins))
-            return mixed.index_select(0, batch.places)
+            queries, keys, values = stack.split_heads(batch.spread(projected.to(self.memory_dtype)), rows, 3)
+            weights = stack.attention_weights(queries @ keys.mT, bias, dropout.rows(batch.origins))
+            mixed = (weights.to(values.dtype) @ values).transpose(1, 2)
+            return mixed.reshape(rows * length, -1).index_select(0, batch.places)
 
         positions = batch.places % length
         # Negative positions keep the encoder's masks apart from the decoder's.

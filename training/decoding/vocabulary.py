@@ -16,21 +16,24 @@ _LOG2_E = math.log2(math.e)
 
 
 class Vocabulary:
-    """Works on a block of tokens at a time, so that the scores stay in a CPU's cache and are never all held."""
+    """Works on a block of tokens at a time, so that the scores stay in a CPU's cache and are never all held.
+
+    Logits are in bits until the end, which lets `exp2` take them as they are.
+    """
 
     def __init__(
         self, weight: Tensor, bias: Tensor | None, input_scale: float, banned: Sequence[int], dtype: torch.dtype
     ) -> None:
         size = len(weight)
         offsets = torch.full((size + -size % _GROUP,), _NEVER, device=weight.device)
-        offsets[:size] = 0 if bias is None else bias.flatten()
+        offsets[:size] = 0 if bias is None else bias.flatten() * _LOG2_E
         offsets[list(banned)] = _NEVER
         self._block = _CPU_BLOCK if weight.is_cpu else _GPU_BLOCK
         self._products = [
             product(functional.pad(rows, (0, 0, 0, len(own) - len(rows))), own, dtype)
             for rows, own in zip(weight.split(self._block), offsets.split(self._block), strict=True)
         ]
-        self._input_scale = input_scale
+        self._input_scale = input_scale * _LOG2_E
 
     def __call__(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
         """Each row's likeliest token, and its (p1, p1 - p2, entropy in nats)."""
@@ -40,11 +43,11 @@ class Vocabulary:
         firsts, masses, moments = (torch.stack(values, dim=1) for values in sums)
         tokens, first, second = self._top_two(torch.cat(peaks, dim=1), torch.stack(leaders, dim=1))
         gaps = firsts - first[:, None]
-        shares = gaps.exp()
+        shares = gaps.exp2()
         mass = (shares * masses).sum(1)
-        moment = (shares * (moments / _LOG2_E + gaps * masses)).sum(1)
+        moment = (shares * (moments + gaps * masses)).sum(1) / _LOG2_E
         p1 = 1 / mass
-        return tokens, torch.stack([p1, p1 * (1 - (second - first).exp()), mass.log() - moment * p1], dim=1)
+        return tokens, torch.stack([p1, p1 * (1 - (second - first).exp2()), mass.log() - moment * p1], dim=1)
 
     def _top_two(self, peaks: Tensor, leaders: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The best token and the two best logits. The second is in the best group, or is another group's peak."""
@@ -58,12 +61,12 @@ class Vocabulary:
 def _reduce(logits: Tensor) -> tuple[Tensor, ...]:
     """Each group's peak, the best group's logits, the best logit, and the sums of 2^z and z 2^z below that.
 
-    Groups, because `amax` is vectorised and `topk` is not. Base 2, because that is torch's fastest exponential.
+    Groups, because `amax` is vectorised and `topk` is not.
     """
     groups = logits.view(len(logits), -1, _GROUP)
     peaks = groups.amax(2)
     first, best = peaks.max(1)
     leaders = groups[torch.arange(len(logits), device=logits.device), best]
-    shifted = logits.sub_(first[:, None]).mul_(_LOG2_E)
+    shifted = logits.sub_(first[:, None])
     weights = shifted.exp2()
     return peaks, leaders, first, weights.sum(1), shifted.mul_(weights).sum(1)
