@@ -52,7 +52,7 @@ def resolve(overrides: Mapping[str, Any]) -> ProjectSettings:
     if overrides.get("round_words"):
         preset.pop("round_sentences", None)
     try:
-        return ProjectSettings(**preset | dict(overrides))
+        return ProjectSettings.model_validate(preset | dict(overrides))
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ").rstrip(".")

@@ -48,14 +48,14 @@ def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
     if role == "background":
         return (Unit(*label.pair) for label in translations.background(db, project))
     rows = db.conn.execute(
-        f"""SELECT s.text, t.text, NULL, o.context, o.note FROM segments s NOT INDEXED
+        """SELECT s.text, t.text, NULL, o.context, o.note FROM segments s NOT INDEXED
         LEFT JOIN translations t ON t.id = s.translation_id
         LEFT JOIN occurrences o ON (o.import_id, o.position) = (
             SELECT import_id, position FROM occurrences JOIN imports ON imports.id = import_id
             WHERE segment_id = s.id AND imports.state = 'active' LIMIT 1
         )
-        WHERE s.project_id = ? AND s.role = ? AND s.state {"!=" if role == "pool" else "="} 'translated' ORDER BY s.id""",
-        [project.id, role.replace("labeled", "pool")],
+        WHERE s.project_id = ? AND s.role = ? AND (s.state = 'translated') = ? ORDER BY s.id""",
+        [project.id, role.replace("labeled", "pool"), role != "pool"],
     )
     return (Unit(*row) for row in rows)
 

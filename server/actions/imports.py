@@ -16,7 +16,7 @@ from ..store.projects import Project
 from ..text import fingerprint
 from ..workspace import Workspace
 from . import retractions
-from .staging import BARRED, CHUNK, ImportReport, staged
+from .staging import BARRED, CHUNK, WITH_SEGMENTS, ImportReport, staged
 
 
 def add(
@@ -103,8 +103,9 @@ def _store(db: Database, project: Project, report: ImportReport, stored: dict[st
                 **scope,
             )
             db.run(
-                f"""INSERT INTO occurrences SELECT :import_id, position, s.id, file_row, unit_id, context, note, target, 0
-                FROM incoming i CROSS JOIN segments s ON s.project_id = :project AND s.digest = i.digest WHERE {chunk}""",
+                f"""INSERT INTO occurrences
+                SELECT :import_id, position, s.id, file_row, unit_id, context, note, target, 0
+                FROM {WITH_SEGMENTS} WHERE {chunk}""",
                 **scope,
             )
         progress("storing", min(total, start + CHUNK), total)

@@ -28,7 +28,7 @@ BARRED = """(s.trained OR (s.role IN ('dev', 'test') AND s.role != :role) OR EXI
 ))"""
 """SQL for a segment `s` that may not join the dev or test set `:role`."""
 
-_KNOWN = "incoming i CROSS JOIN segments s ON s.project_id = :project AND s.digest = i.digest"
+WITH_SEGMENTS = "incoming i CROSS JOIN segments s ON s.project_id = :project AND s.digest = i.digest"
 
 
 class PreviewRow(BaseModel):
@@ -77,7 +77,9 @@ def staged(
 ) -> Iterator[None]:
     """Inside the block, the table `incoming` holds the units, and `report` is filled in."""
     db.conn.execute(
-        "CREATE TEMP TABLE incoming (position INTEGER PRIMARY KEY, digest, text, words, file_row, unit_id, context, note, target)"
+        """CREATE TEMP TABLE incoming (
+            position INTEGER PRIMARY KEY, digest, text, words, file_row, unit_id, context, note, target
+        )"""
     )
     try:
         rows = _rows(units, report)
@@ -128,14 +130,14 @@ def _count(db: Database, project: Project, report: ImportReport) -> None:
     if not report.segments:
         raise RiffleError(f"{report.name} has no text to add. Check that it is the right file.")
     scope = {"project": project.id, "role": report.role}
-    report.known_segments = db.value(f"SELECT count(DISTINCT s.id) FROM {_KNOWN} WHERE s.role IS NOT NULL", **scope)
+    report.known_segments = db.value(f"SELECT count(DISTINCT s.id) FROM {WITH_SEGMENTS} WHERE s.role IS NOT NULL", **scope)
     if report.role == "aim":
         return
     is_reference = report.role in ("dev", "test")
     clash, reason = "s.role IN ('dev', 'test')", "in the dev or test set, so never selected or trained on"
     if is_reference:
         clash, reason = BARRED, "already trained on, sent to translators or in the other evaluation set"
-    clashes = db.column(f"SELECT i.file_row FROM {_KNOWN} WHERE {clash} ORDER BY i.position", **scope)
+    clashes = db.column(f"SELECT i.file_row FROM {WITH_SEGMENTS} WHERE {clash} ORDER BY i.position", **scope)
     if is_reference and len(clashes) == db.value("SELECT count(*) FROM incoming"):
         raise RiffleError(f"Every source in {report.name} is {reason}. Use other sentences as {report.role}.")
     for row in clashes:
@@ -145,7 +147,8 @@ def _count(db: Database, project: Project, report: ImportReport) -> None:
 def _check_pairs(db: Database, project: Project, report: ImportReport) -> None:
     for row in db.column(
         """SELECT file_row FROM (
-            SELECT file_row, target, first_value(target) OVER (PARTITION BY digest ORDER BY position) AS first FROM incoming
+            SELECT file_row, target, first_value(target) OVER (PARTITION BY digest ORDER BY position) AS first
+            FROM incoming
         ) WHERE target != first ORDER BY file_row"""
     ):
         report.leave_out(row, "another translation of an earlier row's source")

@@ -23,7 +23,8 @@ class BatchProgress:
 def batch_progress(db: Database, project: Project, round_id: int) -> BatchProgress:
     """Sheets can be away for weeks, so a round waits for them only if it has no other tasks."""
     groups = db.rows(
-        f"""SELECT count(*) AS tasks, max(answered_at) AS last_answer_at, sum(NOT ({OUT}) AND NOT (:reviewed AND EXISTS (
+        f"""SELECT count(*) AS tasks, max(answered_at) AS last_answer_at,
+        sum(NOT ({OUT}) AND NOT (:reviewed AND EXISTS (
             SELECT 1 FROM tasks r WHERE r.segment_id = k.segment_id AND r.kind = 'review' AND r.{OUT}
         ))) AS done
         FROM tasks k WHERE round_id = :round AND state != 'withdrawn'

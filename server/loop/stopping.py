@@ -27,8 +27,8 @@ def rule_reached(db: Database, project: Project, finished_rounds: int) -> str | 
     if settings.target_chrf and points and points[-1].chrf >= settings.target_chrf:
         return f"Dev chrF++ has reached the target of {settings.target_chrf:g}. Raise `target_chrf` to go on."
     if settings.plateau_rounds and has_plateaued(points, settings.plateau_rounds, settings.plateau_gain):
-        last = counted(settings.plateau_rounds, "round")
-        return f"It is on a plateau: the last {last} gained under {settings.plateau_gain:g}. Unset `plateau_rounds` to go on."
+        last = f"the last {counted(settings.plateau_rounds, 'round')} gained under {settings.plateau_gain:g}"
+        return f"It is on a plateau: {last}. Unset `plateau_rounds` to go on."
     return None
 
 

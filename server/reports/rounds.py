@@ -94,7 +94,8 @@ def list_trainings(db: Database, project: Project, paging: Paging | None = None)
 def list_batches(db: Database, project: Project, paging: Paging | None = None) -> Page[BatchInfo]:
     sql = """SELECT b.id, b.purpose, b.selection, b.created_at, count(*) AS tasks, sum(k.words) AS words,
         sum(k.state = 'answered') AS answered, sum(k.state IN ('new', 'open')) AS open
-        FROM batches b JOIN tasks k ON k.batch_id = b.id WHERE b.project_id = :project GROUP BY b.id ORDER BY b.id DESC"""
+        FROM batches b JOIN tasks k ON k.batch_id = b.id WHERE b.project_id = :project
+        GROUP BY b.id ORDER BY b.id DESC"""
     return page_of_rows(
         db, paging, lambda row: BatchInfo(**row, **json.loads(row["selection"] or "{}")), sql, project=project.id
     )

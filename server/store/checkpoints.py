@@ -89,8 +89,8 @@ def learned_data(db: Database, checkpoint_id: int) -> list[Row]:
     """How much a checkpoint learned from each import, and from paid work, whose `name` is None."""
     return db.rows(
         f"""{_LINEAGE}, seen AS (
-            SELECT DISTINCT t.import_id, t.origin, t.segment_id FROM learned JOIN translations t ON t.id = translation_id
-            WHERE checkpoint_id IN lineage
+            SELECT DISTINCT t.import_id, t.origin, t.segment_id
+            FROM learned JOIN translations t ON t.id = translation_id WHERE checkpoint_id IN lineage
         )
         SELECT i.name, i.role, i.licence, seen.origin, count(*) AS pairs, sum(s.words) AS words
         FROM seen JOIN segments s ON s.id = seen.segment_id LEFT JOIN imports i ON i.id = seen.import_id

@@ -57,7 +57,7 @@ def settle_where(db: Database, ids: str, **parameters: Any) -> None:
 
 
 def settle(db: Database, segment_ids: Iterable[int]) -> None:
-    settle_where(db, "SELECT value FROM json_each(:ids)", ids=json.dumps(list(segment_ids)))
+    settle_where(db, "SELECT value FROM json_each(:listed)", listed=json.dumps(list(segment_ids)))
 
 
 def size(db: Database, project_id: int, role: str, state: str | None = None) -> Size:

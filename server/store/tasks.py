@@ -57,7 +57,8 @@ def recall_needless(db: Database, project_id: int) -> None:
         db,
         project_id,
         """EXISTS (SELECT 1 FROM segments s WHERE s.id = segment_id AND (
-            s.role IS NOT replace(tasks.role, 'labeled', 'pool') OR (tasks.kind = 'translate' AND s.state = 'translated')
+            s.role IS NOT replace(tasks.role, 'labeled', 'pool')
+            OR (tasks.kind = 'translate' AND s.state = 'translated')
         )) OR (kind = 'review' AND NOT EXISTS (
             SELECT 1 FROM standing_translations t
             WHERE t.id = reviews_id AND t.status IN ('accepted', 'suspect') AND NOT t.reviewed
