@@ -6,7 +6,7 @@ from typing import Literal
 from apiflask import APIFlask
 from pydantic import BaseModel
 
-from . import api, background, hooks, web
+from . import api, background, dashboard, hooks, web
 from .services import Services
 from .uploads import MOST_UPLOAD_BYTES
 
@@ -32,5 +32,6 @@ def create_app(services: Services) -> APIFlask:
         return Health(status="ok", version=app.version)
 
     api.register(app)
+    dashboard.register(app)
     app.register_blueprint(hooks.blueprint)
     return app

@@ -10,6 +10,7 @@ from .windows import parse_window
 
 DEFAULT_ROUND_SENTENCES = 100
 MOST_SENTENCES = 100_000
+MOST_WORDS = 2_000_000
 
 PAPER: dict[str, Any] = {"round_sentences": 100, "always_promote": True, "reserve_share": 0.0}
 
@@ -36,7 +37,7 @@ class RoundSettings(_Group):
         le=MOST_SENTENCES,
         description=f"Sentences in a round's batch; {DEFAULT_ROUND_SENTENCES} if `round_words` is unset too.",
     )
-    round_words: int | None = Field(default=None, ge=1, le=2_000_000, description="Words in a round's batch.")
+    round_words: int | None = Field(default=None, ge=1, le=MOST_WORDS, description="Words in a round's batch.")
     dev_sentences: int = Field(
         default=100, ge=0, le=MOST_SENTENCES, description="Sentences bought as a dev set when none was added."
     )

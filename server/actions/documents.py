@@ -4,13 +4,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...integration import formats
-from ...integration.formats import DeliveryReport, ReadOptions, Rendering, Unit
+from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Rendering, Unit
 from ..loop.context import Loop
 from ..quality import placeholder_problem, repair_placeholders
 from ..store import imports
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import digest, normalize
+from ..uploads import file_name
 from .translating import translate
 
 
@@ -35,6 +36,12 @@ def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> D
         formats.deliver(original, options, Path(scratch, out.name), render)
     machine.update(zip(list(machine), translate(loop, project, list(machine)), strict=True))
     return formats.deliver(original, options, out, render)
+
+
+def delivered_name(db: Database, project: Project, import_id: int) -> str:
+    original = Path(imports.find(db, project, import_id)["name"])
+    suffix = original.suffix.lower() if original.suffix.lower() in DELIVERABLE else ".txt"
+    return file_name(original.stem, f".{project.target_lang}{suffix.replace('.pot', '.po')}")
 
 
 def _human_translation(db: Database, project: Project, import_id: int, unit: Unit) -> str | None:

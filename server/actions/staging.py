@@ -130,7 +130,9 @@ def _count(db: Database, project: Project, report: ImportReport) -> None:
     if not report.segments:
         raise RiffleError(f"{report.name} has no text to add. Check that it is the right file.")
     scope = {"project": project.id, "role": report.role}
-    report.known_segments = db.value(f"SELECT count(DISTINCT s.id) FROM {WITH_SEGMENTS} WHERE s.role IS NOT NULL", **scope)
+    report.known_segments = db.value(
+        f"SELECT count(DISTINCT s.id) FROM {WITH_SEGMENTS} WHERE s.role IS NOT NULL", **scope
+    )
     if report.role == "aim":
         return
     is_reference = report.role in ("dev", "test")

@@ -7,13 +7,14 @@ from pydantic import Field
 
 from ...selection import Budget
 from ..actions import sheets
-from ..loop_settings import MOST_SENTENCES
+from ..loop_settings import MOST_SENTENCES, MOST_WORDS
 from ..reports import rounds
 from ..reports.paging import Page
 from ..store.projects import Project
+from ..uploads import file_name
 from ..web import services
 from .inputs import Id, Input, PageQuery, Upload
-from .routing import Accepted, accepted, file_name, for_project, job_schema, page_schema
+from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 routes = for_project("batches")
 
@@ -26,7 +27,7 @@ class TaskQuery(PageQuery):
 class BatchExport(Input):
     """With no size, the batch is as large as a round's."""
 
-    words: int | None = Field(default=None, ge=1, le=2_000_000)
+    words: int | None = Field(default=None, ge=1, le=MOST_WORDS)
     sentences: int | None = Field(default=None, ge=1, le=MOST_SENTENCES)
     format: Literal["xlsx", "csv", "tsv", "xlf", "xliff"] = "xlsx"
 

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ...integration.formats import DELIVERABLE, DeliveryReport
+from ...integration.formats import DeliveryReport
 from ..actions import documents, exports, translating
-from ..store import imports
 from ..store.projects import Project
+from ..uploads import file_name
 from ..web import services
 from .inputs import Input
-from .routing import Accepted, accepted, file_name, for_project, job_schema
+from .routing import Accepted, accepted, for_project, job_schema
 
 routes = for_project("exports")
 
@@ -73,9 +73,7 @@ def deliver(project: Project, import_id: int) -> Accepted:
     """Rebuild an imported document in the target language
 
     It has people's translations where there are any, and the champion's elsewhere."""
-    loop, original = services().loop, Path(imports.find(services().db, project, import_id)["name"])
-    suffix = original.suffix.lower() if original.suffix.lower() in DELIVERABLE else ".txt"
-    name = file_name(original.stem, f".{project.target_lang}{suffix.replace('.pot', '.po')}")
+    loop, name = services().loop, documents.delivered_name(services().db, project, import_id)
     return accepted(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
 
 

@@ -17,7 +17,6 @@ from ..store.projects import Project
 from ..web import services
 
 PREFIX = "/api/v1"
-NAME_CHARACTERS = 50  # of a download's name that come from the user, so that it fits a file system in any script
 
 Accepted = tuple[Job, dict[str, str]]
 
@@ -36,10 +35,6 @@ def for_project(topic: str) -> APIBlueprint:
 def accepted(project: Project, kind: str, work: Work, inputs: Sequence[Path] = ()) -> Accepted:
     job = background.submit(services().workspace, project, kind, work, inputs)
     return job, {"Location": url_for("jobs.get_job", name=project.name, job_id=job.id)}
-
-
-def file_name(subject: str, ending: str) -> str:
-    return f"{subject[:NAME_CHARACTERS]}{ending}"
 
 
 @cache

@@ -1,21 +1,20 @@
 """The translators, and what they are owed."""
 
-import io
 from datetime import date
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Literal
 
 from apiflask import FileSchema
-from flask import Response, send_file
+from flask import Response
 from pydantic import Field
 
 from ..reports import team
 from ..reports.paging import Page, page_of
 from ..store.projects import Project
-from ..web import services
+from ..uploads import file_name
+from ..web import download, services
 from .inputs import Input, PageQuery
-from .routing import file_name, for_project, page_schema
+from .routing import for_project, page_schema
 
 routes = for_project("team")
 
@@ -54,7 +53,5 @@ def get_statement(project: Project, query: StatementQuery) -> Page[team.Statemen
 @routes.output(FileSchema(), content_type="application/octet-stream")
 def download_statement(project: Project, query: StatementFileQuery) -> Response:
     """Download the statement as a sheet"""
-    with TemporaryDirectory() as folder:
-        out = Path(folder, file_name(project.name, f"-statement.{query.format}"))
-        team.write_statement(team.statement(services().db, project, query.since, query.until), out)
-        return send_file(io.BytesIO(out.read_bytes()), as_attachment=True, download_name=out.name)
+    rows = team.statement(services().db, project, query.since, query.until)
+    return download(file_name(project.name, f"-statement.{query.format}"), partial(team.write_statement, rows))

@@ -78,6 +78,7 @@ def export(
 def deliver(name: Name, document: Import, out: Out) -> None:
     """Rebuild an imported document in the target language."""
     from ..actions.documents import deliver
+    from ..text import ranges
     from .opening import inline_loop, open_project
 
     workspace, project = open_project(name)
@@ -85,7 +86,7 @@ def deliver(name: Name, document: Import, out: Out) -> None:
         report = deliver(loop, project, document, out)
     say(f"Wrote {out}: {report.human:,} translated by people, {report.machine:,} by the model.")
     if report.machine_rows and out.suffix.lower() == ".txt":
-        say(f"Plain text has no marks. The model's lines are: {_ranges(report.machine_rows)}.")
+        say(f"Plain text has no marks. The model's lines are: {ranges(report.machine_rows)}.")
     say(*(f"Check row {row}: {problem}" for row, problem in report.flagged))
 
 
@@ -172,9 +173,3 @@ def _show_report(report: "ImportReport", dry_run: bool) -> None:
         rows = ", ".join(map(str, omission.rows)) + (", ..." if omission.count > len(omission.rows) else "")
         say(f"Left out {omission.count:,}: {omission.reason} (row {rows}).")
     tell(*(f"Warning: {warning}" for warning in report.warnings))
-
-
-def _ranges(rows: list[int]) -> str:
-    present = set(rows)
-    starts, ends = ([row for row in rows if row + step not in present] for step in (-1, 1))
-    return ", ".join(str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True))

@@ -2,14 +2,15 @@
 
 from flask import Flask
 
-from . import login
+from . import batches, files, formatting, jobs, login, model, overview, projects, settings, team
 from .login import login_path
 from .site import site
 
 __all__ = ["login_path", "register"]
 
+_JOINED = (batches, files, formatting, jobs, model, overview, projects, settings, team)  # importing adds them to `site`
+
 
 def register(app: Flask) -> None:
-    """Serve the dashboard from an app whose `extensions["riffle"]` holds the services."""
     login.set_up(app)
     app.register_blueprint(site)

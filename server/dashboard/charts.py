@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..reports.curve import Curve
+from ..reports.curve import Curve, CurvePoint
 from ..reports.rounds import Training
 
 MOST_STEPS = 5
@@ -26,13 +26,16 @@ class Plot:
     x: Axis
     y: Axis
 
-    def line(self, points: Iterable[tuple[float, float]]) -> str:
-        """The `points` of an SVG polyline."""
-        return " ".join(f"{self.x.at(x)},{self.y.at(y)}" for x, y in points)
+    def point(self, x: float, y: float) -> str:
+        return f"{self.x.at(x)},{self.y.at(y)}"
 
-    def band(self, spans: Sequence[tuple[float, float, float]]) -> str:
-        """The `points` of a polygon around each (x, low, high)."""
-        return self.line([*((x, low) for x, low, _ in spans), *((x, high) for x, _, high in reversed(spans))])
+    def line(self, points: Iterable[CurvePoint], score: str) -> str:
+        """The `points` of an SVG polyline through one of the scores."""
+        return " ".join(self.point(point.words, getattr(point, score)) for point in points)
+
+    def band(self, points: Sequence[CurvePoint], low: str, high: str) -> str:
+        """The `points` of a polygon between two of the scores."""
+        return f"{self.line(points, low)} {self.line(reversed(points), high)}"
 
 
 def curve_plot(curve: Curve) -> Plot:

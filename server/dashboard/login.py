@@ -12,8 +12,9 @@ from flask.typing import ResponseReturnValue
 
 from ..store import tokens
 from ..text import fingerprint
+from ..web import EXTENSION, services
 from ..workspace import Workspace
-from .site import services, site
+from .site import site
 
 LINK_SECONDS = 3600
 LOGIN_DAYS = 14
@@ -38,12 +39,13 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 def set_up(app: Flask) -> None:
+    workspace = app.extensions[EXTENSION].workspace
     app.extensions["riffle_links"] = _Links()
-    app.secret_key = _key(services(app).workspace)
+    app.secret_key = _key(workspace)
     app.session_interface = _Cookies()
     app.config.update(
         # Browsers share cookies between ports, so two workspaces on one machine need two names.
-        SESSION_COOKIE_NAME=f"riffle_{fingerprint(str(services(app).workspace.home))[:8]}",
+        SESSION_COOKIE_NAME=f"riffle_{fingerprint(str(workspace.home))[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=LOGIN_DAYS),

@@ -1,8 +1,20 @@
-"""The blueprint that every page joins, and what all of its answers share."""
+"""The blueprint that every page joins, and what all of its views share."""
 
-from flask import Blueprint, Flask, Response, current_app
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlsplit
 
-from ..services import Services
+from flask import Blueprint, Response, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from ..errors import USER_ERRORS, NotFound, RiffleError
+from ..reports.paging import Paging
+from ..store import projects
+from ..uploads import MOST_UPLOAD_BYTES
+from ..web import services
 
 site = Blueprint("dashboard", __name__, template_folder="templates", static_folder="static", static_url_path="/assets")
 
@@ -10,10 +22,53 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+PER_PAGE = 25
+MESSAGE_CHARACTERS = 600  # messages travel in the cookie, which holds 4 KB
+View = Callable[..., ResponseReturnValue]
+
+logger = logging.getLogger(__name__)
 
 
-def services(app: Flask = current_app) -> Services:
-    return app.extensions["riffle"]
+def project_route(rule: str, *methods: str) -> Callable[[View], View]:
+    """A view under /projects/NAME, which is given the project."""
+
+    def register(view: View) -> View:
+        @site.route(f"/projects/<name>{rule}", methods=methods or ["GET"])
+        @wraps(view)
+        def with_project(name: str, **arguments: Any) -> ResponseReturnValue:
+            g.project = projects.named(services().db, name)
+            return view(g.project, **arguments)
+
+        return with_project
+
+    return register
+
+
+def back(message: str, tone: str = "good") -> ResponseReturnValue:
+    """To the page that the form was on."""
+    flash(message[:MESSAGE_CHARACTERS], tone)
+    came_from = urlsplit(request.referrer or "")
+    home = url_for(".overview", name=g.project.name) if "project" in g else "/"
+    is_own = came_from.path.startswith("/projects/")
+    return redirect(came_from._replace(scheme="", netloc="").geturl() if is_own else home, 303)
+
+
+def paging(parameter: str = "page") -> Paging:
+    return Paging(page=min(max(1, request.args.get(parameter, 1, type=int)), 10**9), per_page=PER_PAGE)
+
+
+def whole_number(field: str, most: int) -> int | None:
+    """None if it was left empty."""
+    typed = request.values.get(field, "").strip()
+    if typed and not (typed.isdecimal() and len(typed) < 20 and 1 <= int(typed) <= most):
+        raise RiffleError(f"For {field}, give a whole number from 1 to {most:,}.")
+    return int(typed) if typed else None
+
+
+def choice(field: str, allowed: tuple[str, ...]) -> Any:
+    if (chosen := request.values.get(field, "")) not in allowed:
+        raise RiffleError(f"For {field}, choose one of {', '.join(allowed)}.")
+    return chosen
 
 
 @site.after_request
@@ -23,3 +78,20 @@ def _add_headers(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "no-store")
     return response
+
+
+@site.errorhandler(HTTPException)
+@site.errorhandler(Exception)
+def _explain(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, USER_ERRORS):
+        if request.method == "POST":
+            return back(str(error), "bad")
+        problem, status = str(error), 404 if isinstance(error, NotFound) else 400
+    elif isinstance(error, RequestEntityTooLarge):
+        problem, status = f"That is too large. Files may take {MOST_UPLOAD_BYTES // 2**20:,} MiB, and text less.", 413
+    elif isinstance(error, HTTPException):
+        problem, status = error.description, error.code or 500
+    else:
+        logger.error("%s %r failed", request.method, request.path, exc_info=error)
+        problem, status = "Riffle met a fault of its own. The server's log has the details.", 500
+    return render_template("problem.html", problem=problem), status

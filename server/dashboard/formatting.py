@@ -1,0 +1,42 @@
+"""What templates may call."""
+
+from datetime import datetime
+from typing import Any
+
+import langcodes
+from flask import request, url_for
+
+from ..languages import direction
+from ..text import counted, ranges
+from .site import site
+
+site.add_app_template_global(direction)
+site.add_app_template_global(counted)
+site.add_app_template_global(ranges)
+
+
+@site.app_template_filter()
+def number(value: float | None, decimals: int = 0) -> str:
+    return "–" if value is None else f"{value:,.{decimals}f}"
+
+
+@site.app_template_filter()
+def language(tag: str) -> str:
+    name = langcodes.get(tag).display_name()
+    return tag if name.startswith("Unknown") else name
+
+
+@site.app_template_filter()
+def moment(stored: str) -> str:
+    return f"{datetime.fromisoformat(stored).astimezone():%d %b %Y, %H:%M}"
+
+
+@site.app_template_global()
+def here(endpoint: str, **arguments: Any) -> str:
+    """A page of the project that is being shown."""
+    return url_for(f"dashboard.{endpoint}", name=(request.view_args or {})["name"], **arguments)
+
+
+@site.app_template_global()
+def with_query(**changes: Any) -> dict[str, Any]:
+    return request.args.to_dict() | changes

@@ -1,0 +1,60 @@
+"""Where a project stands, its rounds, and the buttons that drive it."""
+
+from flask import redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from ..actions import projects
+from ..reports import records, rounds
+from ..reports.curve import MOST_WORDS, curve
+from ..reports.paging import Paging
+from ..reports.status import status
+from ..store.projects import Project
+from ..web import services
+from . import charts
+from .site import back, paging, project_route, whole_number
+
+LATEST_EVENTS = Paging(per_page=5)
+
+
+@project_route("")
+def overview(project: Project) -> str:
+    db = services().db
+    drawn = curve(db, project, whole_number("words", MOST_WORDS))
+    return render_template(
+        "overview.html",
+        status=status(services().workspace, project),
+        curve=drawn,
+        plot=charts.curve_plot(drawn) if drawn.points else None,
+        events=records.list_events(db, project, LATEST_EVENTS),
+        studio=services().studio,
+    )
+
+
+@project_route("/rounds")
+def trainings(project: Project) -> str:
+    page = rounds.list_trainings(services().db, project, paging())
+    plot = charts.contest_plot(page.items) if page.items else None
+    return render_template("rounds.html", page=page, plot=plot)
+
+
+@project_route("/events")
+def events(project: Project) -> str:
+    return render_template("events.html", events=records.list_events(services().db, project, paging()))
+
+
+@project_route("/start", "POST")
+def start(project: Project) -> ResponseReturnValue:
+    projects.start(services().db, project)
+    return redirect(url_for(".overview", name=project.name), 303)
+
+
+@project_route("/pause", "POST")
+def pause(project: Project) -> ResponseReturnValue:
+    projects.pause(services().db, project)
+    return back("The project is paused. Answers are still stored.")
+
+
+@project_route("/train", "POST")
+def train(project: Project) -> ResponseReturnValue:
+    projects.request_training(services().db, project)
+    return back("Training starts on what is in.")

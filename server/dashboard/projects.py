@@ -1,0 +1,38 @@
+"""The list of projects, and a new one."""
+
+from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ..actions.projects import create
+from ..errors import USER_ERRORS
+from ..reports.status import status
+from ..settings import DEFAULT_MODEL
+from ..store import projects
+from ..web import services
+from .site import site
+
+FIRST_SETTINGS = ("round_sentences", "budget_words", "budget_money", "rate_per_word", "currency")
+
+
+@site.get("/")
+def home() -> str:
+    every = [status(services().workspace, project) for project in projects.every(services().db)]
+    return render_template("home.html", every=every)
+
+
+@site.route("/new", methods=["GET", "POST"])
+def new_project() -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("new.html", default_model=DEFAULT_MODEL)
+    name, source, target, model = (
+        request.form.get(field, "").strip() for field in ("name", "source_lang", "target_lang", "model")
+    )
+    settings = {field: request.form.get(field, "") for field in FIRST_SETTINGS}
+    try:
+        project, notices = create(services().db, name, source, target, model or None, settings)
+    except USER_ERRORS as error:
+        return render_template("new.html", default_model=DEFAULT_MODEL, problem=str(error)), 400
+    flash("The project is created. Now add the text to translate.", "good")
+    for notice in notices:
+        flash(notice, "warn")
+    return redirect(url_for(".files", name=project.name), 303)
