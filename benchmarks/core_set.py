@@ -1,4 +1,4 @@
-"""Core-set's speed beside scikit-activeml's, its time and memory on a million segments, and the approximate index's loss.
+"""Core-set beside scikit-activeml, its time and memory on a million segments, and the approximate index's loss.
 
 python -m benchmarks.core_set peer [--data clusters]       # needs scikit-activeml
 python -m benchmarks.core_set million [--data clusters]

@@ -1,6 +1,7 @@
 """Delfy's time on 100,000 and 1,000,000 segments, from the list of texts to the picks.
 
-It runs on one thread, so CPU time is reported. The segments have 5 to 35 words, drawn by Zipf's law from 500,000 made-up ones.
+It runs on one thread, so CPU time is reported.
+The segments have 5 to 35 words, drawn by Zipf's law from 500,000 made-up ones.
 
     python -m benchmarks.delfy
 """

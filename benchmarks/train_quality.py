@@ -34,6 +34,7 @@ def train_once(track: Track, out: Path, seed: int) -> None:
         "seconds": round(time.perf_counter() - started),
         "cpu_seconds": round(time.process_time() - cpu_started),
         "schedule": result.schedule.model_dump(),
+        "search": [trial.model_dump() for trial in result.search],
         "candidates": [candidate.model_dump(exclude_defaults=True) for candidate in result.candidates],
     }
     if not result.promoted:

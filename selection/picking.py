@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ def select(
     pool: Sequence[str],
     budget: Budget,
     settings: SelectionSettings,
-    signals: Signals,
+    signals: Signals | None,
     *,
     labeled: Sequence[str] = (),
     aim: Sequence[str] = (),
@@ -44,6 +45,11 @@ def select(
             f"{settings.strategy} needs a reference translation of every segment, so it is for simulations. "
             "Give a pool with targets, or choose another strategy."
         )
+    if signals is None and strategy.needs_model:
+        raise SelectionError(
+            f"{settings.strategy} needs a model. Give it a model's signals, or choose another strategy."
+        )
+    signals = cast(Signals, signals)
     whole = Pool(pool, _costs(pool), labeled, [text for text in aim if text.strip()], signals, settings, seed)
     held_back: defaultdict[str, list[int]] = defaultdict(list)
     indices = _without_junk(whole, held_back)

@@ -61,7 +61,7 @@ def _enough_for(
     for count, position in enumerate(order):
         if sentences >= wanted_sentences or words >= wanted_words:
             return count
-        text, cost = pool.texts[position], int(pool.words[position])
+        text, cost = pool.texts[int(position)], int(pool.words[position])
         if not reason_to_pass(text, cost, budget, duplicates):
             sentences, words = sentences + 1, words + cost
             if duplicates:

@@ -20,6 +20,7 @@ from .errors import Conflict, JobFailed, RiffleError
 from .reports.curve import CurvePoint, curve
 from .reports.status import Status, status
 from .serving import Server, serving
+from .store.imports import Role
 from .store.projects import Project
 from .text import normalize
 
@@ -81,7 +82,8 @@ def running_demo(home: Path | None = None) -> Iterator[Demo]:
             project, _ = projects.create(workspace.db, "demo", "en", "de", MODEL, SETTINGS)
             dev, test = pairs[:DEV_PAIRS], pairs[DEV_PAIRS : DEV_PAIRS + TEST_PAIRS]
             pool = [Unit(pair.source) for pair in pairs[DEV_PAIRS + TEST_PAIRS :]]
-            for role, units in (("dev", dev), ("test", test), ("pool", pool)):
+            sets: dict[Role, list[Unit]] = {"dev": dev, "test": test, "pool": pool}
+            for role, units in sets.items():
                 write_units(path := Path(scratch, f"django-{role}.jsonl"), units, "en", "de")
                 imports.add(workspace, project, path, role=role, licence="BSD-3-Clause, Django's translators")
             projects.start(workspace.db, project)

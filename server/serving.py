@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-import waitress
 from flask import Flask
+from waitress.server import create_server
 
 from ..integration.studio.client import Studio
 from ..integration.studio.errors import StudioError, StudioUnavailable
@@ -96,7 +96,7 @@ def serving(
         scheduler = Scheduler(loop, environment)
         services = Services(loop, quick_runner, studio and _access(environment, studio, local), scheduler.poll_soon)
         app = create_app(services)
-        web = waitress.create_server(app, sockets=[listener.dup()], threads=WEB_THREADS, ident="riffle")
+        web = create_server(app, sockets=[listener.dup()], threads=WEB_THREADS, ident="riffle")
         threading.Thread(target=web.run, name="riffle-web", daemon=True).start()
         for stop in (runner.close, quick_runner.close, scheduler.stop):
             stack.callback(stop)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.tiny_models import tiny_model
 
-pytest_plugins = ["tests.support.studio", "tests.support.browser"]
+pytest_plugins = [f"tests.support.{name}" for name in ("browser", "commands", "projects", "servers", "studio")]
 
 
 @pytest.fixture(scope="session")

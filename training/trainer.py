@@ -68,7 +68,8 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) ->
         test=test,
         gain_interval=gain,
         schedule=schedule,
-        steps=sum(candidate.steps for candidate in contest.candidates),
+        steps=contest.steps,
+        search=contest.trials,
         added_characters=added,
         too_long=too_long,
     )

@@ -29,11 +29,13 @@ def demand(pool: Pool, most: int) -> Demand:
     """All of the pool and the aim, or a seeded sample of `most` of each, which keeps the work linear in the pool."""
     rng = pool.rng("demand")
     positions = np.sort(rng.permutation(len(pool))[:most])
-    aim = [pool.aim[i] for i in np.sort(rng.permutation(len(pool.aim))[:most])]
+    aim = [pool.aim[int(i)] for i in np.sort(rng.permutation(len(pool.aim))[:most])]
     words = pool.words[positions]
     aim_words = np.array([count_words(text) for text in aim], dtype=np.intp)
     weights = np.concatenate([np.ones(len(words)), np.full(len(aim), words.sum() / max(aim_words.sum(), 1))])
-    return Demand(positions, aim, [pool.texts[i] for i in positions] + aim, np.concatenate([words, aim_words]), weights)
+    return Demand(
+        positions, aim, [pool.texts[int(i)] for i in positions] + aim, np.concatenate([words, aim_words]), weights
+    )
 
 
 class Coverage(GreedyRanking):

@@ -53,9 +53,9 @@ def add(
                         "file": f"{folder.name}/{copy.name}",
                         "options": options.model_dump(),
                     }
-                    report.id = earlier or _store(db, project, report, stored, progress)
+                    report.id = import_id = earlier or _store(db, project, report, stored, progress)
                     if licence:
-                        db.change("imports", report.id, licence=licence)
+                        db.change("imports", import_id, licence=licence)
         finally:
             _clear_unfinished(workspace, project)
     return report

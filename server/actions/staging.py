@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -156,7 +157,7 @@ def _check_pairs(db: Database, project: Project, report: ImportReport) -> None:
         report.leave_out(row, "another translation of an earlier row's source")
     rows = db.conn.execute("SELECT file_row, text, target FROM incoming LIMIT ?", [COLUMN_CHECKED_PAIRS]).fetchall()
     known = db.column("SELECT text FROM segments WHERE project_id = :id AND role = 'pool' LIMIT 1000", id=project.id)
-    languages = {"source_lang": project.source_lang, "target_lang": project.target_lang}
+    languages: dict[str, Any] = {"source_lang": project.source_lang, "target_lang": project.target_lang}
     report.warnings += column_warnings([(text, target) for _, text, target in rows], known_sources=known, **languages)
     checked = rows[:CHECKED_PAIRS]
     suspect = [

@@ -39,7 +39,8 @@ class JsonErrorTask(ErrorTask):
     """Waitress refuses an oversized or malformed request itself, before Flask sees it."""
 
     def execute(self) -> None:
-        refusal: Any = self.request.error
+        parsed: Any = self.request
+        refusal = parsed.error
         message = TOO_LARGE if refusal.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else f"{refusal.body!r:.200}"
         body = Error(status=refusal.code, message=message, fields={}).model_dump_json().encode()
         refusal.to_response = lambda server_name: (f"{refusal.code} {refusal.reason}", [_JSON], body)

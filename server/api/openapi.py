@@ -8,9 +8,7 @@ from apiflask import APIFlask
 
 from .errors import Error
 
-DESCRIPTION = (
-    "Riffle's admin API. Lists are paged, long work answers 202 with a job to poll, and errors have one shape."
-)
+DESCRIPTION = "The admin API. Lists are paged, long work answers 202 with a job to poll, and errors have one shape."
 
 _ALWAYS = {"401": "No valid token.", "500": "A fault in Riffle, or a crash of the model's process."}
 _WITH_A_PATH = {"404": "Something that the request names does not exist."}

@@ -45,7 +45,8 @@ def page_schema(item: Any) -> type[BaseModel]:
 
 def job_schema(result: Any) -> type[BaseModel]:
     """A job, with the shape of its result."""
-    return create_model(f"{result.__name__}Job", __base__=Job, result=(result | None, Field(description="Once done.")))
+    once_done: Any = result | None, Field(description="Once done.")
+    return create_model(f"{result.__name__}Job", __base__=Job, result=once_done)
 
 
 def _find_project() -> None:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import httpx
 import pytest
 
 from riffle.integration.studio.local import LocalStudio
@@ -15,3 +16,36 @@ def studio(tmp_path_factory):
     else:
         with LocalStudio(tmp_path_factory.mktemp("studio")) as running:
             yield running
+
+
+class Api:
+    """Label Studio's API as another program sees it, so that the client is not its own witness."""
+
+    def __init__(self, studio):
+        headers = {"Authorization": f"Token {studio.api_key}"}
+        self.http = httpx.Client(base_url=f"{studio.url}/api/", headers=headers, timeout=120, trust_env=False)
+
+    def __call__(self, method, path, body=None):
+        response = self.http.request(method, path, json=body).raise_for_status()
+        return response.json() if response.content else None
+
+    def tasks(self, project):
+        return self("GET", f"tasks/?project={project}&fields=all&page_size=1000")["tasks"]
+
+    def uids(self, project):
+        return [task["data"]["uid"] for task in self.tasks(project)]
+
+    def ids(self, project):
+        return {task["data"].get("uid"): task["id"] for task in self.tasks(project)}
+
+    def answer(self, task_id, text, **fields):
+        return self("POST", f"tasks/{task_id}/annotations/", {"result": self.result(text), **fields})["id"]
+
+    @staticmethod
+    def result(text):
+        return [{"from_name": "translation", "to_name": "source", "type": "textarea", "value": {"text": [text]}}]
+
+
+@pytest.fixture(scope="session")
+def api(studio):
+    return Api(studio)

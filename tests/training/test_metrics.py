@@ -8,20 +8,6 @@ import sacrebleu
 from riffle.training.metrics import gain_interval, score_outputs, sentence_chrf
 
 WORDS = ["die", "Datei", "wird", "nicht", "geöffnet", "weil", "der", "Ordner", "fehlt", "und", "keine", "Kopie"]
-    "die",
-    "Datei",
-    "wird",
-    "nicht",
-    "geöffnet",
-    "weil",
-    "der",
-    "Ordner",
-    "fehlt",
-    "und",
-    "keine",
-    "Kopie",
-    "besteht",
-]
 
 
 def sentences(count, seed):

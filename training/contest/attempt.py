@@ -52,7 +52,6 @@ class Attempt:
 def attempt(
     translator: Translator,
     course: Course,
-    name: str,
     seed: int,
     schedule: Schedule,
     rivals: Sequence[racing.Losses],
@@ -79,7 +78,7 @@ def attempt(
     diverged = run.diverged() or not math.isfinite(loss)
     run.finish()
     candidate = Candidate(
-        name=name,
+        name="shuffle",
         kind="shuffle",
         seed=seed,
         steps=step,

@@ -1,12 +1,23 @@
-"""Choosing between a round's soup and its best shuffle. This does not import torch."""
+"""Telling a real lead on dev from luck. This does not import torch."""
 
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 RISK = 0.05
 """How often any of K shuffles that are no better than the soup may displace it, by luck of the dev set."""
+CLEAR_ERRORS = 1.5
+"""A schedule is clearly better or worse when its lead is this many standard errors."""
+
+Verdict = Literal["better", "tied", "worse"]
+
+
+def verdict_on(lead: float, resampled_leads: NDArray[np.float64]) -> Verdict:
+    if abs(lead) <= CLEAR_ERRORS * float(resampled_leads.std()):
+        return "tied"
+    return "better" if lead > 0 else "worse"
 
 
 def shuffle_beats_soup(lead: float, resampled_leads: NDArray[np.float64], shuffles: int) -> bool:

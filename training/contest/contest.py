@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..metrics import Statistics
 from ..models.translator import Translator
 from ..progress import Progress
-from ..results import Candidate, Evaluation, Schedule
+from ..results import Candidate, Evaluation, Schedule, Trial
 from . import racing
 from .attempt import Attempt, Course, attempt
-from .choice import shuffle_beats_soup
+from .choice import Verdict, shuffle_beats_soup, verdict_on
 from .soup import Soup, Weights, restore, weights_of
 
 
@@ -26,21 +29,44 @@ class Contest:
     def __init__(self, translators: Sequence[Translator], course: Course, seed: int, progress: Progress) -> None:
         """`translators` holds a copy of the model on each device."""
         self.translators, self.course, self.progress = translators, course, progress
+        self.trials: list[Trial] = []
+        self.steps = 0
+        self._seeds = random.Random(f"shuffles {seed}")
+        self._searched_dev: Evaluation | None = None
+        self._clear()
+
+    def _clear(self) -> None:
         self.candidates: list[Candidate] = []
         self.optimizer_state: Weights = {}
         """The best shuffle's, which also serves a soup."""
-        self._seeds = random.Random(f"shuffles {seed}")
         self._rivals: list[racing.Losses] = []
         self._best: Finalist | None = None
         self._soup = Soup()
         self._soup_dev: Evaluation | None = None
 
+    def try_schedule(self, schedule: Schedule) -> Verdict:
+        """Run one shuffle against the best schedule so far. A clearly better one displaces all the earlier shuffles."""
+        [result] = self._heat(schedule, 1, races=False)
+        self.trials.append(Trial(**result.candidate.model_dump(include=set(Trial.model_fields))))
+        verdict: Verdict = "worse"
+        if result.dev and result.candidate.status == "finished":
+            verdict = verdict_on(*self._lead(result.dev, self._searched_dev)) if self._searched_dev else "better"
+        else:
+            self.trials[-1] = self.trials[-1].model_copy(update={"dev_score": None})
+        if verdict == "better":
+            self._clear()
+            self._searched_dev = result.dev
+        else:
+            result.race_losses = None  # Later shuffles race only against their own schedule.
+        if self._standing() < self.course.settings.shuffles:
+            self._enter(self.translators[0], result, clearly_behind=verdict == "worse")
+        return verdict
+
     def run_shuffles(self, schedule: Schedule) -> None:
         """Run shuffles until there are K. Those that collapse are replaced, at most K times."""
         wanted = self.course.settings.shuffles
         while True:
-            standing = sum(candidate.status != "collapsed" for candidate in self.candidates)
-            count = min(wanted - standing, 2 * wanted - len(self.candidates), len(self.translators))
+            count = min(wanted - self._standing(), 2 * wanted - len(self.candidates), len(self.translators))
             if count <= 0:
                 return
             for translator, result in zip(self.translators, self._heat(schedule, count), strict=False):
@@ -57,29 +83,38 @@ class Contest:
         self.candidates = [each.model_copy(update={"chosen": each.name == winner.name}) for each in self.candidates]
         return winner
 
-    def _heat(self, schedule: Schedule, count: int) -> list[Attempt]:
+    def _standing(self) -> int:
+        return sum(candidate.status != "collapsed" for candidate in self.candidates)
+
+    def _heat(self, schedule: Schedule, count: int, races: bool = True) -> list[Attempt]:
         """One shuffle on each of `count` devices at once. Only the first, on the caller's thread, reports progress."""
         first = len(self.candidates) + 1
         seeds = [self._seeds.randrange(2**31) for _ in range(count)]
 
         def run(index: int) -> Attempt:
-            name = f"shuffle {first + index}"
+            stage = f"training shuffle {first + index}" if races else f"trying schedule {len(self.trials) + 1}"
 
             def on_step(done: int, total: int) -> None:
                 if index == 0:
-                    self.progress(f"training {name}", done, total)
+                    self.progress(stage, done, total)
 
-            return attempt(self.translators[index], self.course, name, seeds[index], schedule, self._rivals, on_step)
+            rivals = self._rivals if races else []
+            return attempt(self.translators[index], self.course, seeds[index], schedule, rivals, on_step)
 
         with ThreadPoolExecutor(len(self.translators)) as pool:
             others = pool.map(run, range(1, count))
-            return [run(0), *others]
+            results = [run(0), *others]
+        self.steps += sum(result.candidate.steps for result in results)
+        return results
 
-    def _enter(self, translator: Translator, result: Attempt) -> None:
-        candidate, settings = result.candidate, self.course.settings
+    def _enter(self, translator: Translator, result: Attempt, clearly_behind: bool = False) -> None:
+        settings, update = self.course.settings, {"name": f"shuffle {len(self.candidates) + 1}"}
+        if clearly_behind and result.candidate.status == "finished":
+            update["note"] = "its schedule was clearly behind, so it is not in the soup"
+        candidate = result.candidate.model_copy(update=update)
         self.candidates.append(candidate)
         state, result.optimizer_state = result.optimizer_state, {}
-        if candidate.status != "finished" or result.dev is None:
+        if candidate.status != "finished" or result.dev is None or clearly_behind:
             return
         if result.race_losses is not None:
             self._rivals.append(result.race_losses)
@@ -109,8 +144,12 @@ class Contest:
         self.progress("scoring the soup", 1, 1)
         return Finalist(soup.name, dev, self._soup.weights) if soup.status == "finished" else None
 
-    def _beats(self, shuffle: Finalist, soup: Finalist) -> bool:
+    def _lead(self, ahead: Evaluation, behind: Evaluation) -> tuple[float, NDArray[np.float64]]:
+        """On dev, and on its bootstrap resamples."""
         references, metric = [target for _, target in self.course.dev], self.course.settings.dev_metric
-        ahead, behind = (Statistics(each.dev.outputs, references, metric).resampled() for each in (shuffle, soup))
+        first, second = (Statistics(each.outputs, references, metric).resampled() for each in (ahead, behind))
+        return ahead.score - behind.score, first - second
+
+    def _beats(self, shuffle: Finalist, soup: Finalist) -> bool:
         shuffles = sum(each.kind == "shuffle" and each.status == "finished" for each in self.candidates)
-        return shuffle_beats_soup(shuffle.dev.score - soup.dev.score, ahead - behind, shuffles)
+        return shuffle_beats_soup(*self._lead(shuffle.dev, soup.dev), shuffles)

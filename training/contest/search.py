@@ -1,10 +1,56 @@
-"""Picking the learning rate and the length of training."""
+"""Picking the learning rate and the length of training, by climbing from a guess while dev clearly improves.
+
+A trial is a whole shuffle, and one that ties with the best stays in the round. So where the guess is good, the search
+costs almost nothing, and the soup is the more varied for it.
+"""
+
+import math
+from typing import Literal
 
 from ..results import Schedule
 from .contest import Contest
 
+LONGER, FASTER = 5 / 3, 2.0
+MOST_MOVES = 3
+"""In one direction, which bounds a search's time."""
+USUAL_EPOCHS, USUAL_PAIRS, MOST_FIRST_EPOCHS = 6, 200, 12
+REMEMBERED_WITHIN = 3.0
+"""A schedule is searched again once the pairs per epoch have grown or shrunk by this factor."""
+
 
 def find_schedule(contest: Contest, usual_rate: float, remembered: Schedule | None) -> Schedule:
-    settings = contest.course.settings
-    guess = remembered or Schedule(learning_rate=usual_rate, epochs=6)
-    return Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or guess.epochs)
+    settings, pairs = contest.course.settings, contest.course.lessons.per_epoch
+    guess = remembered or Schedule(learning_rate=usual_rate, epochs=USUAL_EPOCHS, pairs=USUAL_PAIRS)
+    epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_FIRST_EPOCHS)
+    best = Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or epochs)
+    if settings.learning_rate and settings.epochs:
+        return best
+    if remembered and remembered.pairs and abs(math.log(pairs / remembered.pairs)) < math.log(REMEMBERED_WITHIN):
+        return best.model_copy(update={"epochs": settings.epochs or remembered.epochs, "pairs": remembered.pairs})
+    contest.try_schedule(best)
+    if not settings.epochs:
+        best = _climb(contest, best, "epochs", LONGER)
+    if not settings.learning_rate:
+        best = _climb(contest, best, "learning_rate", FASTER)
+    return best.model_copy(update={"pairs": pairs})
+
+
+def _epochs_for(pairs: int, guess: Schedule, most: int) -> int:
+    """More data needs fewer passes."""
+    return max(1, min(most, round(guess.epochs * ((guess.pairs or pairs) / pairs) ** (1 / 3))))
+
+
+def _climb(contest: Contest, start: Schedule, name: Literal["epochs", "learning_rate"], factor: float) -> Schedule:
+    """Upwards first, and downwards only if that is clearly worse."""
+    best, verdict = start, "tied"
+    for step in (factor, 1 / factor):
+        for _ in range(MOST_MOVES):
+            value = getattr(best, name) * step
+            moved = best.model_copy(update={name: max(1, round(value)) if name == "epochs" else value})
+            verdict = "tied" if moved == best else contest.try_schedule(moved)
+            if verdict != "better":
+                break
+            best = moved
+        if best != start or verdict == "tied":
+            break
+    return best

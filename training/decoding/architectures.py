@@ -53,8 +53,8 @@ def dropout_rates(model: Any, rate: float | None) -> Rates:
     """Dropout where the model has it in training. Without any, every dropout decode would be the same."""
     config = model.config
     if _is_t5(model):
-        rate = rate or config.dropout_rate or _USUAL_DROPOUT
-        return Rates(hidden=rate, attention=rate, activation=rate, output=rate)
+        own = float(rate or config.dropout_rate or _USUAL_DROPOUT)
+        return Rates(hidden=own, attention=own, activation=own, output=own)
     return Rates(rate or config.dropout or _USUAL_DROPOUT, config.attention_dropout, config.activation_dropout)
 
 

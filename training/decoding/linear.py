@@ -92,7 +92,7 @@ def mix(weights: Tensor, cache: Tensor) -> Tensor:
         return weights.to(cache.dtype) @ cache[:, :, :used]
     # Reading the cache is all of the cost, and a bag reads it nearly twice as fast as a batched product.
     places, offsets = _first_lines(rows * heads, lines, used)
-    return _sum_rows(cache.view(-1, size), places, offsets, weights.reshape(-1)).view(rows, heads, 1, size)
+    return _sum_rows(cache.view(-1, size), places, offsets, weights.reshape(-1).float()).view(rows, heads, 1, size)
 
 
 @lru_cache(maxsize=32)

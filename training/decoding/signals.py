@@ -59,9 +59,9 @@ class ModelSignals:
         """How many of the texts asked about are past the model's limit, and so were read in pieces."""
         return len(self._too_long)
 
-    def drafts(self, sources: Sequence[str]) -> list[str]:
+    def drafts(self, texts: Sequence[str]) -> list[str]:
         """The greedy translations."""
-        return [self._spelling.apply(draft) for draft in self._column("scoring", "draft", sources)]
+        return [self._spelling.apply(draft) for draft in self._column("scoring", "draft", texts)]
 
     def statistic(self, name: Statistic, texts: Sequence[str]) -> NDArray[np.floating]:
         """A summary of the next-token distributions along the greedy decode, end token included."""
@@ -97,7 +97,7 @@ class ModelSignals:
             self._compute(work, {key: text for key, text in zip(keys, texts, strict=True) if key not in shelf})
             try:
                 for positions, flags in shelf.read(keys, "too_long"):
-                    self._too_long.update(texts[positions[row]] for row in np.flatnonzero(flags))
+                    self._too_long.update(texts[at] for at, flag in zip(positions, flags, strict=True) if flag)
                 return self._gather(shelf.read(keys, name), len(keys))
             except DamagedPartError:
                 continue

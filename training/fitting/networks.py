@@ -104,11 +104,11 @@ class BartNetwork(Network):
             hidden = residual(
                 hidden, layer.self_attn_layer_norm, lambda x: attention(layer.self_attn, x, x, side, own_mask)
             )
-            if memory is not None:
+            if (context := memory) is not None:
                 hidden = residual(
                     hidden,
                     layer.encoder_attn_layer_norm,
-                    lambda x: attention(layer.encoder_attn, x, memory, source, source_mask),
+                    lambda x: attention(layer.encoder_attn, x, context, source, source_mask),
                 )
             return residual(
                 hidden,

@@ -42,7 +42,7 @@ def _language(tag: str) -> str:
     return str(parse(tag).language)
 
 
-T5 = Family("t5", "t5", "T5Tokenizer", ("tokenizer.json", "spiece.model"), 5e-4, "prompt")
+T5 = Family("t5", "t5", "T5Tokenizer", ("tokenizer.json", "spiece.model"), 1e-3, "prompt")
 
 M2M100 = Family(
     "m2m100",

@@ -91,9 +91,10 @@ class Translator:
         if self.family == MARIAN:
             # The space keeps a text that opens with >>quotes<< from being read as a language token.
             side, texts = "text_target" if target else "text", [f" {text}" for text in texts]
-        rows = self.tokenizer(**{side: texts}, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        encoded = self.tokenizer(**{side: texts}, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        rows: list[list[int]] = encoded["input_ids"]
         # A "</s>" that someone typed is text. Unigram models match it as the end token all the same.
-        return [[part for token in row for part in self._spelled.get(token, (token,))] for row in rows["input_ids"]]
+        return [[part for token in row for part in self._spelled.get(token, (token,))] for row in rows]
 
     def _grow(self, tokenizer: Any, starts: Mapping[str, Mapping[str, float]]) -> None:
         vocabulary = token_ids(tokenizer)
@@ -110,7 +111,7 @@ class Translator:
         self._named = max(ids.values()) + 1
         special = {*tokenizer.all_special_tokens, *getattr(tokenizer, "lang_token_to_id", ())}
         self._special = {ids[token] for token in special}
-        self._spelled = {
+        self._spelled: dict[Any, Sequence[Any]] = {
             ids[token]: [ids.get(character, tokenizer.unk_token_id) for character in token]
             for token in special - {tokenizer.unk_token}
         }

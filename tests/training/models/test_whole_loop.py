@@ -29,7 +29,7 @@ def test_a_family_learns_what_it_selected(kind, tmp_path):
     assert len(set(sources)) == 3
 
     pairs = list(zip(sources, targets, strict=True))
-    settings = TrainSettings(shuffles=1, epochs=50, learning_rate=1e-2, train_dropout=0, scale_rates=False)
+    settings = TrainSettings(shuffles=1, epochs=150, learning_rate=1e-2, train_dropout=0, scale_rates=False)
     request = TrainRequest(base=base, champion=base, new=pairs, dev=pairs, settings=settings, out=tmp_path / "out")
     result = train(request, ["cpu"])
     assert result.promoted

@@ -1,0 +1,51 @@
+"""Small HTTP servers on loopback."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pytest
+
+
+@pytest.fixture
+def serve():
+    """serve(respond) starts a loopback server and gives its URL. respond(request) gives status, headers and body."""
+    servers = []
+
+    def start(respond):
+        class Handler(BaseHTTPRequestHandler):
+            def answer(self):
+                self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                status, headers, body = respond(self)
+                self.send_response(status)
+                for name, value in {**headers, "Content-Length": len(body)}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(body)
+
+            do_GET = do_POST = do_PATCH = do_DELETE = answer
+
+            def log_message(self, *_):
+                pass
+
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def forward(studio):
+    """For a server that stands between the client and Label Studio."""
+    http = httpx.Client(base_url=studio.url, timeout=120, trust_env=False)
+
+    def send(request):
+        headers = {name: request.headers[name] for name in ("Authorization", "Content-Type") if name in request.headers}
+        response = http.request(request.command, request.path, headers=headers, content=request.body)
+        return response.status_code, {"Content-Type": response.headers.get("Content-Type", "")}, response.content
+
+    return send

@@ -1,0 +1,52 @@
+import math
+from types import SimpleNamespace
+
+import pytest
+
+from riffle.training.contest.search import find_schedule
+from riffle.training.results import Schedule
+from riffle.training.settings import TrainSettings
+from riffle.training.trainer import train
+from tests.support.tiny_rounds import PAIRS, tiny_request
+
+
+class Landscape:
+    """A contest whose dev score peaks at one schedule."""
+
+    def __init__(self, rate, epochs, pairs=200, **settings):
+        self.course = SimpleNamespace(settings=TrainSettings(**settings), lessons=SimpleNamespace(per_epoch=pairs))
+        self.peak, self.best, self.tried = (rate, epochs), -math.inf, []
+
+    def try_schedule(self, schedule):
+        self.tried.append(tried := (schedule.learning_rate, schedule.epochs))
+        score = -sum(abs(math.log(a / b)) for a, b in zip(tried, self.peak, strict=True))
+        verdict, self.best = "better" if score > self.best else "worse", max(score, self.best)
+        return verdict
+
+
+@pytest.mark.parametrize("peak", [(1e-3, 6), (4e-3, 17), (2.5e-4, 4), (2e-3, 2)])
+def test_the_search_finds_the_peak_in_either_direction(peak):
+    found = find_schedule(Landscape(*peak), 1e-3, None)
+    assert (found.learning_rate, found.epochs, found.pairs) == (*peak, 200)
+
+
+def test_what_is_set_by_hand_is_not_searched():
+    contest = Landscape(4e-3, 17, epochs=3)
+    assert find_schedule(contest, 1e-3, None).learning_rate == 4e-3
+    assert {epochs for _, epochs in contest.tried} == {3}
+
+
+@pytest.mark.parametrize(("pairs", "searches"), [(400, False), (2000, True)])
+def test_a_schedule_is_remembered_until_the_data_is_of_another_size(pairs, searches):
+    contest, remembered = Landscape(1e-3, 6, pairs), Schedule(learning_rate=2e-3, epochs=10, pairs=200)
+    assert (find_schedule(contest, 1e-3, remembered) != remembered) == bool(contest.tried) == searches
+
+
+def test_a_round_counts_its_search_and_keeps_only_k_shuffles(tiny_t5, tmp_path):
+    settings = {"epochs": None, "learning_rate": None, "check_collapse": False}
+    result = train(tiny_request(tiny_t5, tmp_path / "out", settings, dev=PAIRS * 8), ["cpu"])
+    first, shuffles = result.search[0], [one for one in result.candidates if one.kind == "shuffle"]
+    assert result.schedule.epochs * result.schedule.learning_rate > first.epochs * first.learning_rate
+    assert [one.name for one in shuffles] == ["shuffle 1", "shuffle 2"]
+    assert result.steps == sum({one.seed: one.steps for one in (*result.search, *shuffles)}.values())
+    assert result.dev.score > first.dev_score
