@@ -13,7 +13,7 @@ from tests.support.tiny_rounds import PAIRS, tiny_request
 class Landscape:
     """A contest whose dev score peaks at one schedule."""
 
-    def __init__(self, rate, epochs, pairs=200, **settings):
+    def __init__(self, rate, epochs, /, pairs=200, **settings):
         self.course = SimpleNamespace(settings=TrainSettings(**settings), lessons=SimpleNamespace(per_epoch=pairs))
         self.peak, self.best, self.tried = (rate, epochs), -math.inf, []
 
@@ -38,7 +38,7 @@ def test_what_is_set_by_hand_is_not_searched():
 
 @pytest.mark.parametrize(("pairs", "searches"), [(400, False), (2000, True)])
 def test_a_schedule_is_remembered_until_the_data_is_of_another_size(pairs, searches):
-    contest, remembered = Landscape(1e-3, 6, pairs), Schedule(learning_rate=2e-3, epochs=10, pairs=200)
+    contest, remembered = Landscape(1e-3, 6, pairs=pairs), Schedule(learning_rate=2e-3, epochs=10, pairs=200)
     assert (find_schedule(contest, 1e-3, remembered) != remembered) == bool(contest.tried) == searches
 
 

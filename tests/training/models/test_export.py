@@ -34,6 +34,8 @@ SAMPLES = ["open the file", "Kreyòl is not German.", ""]
 def test_the_cards_code_translates_as_riffle_does(folders, kind, languages, format, tmp_path, monkeypatch, capsys):
     translator = load(ModelSpec(folders[kind], *languages.split()))
     translator.add_missing_characters(SAMPLES)
+    # Or a random model may write nothing but special tokens.
+    translator.model.lm_head.weight.data[sorted(translator._special)] *= 0.05
     translator.save(tmp_path / "champion")
     notices = export_model(saved_spec(tmp_path / "champion"), tmp_path / "out", CARD, format, SAMPLES)
     assert ["for 2 of 2 sentences" in notice for notice in notices] == [True] * (format == "ctranslate2")

@@ -1,0 +1,77 @@
+"""The server as a process, a real Label Studio, and a translator in Chromium."""
+
+from pathlib import Path
+
+import psutil
+import pytest
+
+from riffle.integration.studio.simulated import SimulatedTranslator
+from tests.support import browser as translator
+from tests.support.commands import eventually
+from tests.support.projects import DEV, POOL, QUICK, as_flags, german, write_corpus
+
+pytestmark = pytest.mark.studio
+
+
+@pytest.fixture
+def start(riffle, serve_riffle, studio, tiny_m2m100):
+    """Starts a server, each time on the same project."""
+    settings = as_flags(QUICK | {"round_sentences": 4, "epochs": 30, "strategy": "token-entropy"})
+    riffle("project", "create", "shop", "--source-lang", "en", "--target-lang", "de", "--model", tiny_m2m100, *settings)
+    riffle("add", "shop", write_corpus(Path("pool.jsonl"), POOL, translated=False))
+    riffle("add", "shop", write_corpus(Path("dev.jsonl"), DEV), "--as", "dev")
+    riffle("project", "start", "shop")
+    own = {"LABEL_STUDIO_URL": studio.url, "LABEL_STUDIO_API_KEY": studio.api_key}
+    return lambda **environment: serve_riffle(**own | environment)
+
+
+def test_a_translator_edits_skips_and_flags_in_two_rounds_that_nobody_drives(start, studio, page):
+    server, typed = start(RIFFLE_POLL_SECONDS="3600"), {}  # so only the webhook can bring a poll
+    translator.log_in(page, studio, "ana@example.org")
+    for number in (1, 2):
+        status = server.await_round(number)
+        drafts = {task["source"]: task["draft"] for task in server.get(f"/tasks?round={number}")["items"]}
+        translator.start_labeling(page, studio, status["studio_projects"]["translate"])
+        for action in ("edit", "skip", "flag", "edit"):
+            source = translator.shown_source(page)
+            assert translator.shown_draft(page) == drafts.pop(source)
+            if action == "edit":
+                typed[source] = f"{german(source)}!"
+                translator.submit(page, typed[source])
+            else:
+                (translator.skip if action == "skip" else translator.flag_bad_source)(page)
+
+    status = server.await_round(3)
+    assert all(task["draft"] for task in server.get("/tasks?round=2")["items"])
+    stored = server.get("/translations?translator=ana@example.org")["items"]
+    assert {one["source"]: one["text"] for one in stored} == typed
+    assert [training["pairs"] for training in server.get("/trainings")["items"]] == [2, 2]
+    assert (status["champion"]["id"], status["spending"]["paid_words"]) == (3, 12)
+
+
+def test_a_killed_server_resumes_with_no_task_doubled_and_no_translation_lost(start, studio, api):
+    server, person = start(), SimulatedTranslator(studio.url, studio.api_key)
+    project = server.await_round(1)["studio_projects"]["translate"]
+    person.answer_open_tasks(project, german, limit=2)
+    eventually(lambda: server.get()["batch_done"] == 2)
+    children = psutil.Process(server.process.pid).children()
+    server.process.kill()
+    eventually(lambda: all(not child.is_running() or child.status() == "zombie" for child in children))
+
+    person.answer_open_tasks(project, german)
+    server = start()
+    eventually(lambda: server.get()["step"] == "training")
+    server.process.kill()
+
+    status = (server := start()).await_round(2)
+    assert sorted(api.uids(project)) == sorted(task["uid"] for task in server.get("/tasks")["items"])
+    assert (len(api.uids(project)), status["labeled"]["segments"], status["spending"]["paid_words"]) == (8, 4, 12)
+    assert server.get("/trainings")["total"] == 1
+
+
+def test_a_project_says_that_label_studio_is_down_and_goes_on_when_it_is_back(start, serve, forward):
+    down = [True]
+    server = start(LABEL_STUDIO_URL=serve(lambda request: (503, {}, b"") if down else forward(request)))
+    eventually(lambda: server.get()["activity"].startswith("Waiting for Label Studio"))
+    down.clear()
+    assert server.await_round(1)["batch_tasks"] == 4
