@@ -9,7 +9,8 @@ tokenizer as it comes. It runs on Riffle's quicker loop, which a test holds to t
 
 from pathlib import Path
 
-from benchmarks.train_tracks import Track, read_track, record, track_arguments
+from benchmarks.recording import record
+from benchmarks.train_tracks import Track, read_track, track_arguments
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.devices import available_devices
 from riffle.training.evaluation import evaluate

@@ -17,8 +17,8 @@ from typing import Any
 import torch
 import transformers
 
+from benchmarks.recording import record
 from benchmarks.train_speed import compare
-from benchmarks.train_tracks import record
 from riffle.training.models.spec import ModelSpec
 from tests.support.tiny_models import WORDS, tiny_model
 

@@ -10,7 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.train_tracks import Track, read_track, record, track_arguments
+from benchmarks.recording import record
+from benchmarks.train_tracks import Track, read_track, track_arguments
 from riffle.training.trainer import train
 
 

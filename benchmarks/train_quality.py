@@ -11,7 +11,8 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.train_tracks import Track, read_track, record, track_arguments
+from benchmarks.recording import record
+from benchmarks.train_tracks import Track, read_track, track_arguments
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.devices import available_devices
 from riffle.training.evaluation import evaluate

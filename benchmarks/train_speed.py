@@ -13,7 +13,8 @@ from typing import Any
 import torch
 import transformers
 
-from benchmarks.train_tracks import read_track, record, track_arguments
+from benchmarks.recording import record
+from benchmarks.train_tracks import read_track, track_arguments
 from riffle.training.devices import available_devices, supports_bf16
 from riffle.training.fitting.packing import Example, encode
 from riffle.training.fitting.run import Run

@@ -1,4 +1,4 @@
-"""The data, arguments and result files that the training benchmarks share."""
+"""The data and arguments that the training benchmarks share."""
 
 import argparse
 import json
@@ -12,7 +12,6 @@ from riffle.training.results import Pair, TrainRequest
 from riffle.training.settings import TrainSettings
 
 MODEL = "google-t5/t5-small"
-RESULTS = Path(__file__).parent / "results"
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,3 @@ def read_track(arguments: argparse.Namespace) -> Track:
     words = accumulate(len(source.split()) for source, _ in pool)
     rows = arguments.rows or sum(total <= arguments.words for total in words)
     return Track(arguments.track.name, pool[:rows], pool[rows:], read("dev"), read("test"))
-
-
-def record(name: str, row: dict[str, Any]) -> None:
-    """Print a result and add it to results/NAME.jsonl."""
-    line = json.dumps(row)
-    print(line, flush=True)
-    with (RESULTS / f"{name}.jsonl").open("a", encoding="utf-8") as file:
-        print(line, file=file)

@@ -2,13 +2,14 @@
 
 import hmac
 
-from flask import Blueprint, abort, request
+from apiflask import APIBlueprint
+from flask import abort, request
 
 from ..integration.studio.records import WEBHOOK_SECRET_HEADER
 from .store import projects
 from .web import services
 
-blueprint = Blueprint("hooks", __name__)
+blueprint = APIBlueprint("hooks", __name__, enable_openapi=False)
 
 
 @blueprint.post("/hooks/studio/<key>")

@@ -6,7 +6,8 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, flash, g, redirect, render_template, request, url_for
+from apiflask import APIBlueprint
+from flask import Response, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -16,7 +17,14 @@ from ..store import projects
 from ..uploads import MOST_UPLOAD_BYTES
 from ..web import services
 
-site = Blueprint("dashboard", __name__, template_folder="templates", static_folder="static", static_url_path="/assets")
+site = APIBlueprint(
+    "dashboard",
+    __name__,
+    enable_openapi=False,
+    template_folder="templates",
+    static_folder="static",
+    static_url_path="/assets",
+)
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

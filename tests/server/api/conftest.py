@@ -21,7 +21,7 @@ class Client:
     def __call__(self, method, path, status=200, **request):
         response = self.http.open(path if path.startswith("/api") else SHOP + path, method=method, **request)
         assert response.status_code == status, response.text
-        return response.json if response.is_json else response.data
+        return response.json if response.is_json and response.data else response.data
 
     def job(self, path, method="POST", file=None, **request):
         """Wait for the job to end."""
