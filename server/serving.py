@@ -28,6 +28,7 @@ from .workspace import Workspace
 
 WEB_THREADS = 8
 WATCH_SECONDS = 5
+KNOWN_STUDIO_FILE = "studio-url"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_STUDIO = (
     "There is no Label Studio, so batches can go out only as sheets. Run: pip install 'riffle-mt[studio]', "
@@ -83,6 +84,8 @@ def serving(
         studio = _own_studio(environment, tell) if use_studio else None
         workspace = Workspace(environment.riffle_home)
         stack.enter_context(workspace.serving())
+        if studio:
+            (workspace.home / KNOWN_STUDIO_FILE).write_text(studio.url, "utf-8")
         url, local = _address(host, listener.getsockname()[1]), None
         if use_studio and studio is None and studio_installed():
             local = LocalStudio(workspace.folder("studio"), studio_port, public_url=environment.label_studio_public_url)
@@ -121,7 +124,7 @@ def _address(host: str, port: int) -> str:
 
 
 def _own_studio(environment: Environment, tell: Tell) -> Studio | None:
-    """A refused token stops the start. No answer does not, as Label Studio may only be down."""
+    """No answer from an address that has never answered is a mistake. Otherwise Label Studio is only down."""
     url, key = environment.label_studio_url, environment.label_studio_api_key
     if not url and not key:
         return None
@@ -131,6 +134,9 @@ def _own_studio(environment: Environment, tell: Tell) -> Studio | None:
     try:
         studio.check()
     except StudioUnavailable as error:
+        known = environment.riffle_home / KNOWN_STUDIO_FILE
+        if not known.is_file() or known.read_text("utf-8") != studio.url:
+            raise
         tell(f"{error} Riffle will keep trying.")
     return studio
 

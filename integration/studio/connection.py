@@ -86,7 +86,8 @@ class Connection:
         status = response.status_code
         if status >= 500 or status in (408, 429):
             raise StudioUnavailable(
-                f"Label Studio at {self.url} is failing or overloaded (HTTP {status}). If this lasts, read its log."
+                f"Label Studio at {self.url} is failing or overloaded (HTTP {status}). "
+                "If this lasts, read its log and check LABEL_STUDIO_URL."
             )
         if response.is_redirect:
             target = response.headers.get("location", "").partition("?")[0]

@@ -1,5 +1,6 @@
 """The `riffle` command. Each command imports what it needs when it runs, so that `riffle --help` is quick."""
 
+import io
 import sqlite3
 import sys
 from typing import Annotated
@@ -41,6 +42,8 @@ def _riffle(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results are piped into files, whatever the locale
     try:
         " ".join(sys.argv[1:]).encode()
     except UnicodeEncodeError:

@@ -69,9 +69,14 @@ def test_a_killed_server_resumes_with_no_task_doubled_and_no_translation_lost(st
     assert server.get("/trainings")["total"] == 1
 
 
-def test_a_project_says_that_label_studio_is_down_and_goes_on_when_it_is_back(start, serve, forward):
-    down = [True]
-    server = start(LABEL_STUDIO_URL=serve(lambda request: (503, {}, b"") if down else forward(request)))
+def test_a_project_says_that_label_studio_is_down_and_goes_on_when_it_is_back(start, riffle, serve, forward):
+    down = []
+    url = serve(lambda request: (503, {}, b"") if down else forward(request))
+    riffle("project", "pause", "shop")
+    start(LABEL_STUDIO_URL=url).stop()
+    down.append(True)
+    riffle("project", "resume", "shop")
+    server = start(LABEL_STUDIO_URL=url)
     eventually(lambda: server.get()["activity"].startswith("Waiting for Label Studio"))
     down.clear()
     assert server.await_round(1)["batch_tasks"] == 4

@@ -102,6 +102,13 @@ def test_a_busy_port_is_named(riffle):
     assert not Path("home").exists()
 
 
+def test_a_label_studio_address_that_has_never_answered_is_named(riffle, serve, monkeypatch):
+    monkeypatch.setenv("LABEL_STUDIO_URL", serve(lambda request: (503, {}, b"")))
+    monkeypatch.setenv("LABEL_STUDIO_API_KEY", "0" * 40)
+    assert "LABEL_STUDIO_URL" in riffle("serve", "--port", 0, status=1).err
+    assert not Path("home").exists()
+
+
 @pytest.mark.studio
 def test_a_wrong_label_studio_token_is_named(riffle, studio, monkeypatch):
     monkeypatch.setenv("LABEL_STUDIO_URL", studio.url)
