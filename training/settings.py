@@ -45,7 +45,7 @@ class TrainSettings(BaseModel):
         default=True, description="Replace, and never promote, a run whose output is empty, loops or copies the source."
     )
     label_smoothing: float = Field(
-        default=0.1, ge=0, lt=1, description="The share of each target's probability spread over the vocabulary."
+        default=0.0, ge=0, lt=1, description="The share of each target's probability spread over the vocabulary."
     )
     train_dropout: float | None = Field(
         default=None, ge=0, lt=1, description="Dropout while training; unset, it is the model's own."

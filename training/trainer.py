@@ -9,7 +9,7 @@ import torch
 
 from .contest.attempt import Course
 from .contest.contest import Contest
-from .contest.search import find_schedule
+from .contest.search import find_schedule, first_rate
 from .contest.soup import weights_of
 from .errors import ModelError
 from .evaluation import evaluate, respelled
@@ -46,7 +46,8 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) ->
     course, too_long = _course(translator, request)
     copies = [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     contest = Contest([translator, *copies], course, request.seed, progress)
-    schedule = find_schedule(contest, translator.family.learning_rate, request.remembered)
+    usual_rate = first_rate(translator.family.learning_rate, champion_dev.chrf)
+    schedule = find_schedule(contest, usual_rate, request.remembered)
     contest.run_shuffles(schedule)
     winner = contest.finish()
 

@@ -17,6 +17,13 @@ USUAL_EPOCHS, USUAL_PAIRS, MOST_FIRST_EPOCHS = 6, 200, 12
 REMEMBERED_WITHIN = 3.0
 """A schedule is searched again once the pairs per epoch have grown or shrunk by this factor."""
 
+ALREADY_GOOD_CHRF = 50.0
+
+
+def first_rate(family_rate: float, dev_chrf: float) -> float:
+    """A model that already translates the domain well has less to learn, and more to lose."""
+    return family_rate / FASTER if dev_chrf >= ALREADY_GOOD_CHRF else family_rate
+
 
 def find_schedule(contest: Contest, usual_rate: float, remembered: Schedule | None) -> Schedule:
     settings, pairs = contest.course.settings, contest.course.lessons.per_epoch

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from riffle.training.contest.search import find_schedule
+from riffle.training.contest.search import find_schedule, first_rate
 from riffle.training.results import Schedule
 from riffle.training.settings import TrainSettings
 from riffle.training.trainer import train
@@ -28,6 +28,10 @@ class Landscape:
 def test_the_search_finds_the_peak_in_either_direction(peak):
     found = find_schedule(Landscape(*peak), 1e-3, None)
     assert (found.learning_rate, found.epochs, found.pairs) == (*peak, 200)
+
+
+def test_a_model_that_is_already_good_starts_at_half_the_rate():
+    assert [first_rate(1e-3, chrf) for chrf in (12, 46, 54)] == [1e-3, 1e-3, 5e-4]
 
 
 def test_what_is_set_by_hand_is_not_searched():
