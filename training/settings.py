@@ -44,8 +44,12 @@ class TrainSettings(BaseModel):
     check_collapse: bool = Field(
         default=True, description="Replace, and never promote, a run whose output is empty, loops or copies the source."
     )
-    label_smoothing: float = Field(
-        default=0.0, ge=0, lt=1, description="The share of each target's probability spread over the vocabulary."
+    label_smoothing: float | None = Field(
+        default=None,
+        ge=0,
+        lt=1,
+        description="The share of each target's probability spread over the vocabulary; unset, 0.1, or none once the "
+        "champion's dev chrF++ is 50.",
     )
     train_dropout: float | None = Field(
         default=None, ge=0, lt=1, description="Dropout while training; unset, it is the model's own."

@@ -9,7 +9,7 @@ import torch
 
 from .contest.attempt import Course
 from .contest.contest import Contest
-from .contest.search import find_schedule, first_rate
+from .contest.search import find_schedule, first_rate, with_smoothing
 from .contest.soup import weights_of
 from .errors import ModelError
 from .evaluation import evaluate, respelled
@@ -20,6 +20,7 @@ from .metrics import gain_interval, score_outputs
 from .models.translator import Translator, load
 from .progress import Progress, silent
 from .results import Evaluation, Pair, TrainRequest, TrainResult
+from .settings import TrainSettings
 
 _DEV_LOSS_PAIRS = 64
 
@@ -43,7 +44,7 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) ->
         del translator
         translator = load(request.base, devices[0])
     added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
-    course, too_long = _course(translator, request)
+    course, too_long = _course(translator, request, with_smoothing(settings, champion_dev.chrf))
     copies = [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     contest = Contest([translator, *copies], course, request.seed, progress)
     usual_rate = first_rate(translator.family.learning_rate, champion_dev.chrf)
@@ -104,8 +105,7 @@ def _named(stage: str, progress: Progress) -> Progress:
     return lambda _, done, total: progress(stage, done, total)
 
 
-def _course(translator: Translator, request: TrainRequest) -> tuple[Course, list[str]]:
-    settings = request.settings
+def _course(translator: Translator, request: TrainRequest, settings: TrainSettings) -> tuple[Course, list[str]]:
     new, too_long = encode(translator, request.new)
     earlier, earlier_too_long = encode(translator, request.earlier)
     if settings.start_from == "base" or not request.new:

@@ -8,6 +8,7 @@ import math
 from typing import Literal
 
 from ..results import Schedule
+from ..settings import TrainSettings
 from .contest import Contest
 
 LONGER, FASTER = 5 / 3, 2.0
@@ -18,11 +19,18 @@ REMEMBERED_WITHIN = 3.0
 """A schedule is searched again once the pairs per epoch have grown or shrunk by this factor."""
 
 ALREADY_GOOD_CHRF = 50.0
+"""A model that already translates the domain this well has less to learn and more to lose, so it is trained gently."""
+USUAL_SMOOTHING = 0.1
 
 
 def first_rate(family_rate: float, dev_chrf: float) -> float:
-    """A model that already translates the domain well has less to learn, and more to lose."""
     return family_rate / FASTER if dev_chrf >= ALREADY_GOOD_CHRF else family_rate
+
+
+def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
+    if settings.label_smoothing is not None:
+        return settings
+    return settings.model_copy(update={"label_smoothing": 0.0 if dev_chrf >= ALREADY_GOOD_CHRF else USUAL_SMOOTHING})
 
 
 def find_schedule(contest: Contest, usual_rate: float, remembered: Schedule | None) -> Schedule:

@@ -123,7 +123,7 @@ class Run:
             self.micro_batch_tokens = min(largest, self.micro_batch_tokens) // 2
 
     def _backward(self, batch: Batch, weight: float) -> None:
-        smoothing = self.settings.label_smoothing
+        smoothing = self.settings.label_smoothing or 0.0
         loss = functional.cross_entropy(self._logits(batch), batch.labels, reduction="sum", label_smoothing=smoothing)
         (loss * weight).backward()
         self._loss_so_far += loss.detach()

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from riffle.training.contest.search import find_schedule, first_rate
+from riffle.training.contest.search import find_schedule, first_rate, with_smoothing
 from riffle.training.results import Schedule
 from riffle.training.settings import TrainSettings
 from riffle.training.trainer import train
@@ -30,8 +30,10 @@ def test_the_search_finds_the_peak_in_either_direction(peak):
     assert (found.learning_rate, found.epochs, found.pairs) == (*peak, 200)
 
 
-def test_a_model_that_is_already_good_starts_at_half_the_rate():
+def test_a_model_that_is_already_good_is_trained_gently():
     assert [first_rate(1e-3, chrf) for chrf in (12, 46, 54)] == [1e-3, 1e-3, 5e-4]
+    assert [with_smoothing(TrainSettings(), chrf).label_smoothing for chrf in (46, 54)] == [0.1, 0]
+    assert with_smoothing(TrainSettings(label_smoothing=0), 46).label_smoothing == 0
 
 
 def test_what_is_set_by_hand_is_not_searched():
