@@ -104,7 +104,7 @@ def _rows(units: Iterable[Unit], report: ImportReport) -> Iterator[tuple[object,
         if is_paired and not target:
             report.leave_out(unit.row, "no translation")
             continue
-        unused_targets += bool(unit.target) and not is_paired
+        unused_targets += bool(unit.target) and not is_paired and not unit.plural
         report.units += not unit.plural
         if report.units > MOST_UNITS:
             raise RiffleError(f"{report.name} has over {MOST_UNITS:,} units. Split it, and add each part.")
@@ -166,5 +166,5 @@ def _check_pairs(db: Database, project: Project, report: ImportReport) -> None:
     if suspect:
         examples = " ".join(f"Row {row}: {finding.message}" for row, finding in suspect[:3])
         report.warnings.append(
-            f"Of {counted(len(checked), 'pair')} checked, {len(suspect):,} look suspect. They are kept. {examples}"
+            f"Suspect, but kept: {len(suspect):,} of {counted(len(checked), 'pair')} checked. {examples}"
         )
