@@ -37,12 +37,13 @@ def read_curves(paths: Iterable[Path], score: str) -> list[list[Point]]:
     return [[curve[number] for number in sorted(curve)] for curve in curves.values()]
 
 
-def backtest(curves: list[list[Point]]) -> Iterator[Trial]:
+def backtest(curves: list[list[Point]], may_fall: bool = True) -> Iterator[Trial]:
     for index, curve in enumerate(curves):
         for cut in range(MIN_POINTS, len(curve)):
             last = curve[cut - 1]
             for ahead, actual in enumerate(curve[cut:], 1):
-                if actual.words > last.words and (made := forecast(curve[:cut], actual.words - last.words)):
+                made = forecast(curve[:cut], actual.words - last.words, may_fall)
+                if made and actual.words > last.words:
                     covered = made.low <= actual.chrf <= made.high
                     errors = made.chrf - actual.chrf, last.chrf - actual.chrf
                     yield Trial(index, ahead, *errors, covered, made.high - made.low)
@@ -73,7 +74,7 @@ def main() -> None:
     parser.add_argument("--score", choices=("dev_chrf", "test_chrf"), default="dev_chrf")
     parser.add_argument("--out", type=Path, default=RESULTS)
     arguments = parser.parse_args()
-    trials = list(backtest(read_curves(arguments.results, arguments.score)))
+    trials = list(backtest(read_curves(arguments.results, arguments.score), arguments.score == "test_chrf"))
     if not trials:
         parser.error(f"No curve is long enough to forecast and check. Simulate with --rounds {MIN_POINTS} or more.")
     report = {"all": summarise(trials)}

@@ -47,8 +47,11 @@ class Forecast:
     gain: float
 
 
-def forecast(points: Iterable[Point], more_words: int) -> Forecast | None:
-    """The score on the same dev set after `more_words`. None when there are too few rounds to tell."""
+def forecast(points: Iterable[Point], more_words: int, may_fall: bool = True) -> Forecast | None:
+    """The score on the same set after `more_words`. None when there are too few rounds to tell.
+
+    A dev score cannot fall where only a better model replaces the champion.
+    """
     if more_words < 0:
         raise ValueError(f"A forecast needs a number of words that is not negative, not {more_words}.")
     curve = _curve(points)
@@ -62,8 +65,7 @@ def forecast(points: Iterable[Point], more_words: int) -> Forecast | None:
     low, middle, high = np.clip(
         last.chrf + np.quantile(gains, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2]), 0, 100
     ).tolist()
-    # A worse model does not replace the champion, so no loss is expected, though the interval allows for one.
-    expected = max(middle, last.chrf)
+    expected, low = max(middle, last.chrf), low if may_fall else max(low, last.chrf)
     return Forecast(last.words + more_words, expected, low, max(high, expected), expected - last.chrf)
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from ..text import counted
 from .options import AsJson, Name
 from .output import say, show_items, show_json, show_table
 
@@ -109,7 +110,7 @@ def _status_lines(status: "Status") -> list[str]:
         facts["round"] = f"{status.round}, {status.step}: {status.batch_done} of {status.batch_tasks} tasks are in"
     for role in ("pool", "labeled", "dev", "test", "background"):
         if (amount := getattr(status, role)).segments or role in ("pool", "labeled"):
-            facts[role] = f"{amount.segments:,} segments, {amount.words:,} words"
+            facts[role] = f"{counted(amount.segments, 'segment')}, {counted(amount.words, 'word')}"
     limit = "" if spent.budget_words is None else f", of a budget of {spent.budget_words:,}"
     facts["words"] = f"{spent.paid_words:,} paid and {spent.open_words:,} out{limit}"
     if spent.paid_money is not None:

@@ -1,10 +1,12 @@
 """What templates may call."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 import langcodes
 from flask import request, url_for
+from markupsafe import Markup, escape
 
 from ..languages import direction
 from ..text import counted, ranges
@@ -24,6 +26,12 @@ def number(value: float | None, decimals: int = 0) -> str:
 def language(tag: str) -> str:
     name = langcodes.get(tag).display_name()
     return tag if name.startswith("Unknown") else name
+
+
+@site.app_template_filter()
+def prose(message: str) -> Markup:
+    """A message, with the settings and commands that it puts in backticks set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 @site.app_template_filter()

@@ -44,10 +44,8 @@ def curve(db: Database, project: Project, more_words: int | None = None) -> Curv
         more_words = ROUNDS_AHEAD * points[-1].words // max(1, points[-1].round) if points else 0
     if not 0 <= more_words <= MOST_WORDS:
         raise RiffleError(f"A forecast looks 0 to {MOST_WORDS:,} words ahead, not {more_words:,}.")
-    expected, lineage = (
-        forecast(comparable_points(db, project), more_words),
-        checkpoints.lineage(db, project.champion_id),
-    )
+    expected = forecast(comparable_points(db, project), more_words, may_fall=project.settings.always_promote)
+    lineage = checkpoints.lineage(db, project.champion_id)
     outlook = f"There are too few rounds to tell: a forecast needs {MIN_POINTS - 1} paid rounds on the same dev set."
     if expected:
         outlook = (

@@ -46,6 +46,11 @@ def test_a_forecast_stays_on_the_scale(scores, more_words):
     assert made.gain >= 0
 
 
+def test_a_score_that_cannot_fall_has_no_loss_in_its_interval():
+    points = curve(46, 56, 57, 57)
+    assert forecast(points, 500).low < 57 == forecast(points, 500, may_fall=False).low
+
+
 def test_negative_words_are_refused():
     with pytest.raises(ValueError, match="-5"):
         forecast(curve(1, 2, 3, 4), -5)

@@ -1,0 +1,7 @@
+from riffle.server.dashboard.formatting import prose
+
+
+def test_backticks_become_code_and_all_else_stays_text():
+    assert prose("Raise `rounds` for <b>`a<i>`</b>`") == (
+        "Raise <code>rounds</code> for &lt;b&gt;<code>a&lt;i&gt;</code>&lt;/b&gt;`"
+    )
