@@ -6,7 +6,8 @@ power-law curves and noise levels by how well each explains the rounds, and its 
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -55,13 +56,14 @@ def forecast(points: Iterable[Point], more_words: int, may_fall: bool = True) ->
     if more_words < 0:
         raise ValueError(f"A forecast needs a number of words that is not negative, not {more_words}.")
     curve = _curve(points)
-    if len(curve) < MIN_POINTS:
+    learning = _since_take_off(curve)
+    if len(learning) < MIN_POINTS:
         return None
     last = curve[-1]
     if more_words == 0:
         return Forecast(last.words, last.chrf, last.chrf, last.chrf, 0.0)
-    kept = np.unique(np.linspace(0, len(curve) - 1, _MOST_POINTS).round().astype(int))
-    gains = _draw_gains([curve[index] for index in kept], more_words)
+    kept = np.unique(np.linspace(0, len(learning) - 1, _MOST_POINTS).round().astype(int))
+    gains = _draw_gains([learning[index] for index in kept], more_words)
     low, middle, high = np.clip(
         last.chrf + np.quantile(gains, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2]), 0, 100
     ).tolist()
@@ -82,6 +84,14 @@ def _curve(points: Iterable[Point]) -> list[Point]:
     """Training again on the same words is not a further point: the later score stands."""
     latest = {point.words: point for point in points if math.isfinite(point.chrf)}
     return [latest[words] for words in sorted(latest)]
+
+
+def _since_take_off(curve: list[Point]) -> list[Point]:
+    """In a language that is new to the model, the first rounds can gain nothing, and say nothing of the later ones."""
+    flat = list(takewhile(lambda point: point.chrf == curve[0].chrf, curve))
+    if len(flat) < 2:
+        return curve
+    return [replace(point, words=point.words - flat[-1].words) for point in curve[len(flat) - 1 :]]
 
 
 def _draw_gains(curve: list[Point], more_words: int) -> np.ndarray:

@@ -46,7 +46,10 @@ def curve(db: Database, project: Project, more_words: int | None = None) -> Curv
         raise RiffleError(f"A forecast looks 0 to {MOST_WORDS:,} words ahead, not {more_words:,}.")
     expected = forecast(comparable_points(db, project), more_words, may_fall=project.settings.always_promote)
     lineage = checkpoints.lineage(db, project.champion_id)
-    outlook = f"There are too few rounds to tell: a forecast needs {MIN_POINTS - 1} paid rounds on the same dev set."
+    outlook = (
+        f"There are too few rounds to tell: a forecast needs {MIN_POINTS - 1} paid rounds on the same dev set, "
+        "counted from the first that improves the model."
+    )
     if expected:
         outlook = (
             f"{more_words:,} more words should bring dev chrF++ to about {expected.chrf:.1f} "

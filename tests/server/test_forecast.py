@@ -19,6 +19,12 @@ def test_too_few_rounds_give_no_forecast():
     assert forecast(points, 500) == forecast(points[::-1], 500) is not None
 
 
+def test_rounds_before_the_first_gain_do_not_count():
+    assert forecast(curve(15, 15, 15, 15, 17), 500) is None
+    late, early = forecast(curve(15, 15, 15, 20, 23, 25), 500), forecast(curve(15, 20, 23, 25), 500)
+    assert (late.words, late.gain) == (3000, early.gain)
+
+
 def test_a_clean_curve_is_continued_with_less_certainty_further_out():
     def truth(words):
         return 40 + 5 * math.log1p(words / 400)
@@ -33,12 +39,12 @@ def test_a_clean_curve_is_continued_with_less_certainty_further_out():
 
 
 def test_a_flat_curve_promises_little_and_noise_widens_the_interval():
-    flat, noisy = forecast(curve(*[50] * 7), 1000), forecast(curve(50, 54, 47, 53, 46, 54, 50), 1000)
+    flat, noisy = forecast(curve(49.9, *[50] * 6), 1000), forecast(curve(50, 54, 47, 53, 46, 54, 50), 1000)
     assert flat.gain < 0.1
     assert 0.2 < flat.high - flat.low < (noisy.high - noisy.low) / 2
 
 
-@pytest.mark.parametrize("scores", [(0, 0, 0, 0), (60, 80, 95, 100), (50, 40, 30, 1), tuple(range(90))])
+@pytest.mark.parametrize("scores", [(1, 0, 0, 0), (60, 80, 95, 100), (50, 40, 30, 1), tuple(range(90))])
 @pytest.mark.parametrize("more_words", [0, 1, 10**9])
 def test_a_forecast_stays_on_the_scale(scores, more_words):
     made = forecast(curve(*scores), more_words)
