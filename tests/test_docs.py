@@ -45,7 +45,7 @@ def test_every_route_is_documented(office):
 def test_every_setting_is_documented_with_its_default():
     fields = {name: field for group in GROUPS.values() for name, field in group.model_fields.items()}
     defaults = {name: "" if field.default is None else json.dumps(field.default) for name, field in fields.items()}
-    rows = re.findall(r"^\| `(\w+)` \| ?(.*?) \|", page("settings.md"), re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| ([^|]*?) ?\|", page("settings.md"), re.MULTILINE)
     assert dict(rows) == {name: default.strip('"') for name, default in defaults.items()}
 
 

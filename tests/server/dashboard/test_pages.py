@@ -58,7 +58,7 @@ def test_a_lead_creates_a_project_previews_a_sheet_and_starts(office, visit, tin
 
 
 def test_the_overview_follows_the_rounds_to_a_forecast(office, visit):
-    shop = office(shuffles=2).stock().start().finish_round()
+    shop = office(shuffles=2, epochs=20).stock().start().finish_round()
     page = visit(shop)
     follow(page, "shop")
     says(page, "too few rounds")
