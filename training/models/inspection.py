@@ -53,6 +53,12 @@ def inspect_model(spec: ModelSpec) -> ModelInfo:
     return ModelInfo(family.name, licence, notices)
 
 
+def check_reachable(location: str) -> None:
+    """A well-known model is inspected without the hub, and its tokenizer's own error would not name the cause."""
+    if _well_known(location):
+        _find(location, "config.json")
+
+
 def is_non_commercial(licence: str) -> bool:
     return "-nc" in licence.lower()
 

@@ -15,7 +15,7 @@ from .direction import plan_direction
 from .embedding_rows import follow_vocabulary
 from .families import MARIAN, MBART50, NLLB, Family
 from .folders import writing
-from .inspection import family_of
+from .inspection import check_reachable, family_of
 from .spec import ModelSpec, write_spec
 from .vocabulary import token_ids, with_tokens
 
@@ -143,6 +143,7 @@ class Translator:
 
 def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     """In float32, ready to decode. A language that the model lacks is added, with a line in `notices`."""
+    check_reachable(spec.location)
     family = family_of(spec.location)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

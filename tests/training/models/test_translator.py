@@ -215,3 +215,10 @@ def test_damaged_or_missing_weights_are_refused(folders, tmp_path):
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(ModelError, match="Could not load"):
         load(spec)
+
+
+def test_a_well_known_model_that_cannot_be_downloaded_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(ModelError, match="the Hugging Face hub did not give a model"):
+        load(ModelSpec("facebook/m2m100_418M", "en", "ht"))
