@@ -42,8 +42,7 @@ def backtest(curves: list[list[Point]], may_fall: bool = True) -> Iterator[Trial
         for cut in range(MIN_POINTS, len(curve)):
             last = curve[cut - 1]
             for ahead, actual in enumerate(curve[cut:], 1):
-                made = forecast(curve[:cut], actual.words - last.words, may_fall)
-                if made and actual.words > last.words:
+                if actual.words > last.words and (made := forecast(curve[:cut], actual.words - last.words, may_fall)):
                     covered = made.low <= actual.chrf <= made.high
                     errors = made.chrf - actual.chrf, last.chrf - actual.chrf
                     yield Trial(index, ahead, *errors, covered, made.high - made.low)

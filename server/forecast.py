@@ -67,7 +67,9 @@ def forecast(points: Iterable[Point], more_words: int, may_fall: bool = True) ->
     low, middle, high = np.clip(
         last.chrf + np.quantile(gains, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2]), 0, 100
     ).tolist()
-    expected, low = max(middle, last.chrf), low if may_fall else max(low, last.chrf)
+    expected = max(middle, last.chrf)  # More words are never expected to do harm.
+    if not may_fall:
+        low = max(low, last.chrf)
     return Forecast(last.words + more_words, expected, low, max(high, expected), expected - last.chrf)
 
 
