@@ -8,7 +8,7 @@ COPY constraints.txt /tmp/constraints.txt
 RUN pip install -c /tmp/constraints.txt --extra-index-url "https://download.pytorch.org/whl/${TORCH}" torch
 
 COPY . /tmp/riffle
-RUN pip install -c /tmp/constraints.txt "/tmp/riffle[export]" \
+RUN pip install -c /tmp/constraints.txt "/tmp/riffle[export,cluster]" \
     && rm -r /tmp/riffle \
     && useradd --uid 1000 --create-home riffle \
     && install -d -o riffle -g riffle /data
@@ -23,4 +23,4 @@ HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
     CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8400/health', timeout=8)"]
 
 ENTRYPOINT ["riffle"]
-CMD ["serve", "--host", "0.0.0.0", "--port", "8400"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "8400", "--no-logins"]

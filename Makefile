@@ -26,6 +26,6 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Riffle needs Python 3.11 or newer. Name one: make PYTHON=python3.11 ...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --no-compile -c constraints.txt uv torch
-	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e '.[studio,export,dev]'
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e '.[studio,export,cluster,dev]'
 	@$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true  # a few files are for newer Pythons
 	touch $@

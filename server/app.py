@@ -7,6 +7,8 @@ from apiflask import APIFlask
 from pydantic import BaseModel
 
 from . import api, background, dashboard, hooks, web
+from .access import requests
+from .operations import metrics
 from .services import Services
 from .uploads import MOST_UPLOAD_BYTES
 
@@ -31,6 +33,8 @@ def create_app(services: Services) -> APIFlask:
         services.db.value("SELECT 1 FROM projects")
         return Health(status="ok", version=app.version)
 
+    metrics.register(app)
+    requests.register(app)
     api.register(app)
     dashboard.register(app)
     app.register_blueprint(hooks.blueprint)

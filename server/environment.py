@@ -1,11 +1,16 @@
 """Settings of the machine, as opposed to those of a project."""
 
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .errors import RiffleError
+
+if TYPE_CHECKING:
+    from .jobs.records import Cluster
 
 WEB_ADDRESS = r"^https?://[^\s/]+\S*$"
 
@@ -32,6 +37,41 @@ class Environment(BaseSettings):
     riffle_notify_url: str | None = Field(
         default=None, pattern=WEB_ADDRESS, description="Where events are posted, for projects with no `notify_url`."
     )
+    riffle_allowed_models: str = Field(
+        default="", description="Hub names, patterns or folders that callers over HTTP may name, with commas between."
+    )
+    riffle_allowed_urls: str = Field(
+        default="", description="Addresses at or under which they may set `notify_url`, with commas between."
+    )
+    riffle_trusted_proxy: str | None = Field(
+        default=None, description="The IP address of a reverse proxy whose X-Forwarded-For is believed."
+    )
+    riffle_retry_seconds: float = Field(
+        default=30, gt=0, le=86_400, description="The wait after a step fails; it is four times as long the next time."
+    )
+    riffle_log_format: Literal["json", "text"] | None = Field(
+        default=None, description="Unset, text on a terminal and JSON elsewhere."
+    )
+    riffle_log_level: Literal["debug", "info", "warning", "error"] = Field(
+        default="info", description="`debug` adds a line for each request."
+    )
+    riffle_job_silence_minutes: float = Field(
+        default=60, gt=0, le=100_000, description="A job that reports no progress for this long is ended as hung."
+    )
+    riffle_ray_address: str | None = Field(default=None, description="A Ray cluster, such as 10.0.0.5:6379.")
+    riffle_ray_cpus: float = Field(default=1, gt=0, le=1024, description="Cores for each Ray task.")
+    riffle_ray_gpus: float | None = Field(
+        default=None, ge=0, le=1, description="GPUs for each Ray task; unset, 1 if the cluster has any."
+    )
+    riffle_ray_jobs: int = Field(default=2, ge=1, le=256, description="Jobs that use the cluster at once.")
+
+    def cluster(self, address: str | None = None) -> "Cluster | None":
+        from .jobs.records import Cluster
+
+        address = address or self.riffle_ray_address
+        if address and not find_spec("ray"):
+            raise RiffleError("A Ray address is set, but Ray is missing. Run: pip install 'riffle-mt[cluster]'")
+        return Cluster(address, self.riffle_ray_cpus, self.riffle_ray_gpus) if address else None
 
 
 def read_environment() -> Environment:

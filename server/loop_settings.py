@@ -24,8 +24,9 @@ class _Group(BaseModel):
 
 
 class RoundSettings(_Group):
-    preset: Literal["default", "paper"] = Field(
-        default="default", description="`paper` is the ordering paper's recipe. Other settings apply on top of it."
+    preset: Literal["default", "paper", "zhao"] = Field(
+        default="default",
+        description="The recipe of the ordering paper, or of Zhao et al. Other settings apply on top of it.",
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seeds the picks and the shuffles.")
     related_lang: str | None = Field(
@@ -75,6 +76,22 @@ class RoundSettings(_Group):
         if window is not None:
             parse_window(window)
         return window
+
+
+class BackTranslationSettings(_Group):
+    back_translation: Literal["off", "all", "active", "active++"] = Field(
+        default="off", description="Learn from synthetic pairs after each round; it needs monolingual text."
+    )
+    reverse_model: str | None = Field(
+        default=None, description="The model that the target-to-source direction starts from; unset, the base model."
+    )
+    synthetic_share: float = Field(
+        default=0.25, gt=0, le=1, description="The share of the machine translations that `active` keeps."
+    )
+    synthetic_limit: int = Field(
+        default=20_000, ge=0, description="Texts translated each way in a round, drawn by seed; 0 means all."
+    )
+    synthetic_epochs: int = Field(default=1, ge=1, le=1000, description="Passes over synthetic and human pairs.")
 
 
 class BudgetSettings(_Group):

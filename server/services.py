@@ -1,8 +1,9 @@
 """What the API and the dashboard are given to work with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from .environment import Environment, read_environment
 from .jobs.runner import Runner
 from .loop.context import Loop
 from .store.database import Database
@@ -28,6 +29,7 @@ class Services:
     """For trying the model while another trains."""
     studio: StudioAccess | None = None
     poll_soon: Callable[[Project], None] = lambda project: None
+    environment: Environment = field(default_factory=read_environment)
 
     @property
     def workspace(self) -> Workspace:

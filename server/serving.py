@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask
@@ -29,6 +30,7 @@ from .workspace import Workspace
 WEB_THREADS = 8
 WATCH_SECONDS = 5
 KNOWN_STUDIO_FILE = "studio-url"
+WEBHOOK_FILE = "webhook-url"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_STUDIO = (
     "There is no Label Studio, so batches can go out only as sheets. Run: pip install 'riffle-mt[studio]', "
@@ -81,7 +83,10 @@ def serving(
     with ExitStack() as stack:
         # What can be refused comes first, so that a mistake leaves no workspace behind.
         listener = stack.enter_context(_listen(host, port))
-        studio = _own_studio(environment, tell) if use_studio else None
+        studio = own_studio(environment) if use_studio else None
+        if studio:
+            _check(environment, studio, tell)
+        cluster = environment.cluster()
         workspace = Workspace(environment.riffle_home)
         stack.enter_context(workspace.serving())
         if studio:
@@ -93,13 +98,22 @@ def serving(
             studio = Studio(local.url, local.api_key)
         elif use_studio and studio is None:
             tell(NO_STUDIO)
-        desk = studio and StudioDesk(workspace, studio, _webhook_base(environment, studio, url))
-        runner, quick_runner = ProcessRunner(), ProcessRunner(["cpu"])
+        webhook_base = studio and _webhook_base(environment, studio, url)
+        (workspace.home / WEBHOOK_FILE).write_text(webhook_base or "", "utf-8")
+        desk = studio and StudioDesk(workspace, studio, webhook_base)
+        silence = 60 * environment.riffle_job_silence_minutes
+        runner = ProcessRunner(
+            cluster=cluster, at_once=cluster and environment.riffle_ray_jobs, silence_seconds=silence
+        )
+        quick_runner = ProcessRunner(["cpu"], silence_seconds=silence)
         loop = Loop(workspace, runner, desk)
         scheduler = Scheduler(loop, environment)
-        services = Services(loop, quick_runner, studio and _access(environment, studio, local), scheduler.poll_soon)
+        access = studio and _access(environment, studio, local)
+        services = Services(loop, quick_runner, access, scheduler.poll_soon, environment)
         app = create_app(services)
-        web = create_server(app, sockets=[listener.dup()], threads=WEB_THREADS, ident="riffle")
+        web = create_server(
+            app, sockets=[listener.dup()], threads=WEB_THREADS, ident="riffle", **_behind_proxy(environment)
+        )
         threading.Thread(target=web.run, name="riffle-web", daemon=True).start()
         for stop in (runner.close, quick_runner.close, scheduler.stop):
             stack.callback(stop)
@@ -123,14 +137,17 @@ def _address(host: str, port: int) -> str:
     return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
 
 
-def _own_studio(environment: Environment, tell: Tell) -> Studio | None:
-    """No answer from an address that has never answered is a mistake. Otherwise Label Studio is only down."""
+def own_studio(environment: Environment) -> Studio | None:
     url, key = environment.label_studio_url, environment.label_studio_api_key
     if not url and not key:
         return None
     if not url or not key:
         raise RiffleError("Set both LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY, or neither for a local Label Studio.")
-    studio = Studio(url, key)
+    return Studio(url, key)
+
+
+def _check(environment: Environment, studio: Studio, tell: Tell) -> None:
+    """No answer from an address that has never answered is a mistake. Otherwise Label Studio is only down."""
     try:
         studio.check()
     except StudioUnavailable as error:
@@ -138,7 +155,12 @@ def _own_studio(environment: Environment, tell: Tell) -> Studio | None:
         if not known.is_file() or known.read_text("utf-8") != studio.url:
             raise
         tell(f"{error} Riffle will keep trying.")
-    return studio
+
+
+def _behind_proxy(environment: Environment) -> dict[str, Any]:
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    proxy = environment.riffle_trusted_proxy
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
 def _webhook_base(environment: Environment, studio: Studio, url: str) -> str | None:

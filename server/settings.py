@@ -12,11 +12,13 @@ from ..training import settings as training
 from ..training.decoding import settings as decoding
 from . import loop_settings
 from .errors import RiffleError
-from .loop_settings import BudgetSettings, RoundSettings, TeamSettings
+from .loop_settings import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
 
 DEFAULT_MODEL = "facebook/m2m100_418M"
 PAPER_MODEL = "facebook/mbart-large-50"
 PAPER = selection.PAPER | training.PAPER | decoding.PAPER | loop_settings.PAPER
+ZHAO = PAPER | decoding.ZHAO_BEAM | {"dev_metric": "bleu", "keep_optimizer": True, "delfy_labeled_decay": 1.0}
+PRESETS = {"paper": PAPER, "zhao": ZHAO}
 
 GROUPS: dict[str, type[BaseModel]] = {
     "Rounds": RoundSettings,
@@ -25,12 +27,14 @@ GROUPS: dict[str, type[BaseModel]] = {
     "Selection": selection.SelectionSettings,
     "Training": training.TrainSettings,
     "Decoding": decoding.DecodeSettings,
+    "Back-translation": BackTranslationSettings,
 }
 
 Group = TypeVar("Group", bound=BaseModel)
 
 
 class ProjectSettings(
+    BackTranslationSettings,
     decoding.DecodeSettings,
     training.TrainSettings,
     selection.SelectionSettings,
@@ -48,7 +52,7 @@ class ProjectSettings(
 
 def resolve(overrides: Mapping[str, Any]) -> ProjectSettings:
     """The defaults, under the preset, under what the user set."""
-    preset = dict(PAPER) if overrides.get("preset") == "paper" else {}
+    preset = dict(PRESETS.get(str(overrides.get("preset")), {}))
     if overrides.get("round_words"):
         preset.pop("round_sentences", None)
     try:

@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+import re
 import unicodedata
+
+_SECRET = re.compile(r"riffle_[\w-]{40,}|eyJ[\w-]+\.[\w-]+\.[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
 
 
 def normalize(text: str) -> str:
@@ -20,6 +23,11 @@ def fingerprint(*values: object) -> str:
 
 def same_person(first: str | None, second: str | None) -> bool:
     return normalize(first or "").casefold() == normalize(second or "").casefold()
+
+
+def without_secrets(text: str) -> str:
+    """Without Riffle's tokens, Label Studio's personal ones, and the logins of addresses."""
+    return _SECRET.sub("[secret]", text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """The folder that holds everything: the database, the checkpoints and copies of the imported files."""
 
+import shutil
 import sqlite3
 import threading
 from contextlib import AbstractContextManager
@@ -8,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from .errors import Conflict, NotFound, RiffleError
-from .store.database import Database, migrate
+from .store.database import Database, check_format, migrate
 
 DATABASE_FILE = "riffle.db"
 
@@ -17,17 +18,24 @@ class Workspace:
     def __init__(self, home: Path, *, create: bool = True) -> None:
         self.home = home.resolve()
         self._local = threading.local()
+        self.unwritable = ""
+        """Why the server's last write failed. It is kept here because the database cannot hold it."""
         if not create and not (self.home / DATABASE_FILE).exists():
             raise NotFound(
                 f"There is no workspace in {self.home}. Create a project there, or set RIFFLE_HOME to your workspace."
             )
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            check_format(self.db)
             with self.lock("migrations"):
                 migrate(self.db)
+        except RiffleError:
+            self.db.close()
+            raise
         except (OSError, sqlite3.DatabaseError) as error:
             raise RiffleError(
-                f"{self.home} cannot be used as a workspace: {error}. Check the folder, or set RIFFLE_HOME to another."
+                f"{self.home} cannot be used as a workspace: {error}. "
+                "Check the folder, restore a backup, or set RIFFLE_HOME."
             ) from error
 
     @property
@@ -47,6 +55,9 @@ class Workspace:
 
     def signals_path(self, folder: str) -> Path:
         return self.folder("signals") / folder
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self.home).free
 
     def lock(self, name: str) -> FileLock:
         """Excludes other threads and processes, and is freed when its holder dies."""

@@ -2,7 +2,9 @@ import pytest
 
 from tests.support.tiny_models import tiny_model
 
-pytest_plugins = [f"tests.support.{name}" for name in ("browser", "commands", "projects", "servers", "studio")]
+pytest.register_assert_rewrite("tests.support.witness", "tests.support.kills")
+SUPPORT = ("browser", "commands", "cluster", "projects", "servers", "studio", "live")
+pytest_plugins = [f"tests.support.{name}" for name in SUPPORT]
 
 
 @pytest.fixture(scope="session")

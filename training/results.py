@@ -104,3 +104,28 @@ class TrainResult(_Record):
     too_long: list[str]
     """Sources of the pairs that were left out of training, because a side is longer than the model takes."""
     search: list[Trial] = []
+
+
+class OrderedRun(_Record):
+    pairs: list[Pair]
+    """In the order of every epoch."""
+    settings: TrainSettings
+    decoding: DecodeSettings
+    dropout_seed: int
+    scored: dict[str, list[Pair]]
+    """The sets to score at the end, by name."""
+    snapshots: int = 0
+    """How often, after the first step, `watched` is translated and `embedded` is embedded."""
+    watched: list[str] = []
+    embedded: list[str] = []
+
+
+class Snapshot(_Record):
+    step: int
+    outputs: list[str]
+    embeddings: list[list[float]]
+
+
+class OrderedResult(_Record):
+    scores: dict[str, Evaluation]
+    snapshots: list[Snapshot]

@@ -11,6 +11,7 @@ from .contest.attempt import Course
 from .contest.contest import Contest
 from .contest.search import find_schedule, first_rate, with_smoothing
 from .contest.soup import weights_of
+from .crew import Hire
 from .errors import ModelError
 from .evaluation import evaluate, respelled
 from .fitting.optimizer import read_state, write_state
@@ -25,10 +26,12 @@ from .settings import TrainSettings
 _DEV_LOSS_PAIRS = 64
 
 
-def train(request: TrainRequest, devices: Sequence[str], progress: Progress = silent) -> TrainResult:
-    """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share out `devices`."""
+def train(
+    request: TrainRequest, devices: Sequence[str], progress: Progress = silent, hire: Hire | None = None
+) -> TrainResult:
+    """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share `devices` or a crew."""
     try:
-        return _train(_prepared(request), devices, progress)
+        return _train(_prepared(request), devices, progress, hire)
     except torch.OutOfMemoryError:
         raise ModelError(
             "The device ran out of memory, and smaller micro-batches cannot help. "
@@ -36,7 +39,7 @@ def train(request: TrainRequest, devices: Sequence[str], progress: Progress = si
         ) from None
 
 
-def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) -> TrainResult:
+def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hire: Hire | None) -> TrainResult:
     settings = request.settings
     translator = load(request.champion, devices[0])
     champion_dev = _champion_dev(translator, request, progress)
@@ -45,8 +48,8 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress) ->
         translator = load(request.base, devices[0])
     added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
     course, too_long = _course(translator, request, with_smoothing(settings, champion_dev.chrf))
-    copies = [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
-    contest = Contest([translator, *copies], course, request.seed, progress)
+    copies = [] if hire else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
+    contest = Contest([translator, *copies], course, request.seed, progress, hire and hire(translator))
     usual_rate = first_rate(translator.family.learning_rate, champion_dev.chrf)
     schedule = find_schedule(contest, usual_rate, request.remembered)
     contest.run_shuffles(schedule)

@@ -10,7 +10,7 @@ from .connection import URL_FIX, Connection, Refused
 from .errors import StudioError
 from .polling import read_changes
 from .records import Changes, OutgoingTask, Screen
-from .screens import MODEL_VERSION, draft_result, read_result, task_payload
+from .screens import MODEL_VERSION, SOURCE_KEY, draft_result, read_result, task_payload
 from .tasks import UNANSWERED, UNTOUCHED, ProjectTasks, Task, chunks, uid_of
 
 AT_WORK = timedelta(minutes=30)  # someone seen this recently may have a task on their screen
@@ -66,6 +66,26 @@ class Studio:
         """Those of `uids` that have no task."""
         wanted = set(uids)
         return wanted - {uid_of(task) for task in self._tasks(project_id).with_uids(wanted)}
+
+    def waiting(self, project_id: int) -> set[str]:
+        """The uids of the unanswered tasks. Unanswered copies of a task are deleted on the way."""
+        uids = {uid for task in self._tasks(project_id).matching(UNANSWERED) if (uid := uid_of(task))}
+        with self._publishing:
+            self._drop_copies(project_id, sorted(uids))
+        return uids
+
+    def published(self, project_id: int, uids: Iterable[str]) -> list[OutgoingTask]:
+        """The tasks with their sources and drafts, as far as they can be read back."""
+        found = []
+        for task in self._tasks(project_id).with_uids(uids, fields=["predictions"]):
+            drafts = (read_result(dict(each)["result"], skipped=False)[1] for each in task["predictions"])
+            if isinstance(source := task["data"].get(SOURCE_KEY), str):
+                found.append(OutgoingTask(task["data"]["uid"], source, next(drafts, None)))
+        return found
+
+    def call_back(self, url: str) -> None:
+        """Have Label Studio send one webhook to `url`, from a project that is deleted again."""
+        projects.call_back(self._connection, url)
 
     def refresh_drafts(self, project_id: int, drafts: Mapping[str, str], model: str) -> set[str]:
         """Replace the drafts of tasks that nobody has opened, and return their uids."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 TIMEOUT = httpx.Timeout(60, connect=5)
+LONGEST_RETRY_AFTER = 600
 URL_FIX = "Set LABEL_STUDIO_URL to the address of its front page, with nothing after it, such as http://localhost:8080."
 TOKEN_FIX = "Set LABEL_STUDIO_API_KEY to a personal access token, from Account & Settings in Label Studio."
 
@@ -85,10 +86,13 @@ class Connection:
         """Catch what proxies and other programs answer, which the SDK would take for Label Studio's word."""
         status = response.status_code
         if status >= 500 or status in (408, 429):
-            raise StudioUnavailable(
+            error = StudioUnavailable(
                 f"Label Studio at {self.url} is failing or overloaded (HTTP {status}). "
                 "If this lasts, read its log and check LABEL_STUDIO_URL."
             )
+            if (asked := response.headers.get("retry-after", "")).isdecimal():
+                error.retry_after = min(float(asked), LONGEST_RETRY_AFTER)
+            raise error
         if response.is_redirect:
             target = response.headers.get("location", "").partition("?")[0]
             raise StudioError(f"{self.url} redirects to {target}. {URL_FIX}")

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 from .errors import StudioError
 
 HOST = "127.0.0.1"
+DATABASE_FILE = "label_studio.sqlite3"
 START_TIMEOUT_SECONDS = 600  # an upgrade runs migrations, perhaps beside a training job
 LOCK_SECONDS = 15 * 60  # how long an abandoned tab keeps a task from the others; Label Studio's default is a day
 
@@ -154,7 +155,7 @@ class LocalStudio:
         settings = {
             "BASE_DATA_DIR": str(self.folder),
             "DJANGO_DB": "sqlite",
-            "DATABASE_NAME": str(self.folder / "label_studio.sqlite3"),
+            "DATABASE_NAME": str(self.folder / DATABASE_FILE),
             "HOST": self._public_url,
             "CSRF_TRUSTED_ORIGINS": self._public_url,
             "SESSION_COOKIE_SECURE": "1" if self._public_url.startswith("https:") else "0",

@@ -64,7 +64,7 @@ def prepare_database() -> None:
     connection = import_module("django.db").connection
     executor_class = import_module("django.db.migrations.executor").MigrationExecutor
     executor = executor_class(connection)
-    if not connection.introspection.table_names():
+    if connection.vendor == "sqlite" and not connection.introspection.table_names():
         create_final_schema(connection, executor)
     elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
         import_module("django.core.management").call_command("migrate", verbosity=0)

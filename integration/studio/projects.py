@@ -62,14 +62,26 @@ def ensure_prefill(connection: Connection, project_id: int) -> None:
         connection.call(lambda sdk: sdk.projects.update(project_id, **PREFILL), project_id)
 
 
-def ensure_webhook(connection: Connection, project_id: int, url: str, secret: str) -> None:
+def call_back(connection: Connection, url: str) -> None:
+    project_id = connection.call(lambda sdk: sdk.projects.create(title="Riffle's webhook check")).id
+    assert project_id is not None
+    try:
+        ensure_webhook(connection, project_id, url, "(no secret)", ["PROJECT_UPDATED"])
+        connection.call(lambda sdk: sdk.projects.update(project_id, description="This can be deleted."))
+    finally:
+        connection.call(lambda sdk: sdk.projects.delete(project_id))
+
+
+def ensure_webhook(
+    connection: Connection, project_id: int, url: str, secret: str, actions: list[Any] = WEBHOOK_ACTIONS
+) -> None:
     connection.call(lambda sdk: sdk.projects.get(project_id), project_id)
     hooks = connection.call(lambda sdk: sdk.webhooks.list(project=str(project_id)))
     ours = [hook.id for hook in hooks if hook.id and WEBHOOK_SECRET_HEADER in (hook.headers or {})]
     settings: dict[str, Any] = {
         "url": url,
         "headers": {WEBHOOK_SECRET_HEADER: secret},
-        "actions": WEBHOOK_ACTIONS,  # an update without them empties the list
+        "actions": actions,  # an update without them empties the list
         "send_for_all_actions": False,
         "send_payload": False,  # it is sent while the translator waits, and only says "poll now"
         "is_active": True,

@@ -10,17 +10,18 @@ from ..errors import Conflict
 from ..loop.base import ensure_champion
 from ..loop.context import Loop
 from ..loop.scoring import score
-from ..store import checkpoints, translations
+from ..store import checkpoints, synthetic, translations
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
+from ..text import counted
 
-TextRole = Literal["pool", "labeled", "dev", "test", "background"]
+TextRole = Literal["pool", "labeled", "dev", "test", "background", "synthetic"]
 ModelFormat = Literal["transformers", "ctranslate2"]
 
 CHECKED_SOURCES = 32
 
-_PAID_ORIGINS = {"human": "paid translators", "oracle": "a simulated oracle", "synthetic": "a model"}
+_PAID_ORIGINS = {"human": "paid translators", "oracle": "a simulated oracle"}
 
 
 def export_text(db: Database, project: Project, role: TextRole, out: Path) -> int:
@@ -47,6 +48,8 @@ def export_model(loop: Loop, project: Project, out: Path, format: ModelFormat = 
 def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
     if role == "background":
         return (Unit(*label.pair) for label in translations.background(db, project))
+    if role == "synthetic":
+        return (Unit(*pair, note="synthetic: one side is a model's") for pair in synthetic.every(db, project.id))
     rows = db.conn.execute(
         """SELECT s.text, t.text, NULL, o.context, o.note FROM segments s NOT INDEXED
         LEFT JOIN translations t ON t.id = s.translation_id
@@ -78,6 +81,8 @@ def _card(loop: Loop, project: Project, champion: Checkpoint) -> ModelCard:
     ]
     rules = ", ".join(f"{old} to {new}" for old, new in project.settings.spelling.items())
     notes = [f"Its scores were measured after these spelling rules: {rules}."] if rules else []
+    if count := checkpoints.synthetic_pairs_learned(loop.db, champion.id):
+        notes.append(f"It also learned {counted(count, 'synthetic pair')}, in which one side is a model's translation.")
     model = Path(project.model).name if Path(project.model).is_absolute() else project.model
     return ModelCard(
         project.name, project.source_lang, project.target_lang, model, project.model_licence, data, lines, notes

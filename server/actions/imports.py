@@ -34,6 +34,8 @@ def add(
     """Adding the same file in the same way again changes nothing."""
     db, report = workspace.db, ImportReport(name=path.name, role=role)
     options = in_languages(project, options).model_copy(update={"need_targets": role in PAIRED_ROLES})
+    if role == "monolingual":
+        options = options.model_copy(update={"source_lang": project.target_lang, "target_lang": project.source_lang})
     with workspace.lock(f"imports-{project.id}"):
         folder = workspace.folder("imports") / f"{project.id}-{uuid.uuid4().hex[:12]}"
         try:

@@ -52,12 +52,23 @@ def check_new(
     if not _NAME.fullmatch(name):
         raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
     source_lang, target_lang = checked_direction(source_lang, target_lang)
-    overrides = merge({}, settings)
+    overrides = _with_reverse_model_checked(merge({}, settings), {}, source_lang, target_lang)
     resolved = resolve(overrides)
-    model = model or resolved.default_model
-    location = str(Path(model).resolve()) if Path(model).is_dir() else model
-    spec = ModelSpec(location, source_lang, target_lang, resolved.related_lang)
+    spec = ModelSpec(_located(model or resolved.default_model), source_lang, target_lang, resolved.related_lang)
     return Blueprint(name, spec, inspect_model(spec), overrides)
+
+
+def _located(model: str) -> str:
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
+
+
+def _with_reverse_model_checked(
+    overrides: dict[str, Any], before: Mapping[str, Any], source_lang: str, target_lang: str
+) -> dict[str, Any]:
+    if (model := overrides.get("reverse_model")) in (None, before.get("reverse_model")):
+        return overrides
+    inspect_model(spec := ModelSpec(_located(str(model)), target_lang, source_lang))
+    return overrides | {"reverse_model": spec.location}
 
 
 def store_new(db: Database, blueprint: Blueprint) -> Project:
@@ -69,6 +80,7 @@ def store_new(db: Database, blueprint: Blueprint) -> Project:
             name=blueprint.name,
             key=secrets.token_hex(8),
             webhook_secret=secrets.token_urlsafe(24),
+            signing_key=secrets.token_hex(32),
             source_lang=blueprint.spec.source_lang,
             target_lang=blueprint.spec.target_lang,
             model=blueprint.spec.location,
@@ -83,10 +95,18 @@ def store_new(db: Database, blueprint: Blueprint) -> Project:
 
 def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
     """All of the changes, or none. An empty value returns a setting to its default."""
+    languages = project.source_lang, project.target_lang
+    checked = _with_reverse_model_checked(merge(project.overrides, changes), project.overrides, *languages)
+    if checked.get("reverse_model") not in (None, project.settings.reverse_model):
+        changes = {**changes, "reverse_model": checked["reverse_model"]}
     with db.write():
         before = projects.by_id(db, project.id)
         db.change("projects", project.id, overrides=merge(before.overrides, changes))
         project = projects.by_id(db, project.id)
+        if project.settings.reverse_model != before.settings.reverse_model and checkpoints.every(
+            db, project.id, reverse=True
+        ):
+            raise Conflict("reverse_model can be set only before back-translation first runs.")
         if project.champion_id and project.settings.related_lang != before.settings.related_lang:
             raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
         if project.state == "running":
@@ -154,9 +174,8 @@ def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) 
 
 
 def _previous_champion(db: Database, project: Project) -> int:
-    for checkpoint in checkpoints.every(db, project.id):
-        is_earlier = checkpoint.id < (project.champion_id or 0)
-        if is_earlier and not checkpoint.pruned and not checkpoints.is_tainted(db, checkpoint.id):
+    for checkpoint in checkpoints.usable(db, checkpoints.every(db, project.id)):
+        if checkpoint.id < (project.champion_id or 0):
             return checkpoint.id
     raise Conflict(f"{project.name} has no earlier champion to go back to.")
 

@@ -128,7 +128,7 @@ def _settle(db: Database, retraction_id: int) -> int:
 def _leave_tainted_champion(db: Database, project: Project) -> bool:
     """At once, so that no draft, export or delivery comes from a model that learned retracted work."""
     lineage = checkpoints.lineage(db, projects.by_id(db, project.id).champion_id)
-    clean = next((one for one in lineage if not one.pruned and not checkpoints.is_tainted(db, one.id)), None)
+    clean = next(iter(checkpoints.usable(db, lineage)), None)
     if clean is None or clean == lineage[0]:
         return False
     db.change("projects", project.id, champion_id=clean.id, rebuild_requested=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from ...integration.formats import BatchRow, ReadOptions, read_batch, write_batch
-from ...integration.studio.records import Answer
+from ...integration.studio.records import Answer, OutgoingTask
 from ...selection import Budget
 from .. import clock
 from ..errors import Conflict, RiffleError
-from ..loop import answers, picking, stopping
+from ..loop import answers, picking, stopping, strays
 from ..loop.base import ensure_champion
 from ..loop.context import Loop
 from ..store import segments, tasks, terms
@@ -88,6 +88,7 @@ def import_batch(
     filled = [row for row in rows if row.translation.strip()]
     new, refused = [], []
     with db.write():
+        strays.take_back(db, project, [OutgoingTask(row.id, row.source, row.draft) for row in rows], "sheet")
         if not any(tasks.by_uid(db, project.id, row.id) for row in rows):
             first = f", row {rows[0].row}" if rows else ""
             raise RiffleError(

@@ -134,7 +134,7 @@ def _count(db: Database, project: Project, report: ImportReport) -> None:
     report.known_segments = db.value(
         f"SELECT count(DISTINCT s.id) FROM {WITH_SEGMENTS} WHERE s.role IS NOT NULL", **scope
     )
-    if report.role == "aim":
+    if report.role in ("aim", "monolingual"):
         return
     is_reference = report.role in ("dev", "test")
     clash, reason = "s.role IN ('dev', 'test')", "in the dev or test set, so never selected or trained on"

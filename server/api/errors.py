@@ -13,7 +13,7 @@ from waitress.task import ErrorTask
 from werkzeug.exceptions import HTTPException
 
 from ...integration.studio.errors import StudioError
-from ..errors import USER_ERRORS, Conflict, JobFailed, NotFound
+from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, storage_problem
 from ..uploads import MOST_UPLOAD_BYTES
 from .guard import MOST_JSON_BYTES
 
@@ -23,7 +23,7 @@ TOO_LARGE = (
 )
 MOST_FIELDS = 10
 
-_STATUSES = {NotFound: 404, Conflict: 409, JobFailed: 500, StudioError: 502}
+_STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, JobFailed: 500, StudioError: 502}
 _JSON = "Content-Type", "application/json"
 
 logger = logging.getLogger(__name__)
@@ -74,6 +74,8 @@ def _described(error: Exception) -> Error:
     if isinstance(error, USER_ERRORS):
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
         return Error(status=status, message=str(error), fields={})
+    if problem := storage_problem(error):
+        return Error(status=HTTPStatus.INSUFFICIENT_STORAGE, message=problem, fields={})
     logger.error("%s %r failed", request.method, request.path, exc_info=error)
     return Error(status=500, message="Riffle met a fault of its own. The server's log has the details.", fields={})
 

@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask, g, request
 from pydantic_core import from_json
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 from werkzeug.routing import IntegerConverter
 
+from ..access import tokens
+from ..access.requests import READING
 from ..errors import RiffleError
-from ..store import tokens
+from ..operations import metrics
 from ..web import services
 
 MOST_JSON_BYTES = 2**20
@@ -36,14 +38,17 @@ def register(app: Flask) -> None:
 
 
 def _check() -> None:
-    if not f"{request.path}/".startswith("/api/"):
+    if not f"{request.path}/".startswith("/api/") and request.path != metrics.PATH:
         return
     given = request.authorization
-    if not given or given.type != "bearer" or not tokens.identify(services().db, given.token or ""):
+    if not given or given.type != "bearer" or not (grant := tokens.identify(services().db, given.token or "")):
         raise Unauthorized(
             "Send the header `Authorization: Bearer TOKEN`, with a token from `riffle token create LABEL`.",
             www_authenticate=WWWAuthenticate("bearer"),
         )
+    g.grant = grant
+    if request.method not in READING:
+        grant.need_admin()
     if request.args and request.method not in ("GET", "HEAD") and request.url_rule:
         # Passing over `?dry_run=true` would do for real what the client meant to try.
         raise RiffleError(f"A {request.method} takes nothing in the query string. Send its options in the body.")

@@ -10,7 +10,12 @@ from .errors import Error
 
 DESCRIPTION = "The admin API. Lists are paged, long work answers 202 with a job to poll, and errors have one shape."
 
-_ALWAYS = {"401": "No valid token.", "500": "A fault in Riffle, or a crash of the model's process."}
+_ALWAYS = {
+    "401": "No valid token.",
+    "403": "The token may not do this, or the operator has not allowed that model or address.",
+    "500": "A fault in Riffle, or a crash of the model's process.",
+    "507": "The server's disk is full.",
+}
 _WITH_A_PATH = {"404": "Something that the request names does not exist."}
 _WITH_INPUT = {"400": "The request cannot be met as it is.", "422": "A field is missing, unknown or of the wrong kind."}
 _WITH_A_BODY = {"413": "The body is over the limit."}

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from flask import url_for
+from flask import g, url_for
 from pydantic import BaseModel, Field
 
+from ..access import allowed, audit
 from ..actions import projects as actions
 from ..errors import NotFound
 from ..reports import records
-from ..reports.paging import Page, page_of_rows
+from ..reports.paging import Page, page_of
 from ..reports.status import Status, status
-from ..store import projects
 from ..store.projects import Project
 from ..web import services
 from .inputs import Input, PageQuery
@@ -24,7 +24,7 @@ class NewProject(Input):
     name: str = Field(description="Up to 64 letters, digits, dots, - and _.")
     source_lang: str = Field(max_length=100, description="A language tag, such as `en`.")
     target_lang: str = Field(max_length=100, description="A language tag, such as `ht`, `pt-BR` or `hat_Latn`.")
-    model: str | None = Field(default=None, max_length=250, description="A hub name, or a folder on the server.")
+    model: str | None = Field(default=None, max_length=250, description="A model that the operator allows.")
     settings: dict[str, Any] = Field(default={}, description="`GET /api/v1/settings` lists them.")
 
 
@@ -42,8 +42,8 @@ class StudioLinks(BaseModel):
 @workspace_routes.output(page_schema(Status))
 def list_projects(paging: PageQuery) -> Page[Status]:
     """List the projects, each with its status"""
-    db, sql = services().db, "SELECT id FROM projects ORDER BY name"
-    return page_of_rows(db, paging, lambda row: _status(projects.by_id(db, row["id"])), sql)
+    page = page_of(g.grant.projects(services().db), paging)
+    return Page(items=list(map(_status, page.items)), total=page.total, page=page.page, per_page=page.per_page)
 
 
 @workspace_routes.post("/projects")
@@ -51,7 +51,10 @@ def list_projects(paging: PageQuery) -> Page[Status]:
 @workspace_routes.output(CreatedProject, status_code=201)
 def create_project(new: NewProject) -> tuple[CreatedProject, dict[str, str]]:
     """Create a project"""
+    g.grant.need_owner()
+    allowed.check_new(services().environment, new.model, new.settings)
     project, notices = actions.create(services().db, **dict(new))
+    g.project = project
     location = url_for("projects.get_project", name=project.name)
     return CreatedProject(**dict(_status(project)), notices=notices), {"Location": location}
 
@@ -61,6 +64,7 @@ def create_project(new: NewProject) -> tuple[CreatedProject, dict[str, str]]:
 @workspace_routes.doc(responses={404: "The server has no Label Studio.", 502: "Label Studio did not answer."})
 def get_studio() -> StudioLinks:
     """Get Label Studio's address, and the link that invites translators"""
+    g.grant.need_owner()  # Label Studio has no roles, so an invitation opens every project
     if (studio := services().studio) is None:
         raise NotFound("This server has no Label Studio. Set LABEL_STUDIO_URL, or install riffle-mt[studio].")
     return StudioLinks(url=studio.url, invite_url=studio.invite_url())
@@ -102,6 +106,23 @@ def resume_project(project: Project) -> Status:
 def list_events(project: Project, paging: PageQuery) -> Page[records.Event]:
     """List what has happened, newest first"""
     return records.list_events(services().db, project, paging)
+
+
+@workspace_routes.get("/audit")
+@workspace_routes.input(PageQuery, location="query", arg_name="paging")
+@workspace_routes.output(page_schema(audit.Change))
+def list_all_changes(paging: PageQuery) -> Page[audit.Change]:
+    """List who changed what in the whole workspace, newest first"""
+    g.grant.need_owner()
+    return audit.list_changes(services().db, None, paging)
+
+
+@routes.get("/audit")
+@routes.input(PageQuery, location="query", arg_name="paging")
+@routes.output(page_schema(audit.Change))
+def list_changes(project: Project, paging: PageQuery) -> Page[audit.Change]:
+    """List who changed what, newest first"""
+    return audit.list_changes(services().db, project, paging)
 
 
 def _status(project: Project) -> Status:

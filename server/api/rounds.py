@@ -5,9 +5,10 @@ import time
 from pydantic import BaseModel, Field
 
 from ..actions import projects as actions
-from ..errors import JobFailed
+from ..errors import JobFailed, NotFound
 from ..loop.learning import NO_DEV_SET
-from ..reports import models, rounds
+from ..quality.vocabulary import TextProfile, WordUse
+from ..reports import models, rounds, words
 from ..reports.curve import MOST_WORDS, Curve, curve
 from ..reports.paging import Page
 from ..reports.status import Status, status
@@ -101,6 +102,23 @@ def roll_back(project: Project, rollback: Rollback) -> Status:
 def list_dev_examples(project: Project, paging: PageQuery) -> Page[models.DevExample]:
     """List the dev sentences, as the base model and the champion translate them"""
     return models.dev_examples(services().db, project, paging)
+
+
+@routes.get("/word-use")
+@routes.output(WordUse)
+def get_word_use(project: Project) -> WordUse:
+    """Get the words that the champion overuses on dev, and how it uses those that it was trained on"""
+    if (found := words.champion_words(services().db, project)) is None:
+        raise NotFound(f"{project.name} has no champion with a dev score yet.")
+    return found
+
+
+@routes.post("/selected-text")
+@routes.output(job_schema(TextProfile), status_code=202)
+def profile_selected_text(project: Project) -> Accepted:
+    """Measure the length, coverage and diversity of the text that was picked"""
+    workspace = services().workspace
+    return accepted(project, "selected-text", lambda _: words.selected_text(workspace.db, project))
 
 
 def _watch_training(db: Database, project: Project, earlier: int) -> Trained:

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import request, url_for
+from flask import g, request, url_for
 from pydantic import BaseModel, Field, create_model
 
 from .. import background
 from ..background import Job, Work
 from ..reports.paging import Page
-from ..store import projects
 from ..store.projects import Project
 from ..web import services
 
@@ -51,4 +50,4 @@ def job_schema(result: Any) -> type[BaseModel]:
 
 def _find_project() -> None:
     arguments = request.view_args or {}
-    arguments["project"] = projects.named(services().db, arguments.pop("name"))
+    arguments["project"] = g.project = g.grant.project(services().db, arguments.pop("name"))

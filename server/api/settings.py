@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
 
+from ..access import allowed
 from ..actions.projects import change_settings
 from ..reports.paging import Page, page_of
 from ..settings import GROUPS, ProjectSettings
@@ -67,5 +68,6 @@ def get_settings(project: Project) -> Settings:
 @routes.output(Settings)
 def patch_settings(project: Project, changes: SettingChanges) -> Settings:
     """Change some settings: all of them, or none"""
+    allowed.check_settings(services().environment, project.overrides, changes.root)
     project = change_settings(services().db, project, changes.root)
     return Settings(values=project.settings, overrides=project.overrides)

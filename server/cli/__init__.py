@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from . import data, models, projects, reports, serving, standalone, team
+from . import data, lab, models, operations, projects, reports, serving, standalone, team
 from .output import fail
 
 app = typer.Typer(
@@ -18,11 +18,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for commands in (serving.commands, data.commands, reports.commands, team.commands, standalone.commands):
+for commands in (
+    serving.commands,
+    data.commands,
+    reports.commands,
+    team.commands,
+    standalone.commands,
+    lab.commands,
+    operations.commands,
+):
     app.add_typer(commands)
 projects.project.add_typer(models.project)
 projects.project.add_typer(reports.project)
-for group in (projects.project, data.imports, data.glossary, team.batch, team.suspect, serving.token):
+for group in (projects.project, data.imports, data.glossary, team.batch, team.suspect, operations.token):
     app.add_typer(group, no_args_is_help=True)
 
 

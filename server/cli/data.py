@@ -24,8 +24,12 @@ def add(
     file: Annotated[Path, Argument(metavar="FILE", help="Text, CSV, TSV, XLSX, JSON Lines, TMX, XLIFF, PO or DOCX.")],
     target_file: Annotated[Path | None, Argument(metavar="[TARGET_FILE]", help="FILE's lines, translated.")] = None,
     role: Annotated[
-        Literal["pool", "labeled", "dev", "test", "background", "aim"],
-        Option("--as", case_sensitive=False, help="What the file is for; aim is a sample of the text that matters."),
+        Literal["pool", "labeled", "dev", "test", "background", "aim", "monolingual"],
+        Option(
+            "--as",
+            case_sensitive=False,
+            help="Its use; aim is a sample of what matters, and monolingual is target-language text.",
+        ),
     ] = "pool",
     dry_run: Annotated[bool, Option("--dry-run", help="Show how it is read, and store nothing.")] = False,
     licence: Annotated[str | None, Option("--licence", "--license", help="For the model card.")] = None,
@@ -40,7 +44,7 @@ def add(
 ) -> None:
     """Add a file to a project: all of it, or nothing."""
     from ..actions.imports import add
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     columns = {"source_column": source_column, "target_column": target_column, "header": header, "sheet": sheet}
@@ -48,13 +52,17 @@ def add(
     how = {"role": role, "options": options, "licence": licence, "dry_run": dry_run}
     with progress_bar() as progress:
         report = add(workspace, project, file, target_file, progress=progress, **how)
+    if not dry_run:
+        note_change(workspace, project)
     show_json(report) if as_json else _show_report(report, dry_run)
 
 
 @commands.command()
 def export(
     name: Name,
-    what: Annotated[Literal["pool", "labeled", "dev", "test", "background", "model"], Argument(case_sensitive=False)],
+    what: Annotated[
+        Literal["pool", "labeled", "dev", "test", "background", "synthetic", "model"], Argument(case_sensitive=False)
+    ],
     out: Annotated[Path, Option("--out", help="A file, whose extension sets the format; for a model, a folder.")],
     model_format: Annotated[
         Literal["transformers", "ctranslate2"], Option("--format", case_sensitive=False, help="For a model.")
@@ -105,10 +113,11 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 def undo(name: Name, document: Import) -> None:
     """Take a file out again. Translations that were paid for stay."""
     from ..actions.imports import undo
-    from .opening import open_project, train_unless_served
+    from .opening import note_change, open_project, train_unless_served
 
     workspace, project = open_project(name)
     retraction = undo(workspace.db, project, document)
+    note_change(workspace, project)
     say(f"Took out {retraction.subject}.")
     if retraction.rebuild:
         train_unless_served(workspace, project)
@@ -128,11 +137,12 @@ def set_glossary(
     """Make a file's terms the glossary."""
     from ..actions.glossary import replace
     from ..text import counted
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     columns = {"source_column": source_column, "target_column": target_column, "header": header, "sheet": sheet}
     count = replace(workspace.db, project, file, read_options(encoding=encoding, separator=separator, **columns))
+    note_change(workspace, project)
     say(f"The glossary has {counted(count, 'term')}.")
 
 
@@ -150,10 +160,11 @@ def list_terms(name: Name, as_json: AsJson = False) -> None:
 def clear(name: Name) -> None:
     """Remove every term."""
     from ..actions.glossary import clear
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     clear(workspace.db, project)
+    note_change(workspace, project)
     say("The glossary is empty.")
 
 

@@ -1,8 +1,13 @@
 """How a command gets at the workspace and the model. Commands import this when they run."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psutil
+
+from ..access import audit
 from ..environment import read_environment
 from ..jobs.runner import InlineRunner
 from ..loop.advance import meet_requests
@@ -24,11 +29,17 @@ def open_project(name: str) -> tuple[Workspace, Project]:
     return workspace, project
 
 
+def note_change(workspace: Workspace, project: Project | None = None) -> None:
+    """Put the command that is running into the audit log."""
+    actor = f"user {psutil.Process().username()}"
+    audit.record(workspace.db, actor, shlex.join(["riffle", *sys.argv[1:]]), project=project)
+
+
 @contextmanager
 def inline_loop(workspace: Workspace) -> Iterator[Loop]:
     """Runs the model in this process, behind a progress bar."""
     with progress_bar() as progress:
-        yield Loop(workspace, InlineRunner(), progress=progress)
+        yield Loop(workspace, InlineRunner(read_environment().cluster()), progress=progress)
 
 
 def train_unless_served(workspace: Workspace, project: Project) -> None:

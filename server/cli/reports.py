@@ -84,7 +84,12 @@ def rounds(name: Name, as_json: AsJson = False) -> None:
         ["round", "candidate", "seed", "status", "dev chrF++", "old champion", "winner", "promoted"],
         (
             [
-                *(training.kind if training.round is None else training.round, one.name, one.seed, one.status),
+                *(
+                    " ".join(str(part) for part in (training.round, training.kind) if part not in (None, "round")),
+                    one.name,
+                    one.seed,
+                    one.status,
+                ),
                 *(one.dev_chrf, training.old_champion_chrf, one.chosen, one.chosen and training.promoted),
             ]
             for training in reversed(list_trainings(workspace.db, found).items)

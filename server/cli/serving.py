@@ -1,12 +1,13 @@
-"""Running the server, the demo, and admin tokens."""
+"""Running the server and the demo."""
 
+import os
 import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from .output import progress_bar, say, show_table, tell
 
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
     from ..serving import Server
 
 commands = Typer()
-token = Typer(name="token", help="Create, list and revoke admin tokens.")
-
-Label = Annotated[str, Argument(metavar="LABEL", help="Who or what uses the token.")]
 
 
 @commands.command()
@@ -47,64 +45,44 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="The port of the API and the dashboard.")] = 8400,
     studio: Annotated[bool, Option(help="Use Label Studio; without it, batches go out as sheets.")] = True,
     studio_port: Annotated[int | None, Option(min=1, max=65535, help="The port of the local Label Studio.")] = None,
+    logins: Annotated[
+        bool, Option(help="Print a login link and Label Studio's password; not for a service's log.")
+    ] = True,
 ) -> None:
     """Run the rounds, the API and the dashboard, and a local Label Studio unless you name your own."""
     import logging
 
     from ..environment import read_environment
+    from ..operations import logs
     from ..serving import serving
     from ..store import projects
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logs.configure()
     _stop_on_sigterm()
-    running = serving(read_environment(), host, port, use_studio=studio, studio_port=studio_port, tell=tell)
+    warn = logging.getLogger(__name__).warning
+    running = serving(read_environment(), host, port, use_studio=studio, studio_port=studio_port, tell=warn)
     with suppress(KeyboardInterrupt), running as server:
         server.start_studio()
-        say(*_addresses(server))
+        say(*_addresses(server, logins))
         for project in projects.every(server.services.db):
             if project.state == "new":
-                tell(
+                warn(
                     f"{project.name} is not started. Start it in the dashboard, or: riffle project start {project.name}"
                 )
         server.keep_running()
-
-
-@token.command()
-def create(label: Label) -> None:
-    """Print a new admin token. It is shown only this once."""
-    from ..store import tokens
-    from .opening import open_workspace
-
-    say(tokens.create(open_workspace(create=True).db, label))
-
-
-@token.command("list")
-def list_tokens() -> None:
-    """List the tokens' labels."""
-    from ..store import tokens
-    from .opening import open_workspace
-
-    show_table(["label", "created"], ([row["label"], row["created_at"]] for row in tokens.every(open_workspace().db)))
-
-
-@token.command()
-def revoke(label: Label) -> None:
-    """Make a token, and the logins made with it, stop working."""
-    from ..store import tokens
-    from .opening import open_workspace
-
-    tokens.revoke(open_workspace().db, label)
-    say(f"Revoked {label}.")
+    # Everything is stored and every child has ended. Python would wait for a thread in a slow call to Label Studio.
+    os._exit(0)
 
 
 def _stop_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def _addresses(server: "Server") -> list[str]:
-    lines = [f"Dashboard:    {server.login_url()}  (this link logs in once)", f"API:          {server.url}/api/v1"]
+def _addresses(server: "Server", logins: bool = True) -> list[str]:
+    dashboard = f"{server.login_url()}  (this link logs in once)" if logins else server.url
+    lines = [f"Dashboard:    {dashboard}", f"API:          {server.url}/api/v1"]
     if access := server.services.studio:
         lines.append(f"Label Studio: {access.url}")
-        if access.login:
+        if access.login and logins:
             lines.append(f"  login:      {access.login[0]}  password: {access.login[1]}")
     return lines

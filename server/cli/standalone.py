@@ -90,41 +90,6 @@ def train(
 
 
 @commands.command()
-def simulate(
-    pool: Pool,
-    dev: Dev,
-    test: Annotated[Path, Option(metavar="FILE", help="Pairs on which each round is reported.")],
-    out: Annotated[Path, Option(metavar="DIR", help="For results.jsonl. Run the command again to resume.")],
-    strategies: Annotated[list[str] | None, Option("--strategy", metavar="S", help="Repeat it to compare.")] = None,
-    rounds: Annotated[int | None, Option(metavar="R", help="[default: 5]")] = None,
-    count: Count = None,
-    words: Words = None,
-    shuffles: Shuffles = None,
-    seeds: Annotated[int, Option(min=1, max=1000, help="How many seeds, counting up from --seed.")] = 1,
-    labeled: Labeled = None,
-    keep_models: Annotated[bool, Option("--keep-models", help="Keep the champions in DIR/workspace.")] = False,
-    source_lang: SourceLang = None,
-    target_lang: TargetLang = None,
-    model: Model = None,
-    seed: Seed = None,
-    assignments: Assignments = None,
-    encoding: Encoding = None,
-) -> None:
-    """Run the loop with the pool's own translations for a translator. The budget is for each round."""
-    from ..standalone.setup import set_up
-    from ..standalone.simulation import simulate
-
-    options.check_one_budget(count, words)
-    flags = {"seed": seed, "shuffles": shuffles, "rounds": rounds, "round_sentences": count, "round_words": words}
-    setup = set_up(model, source_lang, target_lang, options.changes(assignments, **flags), tell, encoding)
-    how = {"strategies": strategies or (), "seeds": seeds, "labeled_file": labeled, "keep_models": keep_models}
-    with progress_bar() as progress:
-        rows = simulate(setup, pool, dev, test, out, progress=progress, **how)
-    columns = ["strategy", "seed", "round", "sentences", "words", "dev_chrf", "test_chrf"]
-    show_table(columns, ([row[name] for name in columns] for row in rows))
-
-
-@commands.command()
 def translate(
     model: Annotated[str, Argument(metavar="NAME_OR_DIR", help="A project, a model's folder, or a hub name.")],
     source_lang: SourceLang = None,

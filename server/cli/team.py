@@ -22,12 +22,13 @@ def export_batch(name: Name, out: Out, words: Words = None, count: Count = None)
     from ...selection import Budget
     from ..actions.sheets import export_batch
     from ..text import counted
-    from .opening import inline_loop, open_project
+    from .opening import inline_loop, note_change, open_project
 
     check_one_budget(count, words)
     workspace, project = open_project(name)
     with inline_loop(workspace) as loop:
         sent = export_batch(loop, project, out, Budget(count, words) if count or words else None)
+    note_change(workspace, project)
     size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"
     say(f"Wrote {out}: {size} (batch {', '.join(map(str, sent.batches))}), reserved until {sent.expires_at[:10]}.")
     if sent.reference_sentences:
@@ -47,11 +48,12 @@ def import_batch(
     """Take a batch back, whole or in part. Each translation counts once."""
     from ..actions.sheets import import_batch
     from ..text import counted
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     options = read_options(encoding=encoding, separator=separator, sheet=sheet)
     back = import_batch(workspace.db, project, file, translator, options)
+    note_change(workspace, project)
     if as_json:
         return show_json(back)
     rest = f"{back.unchanged:,} had come before, and {back.untranslated:,} are not translated yet"
@@ -107,12 +109,13 @@ def list_suspects(name: Name, as_json: AsJson = False) -> None:
 def accept(name: Name, ids: Ids) -> None:
     """Let translations into training."""
     from ..actions.suspects import accept
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     with workspace.db.write():
         for translation_id in ids:
             accept(workspace.db, project, translation_id)
+    note_change(workspace, project)
     say(f"Accepted {len(set(ids)):,}.")
 
 
@@ -120,11 +123,12 @@ def accept(name: Name, ids: Ids) -> None:
 def send_back(name: Name, ids: Ids, comment: Annotated[str, Option(help="Shown to the translator.")] = "") -> None:
     """Reject translations, and have them done again."""
     from ..actions.suspects import send_back
-    from .opening import open_project
+    from .opening import note_change, open_project
 
     workspace, project = open_project(name)
     with workspace.db.write():
         ordered = [send_back(workspace.db, project, translation_id, comment) for translation_id in dict.fromkeys(ids)]
+    note_change(workspace, project)
     say(f"Rejected {len(ordered):,}, and ordered {sum(ordered):,} again.")
     if not all(ordered):
         tell("The rest have another translation already, or the budget does not cover them.")
@@ -144,7 +148,7 @@ def retract(
     from ..errors import RiffleError
     from ..reports.records import list_retractions
     from ..text import counted
-    from .opening import open_project, train_unless_served
+    from .opening import note_change, open_project, train_unless_served
 
     if sum(given is not None for given in (translator, document, number, undo)) + listing != 1:
         raise RiffleError("Give just one of --translator, --import, --batch, --undo and --list.")
@@ -159,6 +163,7 @@ def retract(
         done = retractions.retract(workspace.db, project, translator=translator, import_id=document, batch=number)
         say(f"Retracted {done.subject}: {counted(done.segments, 'segment')}.")
         say(f"To undo this: riffle retract {project.name} --undo {done.id}")
+    note_change(workspace, project)
     if done.rebuild:
         train_unless_served(workspace, project)
 

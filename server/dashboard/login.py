@@ -1,16 +1,24 @@
 """Who may see the dashboard, and proof that a form came from one of its own pages."""
 
+import logging
+import math
 import secrets
 import time
 from dataclasses import dataclass, field
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Flask, abort, current_app, redirect, render_template, request, session, url_for
+from flask import Flask, abort, current_app, g, redirect, render_template, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
+from werkzeug.exceptions import TooManyRequests
 
-from ..store import tokens
+from ..access import audit, tokens
+from ..access.requests import READING
+from ..access.tokens import Grant
 from ..text import fingerprint
 from ..web import EXTENSION, services
 from ..workspace import Workspace
@@ -20,8 +28,12 @@ LINK_SECONDS = 3600
 LOGIN_DAYS = 14
 LOGIN_FORM_BYTES = 8192
 KEY_FILE = "dashboard.key"
+FAILED_LOGINS = RateLimitItemPerMinute(10, 5)
+BY_LINK = Grant("login link")
 
 _OPEN = {"dashboard.static", "dashboard.log_in", "dashboard.follow_link"}
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,6 +53,7 @@ class _Cookies(SecureCookieSessionInterface):
 def set_up(app: Flask) -> None:
     workspace = app.extensions[EXTENSION].workspace
     app.extensions["riffle_links"] = _Links()
+    app.extensions["riffle_attempts"] = MovingWindowRateLimiter(MemoryStorage())
     app.secret_key = _key(workspace)
     app.session_interface = _Cookies()
     app.config.update(
@@ -61,9 +74,13 @@ def login_path(app: Flask) -> str:
 
 @site.app_template_global()
 def is_logged_in() -> bool:
+    return _grant() is not None
+
+
+def _grant() -> Grant | None:
     if "token" in session:
-        return any(token["id"] == session["token"] for token in tokens.every(services().db))
-    return session.get("run") == current_app.extensions["riffle_links"].run
+        return tokens.by_id(services().db, session["token"])
+    return BY_LINK if session.get("run") == current_app.extensions["riffle_links"].run else None
 
 
 @site.app_template_global()
@@ -76,7 +93,11 @@ def _guard() -> ResponseReturnValue | None:
     """The login comes first, so that a stranger's upload is never read and no project's name is looked up."""
     if request.endpoint in _OPEN:
         request.max_content_length = LOGIN_FORM_BYTES
-    elif not is_logged_in():
+    elif grant := _grant():
+        g.grant = grant
+        if request.method not in READING and request.endpoint != "dashboard.log_out":
+            grant.need_admin()
+    else:
         return redirect(url_for(".log_in"), 303)
     if request.method == "POST" and not (_is_same_origin() and _has_csrf_token()):
         abort(403, "That form is out of date, or came from another site. Load the page again, and retry.")
@@ -87,19 +108,21 @@ def _guard() -> ResponseReturnValue | None:
 def log_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("login.html")
-    if token_id := tokens.identify(services().db, request.form.get("token", "").strip()):
-        return _begin(token=token_id)
-    return render_template("login.html", problem="That is not an admin token of this workspace."), 401
+    _check_attempts()
+    if grant := tokens.identify(services().db, request.form.get("token", "").strip()):
+        return _begin(grant, token=grant.token_id)
+    return _refuse("That is not a token of this workspace, or it has expired.")
 
 
 @site.get("/login/<code>")
 def follow_link(code: str) -> ResponseReturnValue:
+    _check_attempts()
     links = current_app.extensions["riffle_links"]
     if links.deadlines.pop(code, 0) > time.time():
-        return _begin(run=links.run)
+        return _begin(BY_LINK, run=links.run)
     if is_logged_in():
         return redirect("/", 303)
-    return render_template("login.html", problem="That link has been used, or has expired."), 401
+    return _refuse("That link has been used, or has expired.")
 
 
 @site.post("/logout")
@@ -108,7 +131,21 @@ def log_out() -> ResponseReturnValue:
     return redirect(url_for(".log_in"), 303)
 
 
-def _begin(**proof: int | str) -> ResponseReturnValue:
+def _check_attempts() -> None:
+    window = current_app.extensions["riffle_attempts"].get_window_stats(FAILED_LOGINS, str(request.remote_addr))
+    if not window.remaining:
+        seconds = max(1, math.ceil(window.reset_time - time.time()))
+        raise TooManyRequests(f"Too many logins have failed. Try again in {seconds} seconds.", retry_after=seconds)
+
+
+def _refuse(problem: str) -> ResponseReturnValue:
+    current_app.extensions["riffle_attempts"].hit(FAILED_LOGINS, str(request.remote_addr))
+    logger.warning("A login failed", extra={"client": request.remote_addr})
+    return render_template("login.html", problem=problem), 401
+
+
+def _begin(grant: Grant, **proof: object) -> ResponseReturnValue:
+    audit.record(services().db, grant.holder, "log in", f"from {request.remote_addr}")
     session.clear()
     session.update(proof, csrf=secrets.token_urlsafe(24))
     session.permanent = True

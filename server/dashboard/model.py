@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ..actions import exports, projects, translating
 from ..errors import USER_ERRORS
-from ..reports import models
+from ..reports import models, words
 from ..store.projects import Project
 from ..uploads import file_name
 from ..web import services
@@ -29,6 +29,7 @@ def model(project: Project) -> str:
         translation="\n".join(lines),
         problem=problem,
         examples=models.dev_examples(tools.db, project, paging()),
+        word_use=words.champion_words(tools.db, project),
         checkpoints=models.list_checkpoints(tools.db, project, paging("checkpoints")),
     )
 

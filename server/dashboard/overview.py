@@ -3,6 +3,7 @@
 from flask import redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from ..access import audit
 from ..actions import projects
 from ..reports import records, rounds
 from ..reports.curve import MOST_WORDS, curve
@@ -39,7 +40,8 @@ def trainings(project: Project) -> str:
 
 @project_route("/events")
 def events(project: Project) -> str:
-    return render_template("events.html", events=records.list_events(services().db, project, paging()))
+    changes = audit.list_changes(services().db, project, paging("changes"))
+    return render_template("events.html", events=records.list_events(services().db, project, paging()), changes=changes)
 
 
 @project_route("/start", "POST")

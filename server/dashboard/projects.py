@@ -1,13 +1,13 @@
 """The list of projects, and a new one."""
 
-from flask import flash, redirect, render_template, request, url_for
+from flask import flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ..access import allowed
 from ..actions.projects import create
 from ..errors import USER_ERRORS
 from ..reports.status import status
 from ..settings import DEFAULT_MODEL
-from ..store import projects
 from ..web import services
 from .site import site
 
@@ -16,12 +16,13 @@ FIRST_SETTINGS = ("round_sentences", "budget_words", "budget_money", "rate_per_w
 
 @site.get("/")
 def home() -> str:
-    every = [status(services().workspace, project) for project in projects.every(services().db)]
+    every = [status(services().workspace, project) for project in g.grant.projects(services().db)]
     return render_template("home.html", every=every)
 
 
 @site.route("/new", methods=["GET", "POST"])
 def new_project() -> ResponseReturnValue:
+    g.grant.need_owner()
     if request.method != "POST":
         return render_template("new.html", default_model=DEFAULT_MODEL)
     name, source, target, model = (
@@ -29,9 +30,11 @@ def new_project() -> ResponseReturnValue:
     )
     settings = {field: request.form.get(field, "") for field in FIRST_SETTINGS}
     try:
+        allowed.check_new(services().environment, model, settings)
         project, notices = create(services().db, name, source, target, model or None, settings)
     except USER_ERRORS as error:
         return render_template("new.html", default_model=DEFAULT_MODEL, problem=str(error)), 400
+    g.project = project
     flash("The project is created. Now add the text to translate.", "good")
     for notice in notices:
         flash(notice, "warn")

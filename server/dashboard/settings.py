@@ -8,6 +8,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...selection import strategy_names
+from ..access import allowed
 from ..actions.projects import change_settings
 from ..errors import USER_ERRORS
 from ..settings import GROUPS, ProjectSettings, resolve
@@ -32,6 +33,7 @@ def settings(project: Project) -> ResponseReturnValue:
         return _form(project, typed)
     sent = {name: value for name, value in request.form.items() if name in ProjectSettings.model_fields}
     try:
+        allowed.check_settings(services().environment, project.overrides, sent)
         change_settings(services().db, project, sent)
     except USER_ERRORS as error:
         return _form(project, typed | sent, str(error)), 400

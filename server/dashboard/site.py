@@ -11,9 +11,8 @@ from flask import Response, flash, g, redirect, render_template, request, url_fo
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from ..errors import USER_ERRORS, NotFound, RiffleError
+from ..errors import USER_ERRORS, Forbidden, NotFound, RiffleError, storage_problem
 from ..reports.paging import Paging
-from ..store import projects
 from ..uploads import MOST_UPLOAD_BYTES
 from ..web import services
 
@@ -44,7 +43,7 @@ def project_route(rule: str, *methods: str) -> Callable[[View], View]:
         @site.route(f"/projects/<name>{rule}", methods=methods or ["GET"])
         @wraps(view)
         def with_project(name: str, **arguments: Any) -> ResponseReturnValue:
-            g.project = projects.named(services().db, name)
+            g.project = g.grant.project(services().db, name)
             return view(g.project, **arguments)
 
         return with_project
@@ -91,7 +90,10 @@ def _add_headers(response: Response) -> Response:
 @site.errorhandler(HTTPException)
 @site.errorhandler(Exception)
 def _explain(error: Exception) -> ResponseReturnValue:
-    if isinstance(error, USER_ERRORS):
+    g.refused, headers = True, {}
+    if isinstance(error, Forbidden):
+        problem, status = str(error), 403
+    elif isinstance(error, USER_ERRORS):
         if request.method == "POST":
             return back(str(error), "bad")
         problem, status = str(error), 404 if isinstance(error, NotFound) else 400
@@ -99,7 +101,10 @@ def _explain(error: Exception) -> ResponseReturnValue:
         problem, status = f"That is too large. Files may take {MOST_UPLOAD_BYTES // 2**20:,} MiB, and text less.", 413
     elif isinstance(error, HTTPException):
         problem, status = error.description, error.code or 500
+        headers = {name: value for name, value in error.get_headers() if name == "Retry-After"}
+    elif problem := storage_problem(error):
+        status = 507
     else:
         logger.error("%s %r failed", request.method, request.path, exc_info=error)
         problem, status = "Riffle met a fault of its own. The server's log has the details.", 500
-    return render_template("problem.html", problem=problem), status
+    return render_template("problem.html", problem=problem), status, headers

@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 from typing import get_args
 
-from flask import Response, render_template, request
+from flask import Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...integration.formats import TABLES
@@ -43,6 +43,7 @@ def statement_file(project: Project) -> Response:
 
 @project_route("/team/invitation")
 def invitation(project: Project) -> str:
+    g.grant.need_owner()
     if (studio := services().studio) is None:
         raise NotFound("This server has no Label Studio. Send batches as sheets.")
     return render_template("invitation.html", link=studio.invite_url())

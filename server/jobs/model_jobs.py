@@ -1,11 +1,14 @@
 """The jobs. This is the server's only module that imports torch. Inputs and outputs are plain, picklable records."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 from ...selection import select
-from ...training import evaluation, trainer
+from ...selection.strategies.dropout import mean_meteor
+from ...training import evaluation, orders, trainer
+from ...training.crew import Hire, Result
 from ...training.decoding.settings import DecodeSettings
 from ...training.decoding.signals import ModelSignals
 from ...training.decoding.translate import translate as translate_with
@@ -15,21 +18,35 @@ from ...training.model_card import ModelCard
 from ...training.models.spec import ModelSpec
 from ...training.models.translator import Translator, load
 from ...training.progress import Progress
-from ...training.results import Evaluation, Pair, TrainRequest, TrainResult
+from ...training.results import Evaluation, OrderedResult, OrderedRun, Pair, TrainRequest, TrainResult
 from ...training.settings import Metric
-from .records import Prepared, SelectRequest, SelectResult
+from .records import Cluster, Measures, Prepared, SelectRequest, SelectResult, SoupStep
 
 
 class Bench:
     """What every job is lent."""
 
-    def __init__(self, devices: Sequence[str] | None, progress: Progress) -> None:
+    def __init__(self, devices: Sequence[str] | None, progress: Progress, cluster: Cluster | None = None) -> None:
         self.devices = devices or available_devices()
         self.progress = progress
+        self.hire: Hire | None = None
+        if cluster:
+            from .ray_crew import RayCrew  # Ray is an extra.
+
+            self.hire = partial(RayCrew, cluster, progress)
 
     def load(self, spec: ModelSpec) -> Translator:
         self.progress("loading the model", 0, 0)
         return load(spec, self.devices[0])
+
+    def apply(self, spec: ModelSpec, work: Callable[..., Result]) -> Result:
+        """Give `work` the model, here or on the cluster."""
+        if self.hire:
+            return next(self.hire(self.load(spec)).each([work]))
+        return work(self.load(spec), progress=self.progress)
+
+    def signals(self, spec: ModelSpec, decoding: DecodeSettings, cache: Path | None) -> ModelSignals:
+        return ModelSignals(lambda: self.load(spec), decoding, cache, self.progress, self.hire)
 
 
 def devices(bench: Bench) -> Sequence[str]:
@@ -45,7 +62,7 @@ def prepare(bench: Bench, spec: ModelSpec, texts: list[str], out: Path) -> Prepa
 
 
 def pick(bench: Bench, request: SelectRequest) -> SelectResult:
-    signals = ModelSignals(lambda: bench.load(request.spec), request.decoding, request.cache, bench.progress)
+    signals = bench.signals(request.spec, request.decoding, request.cache)
     bench.progress("selecting", 0, 0)
     selection = select(
         request.pool,
@@ -63,7 +80,7 @@ def pick(bench: Bench, request: SelectRequest) -> SelectResult:
 
 
 def translate(bench: Bench, spec: ModelSpec, sources: list[str], decoding: DecodeSettings) -> list[str]:
-    return translate_with(bench.load(spec), sources, decoding, bench.progress)
+    return bench.apply(spec, partial(translate_with, sources=sources, settings=decoding))
 
 
 _load_once = lru_cache(maxsize=1)(load)
@@ -75,12 +92,43 @@ def try_out(bench: Bench, spec: ModelSpec, sources: list[str], decoding: DecodeS
 
 
 def evaluate(bench: Bench, spec: ModelSpec, pairs: list[Pair], decoding: DecodeSettings, metric: Metric) -> Evaluation:
-    return evaluation.evaluate(bench.load(spec), pairs, decoding, metric, bench.progress)
+    return bench.apply(spec, partial(evaluation.evaluate, pairs=pairs, decoding=decoding, metric=metric))
 
 
 def train(bench: Bench, request: TrainRequest) -> TrainResult:
     bench.progress("loading the model", 0, 0)
-    return trainer.train(request, bench.devices, bench.progress)
+    return trainer.train(request, bench.devices, bench.progress, bench.hire)
+
+
+def train_in_order(bench: Bench, spec: ModelSpec, run: OrderedRun, soup: SoupStep | None = None) -> OrderedResult:
+    result, weights = bench.apply(spec, partial(orders.train_in_order, run, soup is not None))
+    if soup:
+        orders.save_mean(bench.load(soup.so_far), run, weights, soup.count, soup.out)
+    return result
+
+
+def measure(
+    bench: Bench, spec: ModelSpec, texts: list[str], decoding: DecodeSettings, passes: int, seed: int, cache: Path
+) -> Measures:
+    signals = bench.signals(spec, decoding, cache)
+    entropy = signals.statistic("mean_entropy", texts)
+    scores = {
+        "token probability": signals.statistic("mean_p1", texts).tolist(),
+        "token entropy": entropy.tolist(),
+        "BALD": (entropy - signals.dropout_entropy(texts, passes, seed).mean(axis=1)).tolist(),
+        "lexical similarity": [mean_meteor(drafts) for drafts in signals.dropout_drafts(texts, passes, seed)],
+    }
+    return Measures(scores, signals.drafts(texts), signals.embeddings(texts).tolist())
+
+
+def draft_surest(
+    bench: Bench, spec: ModelSpec, texts: list[str], share: float, decoding: DecodeSettings, cache: Path
+) -> list[Pair]:
+    """That share of the texts with the lowest mean token entropy, each with its greedy translation."""
+    signals = bench.signals(spec, decoding, cache)
+    order = signals.statistic("mean_entropy", texts).argsort(kind="stable")
+    surest = [texts[index] for index in order[: math.ceil(share * len(texts))]]
+    return list(zip(surest, signals.drafts(surest), strict=True))
 
 
 def export(bench: Bench, spec: ModelSpec, out: Path, card: ModelCard, format: Format, samples: list[str]) -> list[str]:

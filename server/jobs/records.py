@@ -36,3 +36,29 @@ class SelectResult:
     """One for each pick."""
     too_long: int
     """Segments past the model's limit, which it read in pieces."""
+
+
+@dataclass(frozen=True)
+class Measures:
+    """What the model makes of each of some texts."""
+
+    scores: dict[str, list[float]]
+    drafts: list[str]
+    embeddings: list[list[float]]
+
+
+@dataclass(frozen=True)
+class SoupStep:
+    """Write to `out` the mean of `count` runs: this one, and those whose mean is `so_far`."""
+
+    so_far: ModelSpec
+    count: int
+    out: Path
+
+
+@dataclass(frozen=True)
+class Cluster:
+    address: str
+    cpus: float = 1
+    gpus: float | None = None
+    """For each task. None is one if the cluster has any."""

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Protocol
+from itertools import cycle, islice
+from typing import Any, NamedTuple, Protocol
 
 from ...training.progress import Progress, silent
-from .worker import Worker, call
+from .records import Cluster
+from .worker import Job, Worker, call
 
 
 class Runner(Protocol):
@@ -16,40 +18,56 @@ class Runner(Protocol):
 
 
 class InlineRunner:
+    def __init__(self, cluster: Cluster | None = None) -> None:
+        self.cluster = cluster
+
     def run(self, job: str, progress: Progress = silent, /, **arguments: Any) -> Any:
-        return call(job, None, progress, arguments)
+        return call(Job(job, arguments, cluster=self.cluster), progress)
+
+
+class Place(NamedTuple):
+    device: str
+    worker: Worker
 
 
 class ProcessRunner:
-    """Jobs wait their turn for a device. Training also takes any other devices that are free."""
+    """Jobs wait their turn for a device. Training also takes any other devices that are free.
 
-    def __init__(self, devices: Sequence[str] | None = None) -> None:
-        self._free = list(devices) if devices else None
-        self._workers: dict[str, Worker] = {}
+    With `at_once`, that many jobs share the devices, and each has one.
+    """
+
+    def __init__(
+        self,
+        devices: Sequence[str] | None = None,
+        *,
+        cluster: Cluster | None = None,
+        at_once: int | None = None,
+        silence_seconds: float | None = None,
+    ) -> None:
+        self._devices, self._cluster, self._at_once = devices, cluster, at_once
+        self._workers = [Worker(silence_seconds)]
+        self._free: list[Place] | None = None
         self._changed = threading.Condition()
         self._closed = False
 
     def run(self, job: str, progress: Progress = silent, /, **arguments: Any) -> Any:
-        with self._devices(every_free=job == "train", on_wait=lambda: progress("waiting for a device", 0, 0)) as taken:
+        every_free = job == "train" and not self._at_once
+        with self._places(every_free, on_wait=lambda: progress("waiting for a device", 0, 0)) as taken:
             if self._closed:
                 raise InterruptedError
-            return self._workers.setdefault(taken[0], Worker()).run(job, taken, progress, arguments)
+            devices = [place.device for place in taken]
+            return taken[0].worker.run(Job(job, arguments, devices, self._cluster), progress)
 
     def close(self) -> None:
         """Running jobs raise InterruptedError. Their steps are repeated at the next start."""
         self._closed = True
-        for worker in list(self._workers.values()):
+        for worker in list(self._workers):
             worker.close()
 
     @contextmanager
-    def _devices(self, every_free: bool, on_wait: Callable[[], None]) -> Iterator[list[str]]:
+    def _places(self, every_free: bool, on_wait: Callable[[], None]) -> Iterator[list[Place]]:
         with self._changed:
-            if self._free is None:
-                # Only torch knows the devices, and this process never imports it.
-                scout = self._workers["scout"] = Worker()
-                self._free = list(scout.run("devices", None, silent, {}))
-                self._workers[self._free[0]] = self._workers.pop("scout")
-            free = self._free
+            free = self._free = self._all_places() if self._free is None else self._free
             if not free:
                 on_wait()
             self._changed.wait_for(lambda: free)
@@ -61,3 +79,11 @@ class ProcessRunner:
             with self._changed:
                 free.extend(taken)
                 self._changed.notify_all()
+
+    def _all_places(self) -> list[Place]:
+        first = self._workers[0]
+        # Only torch knows the devices, and this process never imports it.
+        devices = self._devices or first.run(Job("devices", {}), silent)
+        count = self._at_once or len(devices)
+        self._workers += [Worker(first.silence_seconds) for _ in range(count - 1)]
+        return list(map(Place, islice(cycle(devices), count), self._workers))

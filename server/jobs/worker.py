@@ -5,75 +5,130 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...training.progress import Progress
 from ..errors import USER_ERRORS, JobFailed
+from ..operations import logs
+from .records import Cluster
 
 logger = logging.getLogger(__name__)
 
 
-def call(job: str, devices: Sequence[str] | None, progress: Progress, arguments: dict[str, Any]) -> Any:
+class Job(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+    devices: Sequence[str] | None = None
+    cluster: Cluster | None = None
+
+
+def call(job: Job, progress: Progress) -> Any:
     from . import model_jobs
 
-    return getattr(model_jobs, job)(model_jobs.Bench(devices, progress), **arguments)
+    return getattr(model_jobs, job.name)(model_jobs.Bench(job.devices, progress, job.cluster), **job.arguments)
+
+
+class Watchdog(threading.Thread):
+    """Kills a process that has not been heard from. That also frees a send or a receive that is stuck halfway."""
+
+    def __init__(self, process: BaseProcess, seconds: float | None) -> None:
+        super().__init__(name="riffle-watchdog", daemon=True)
+        self.process, self.seconds = process, seconds
+        self.heard_at, self.done, self.has_killed = time.monotonic(), threading.Event(), False
+
+    def run(self) -> None:
+        while self.seconds and not self.done.wait(self.seconds / 10):
+            if time.monotonic() - self.heard_at > self.seconds:
+                self.has_killed = True
+                self.process.kill()
+                return
 
 
 class Worker:
     """The child stays between jobs, as importing torch takes seconds. One that has died is replaced."""
 
-    def __init__(self) -> None:
+    def __init__(self, silence_seconds: float | None = None) -> None:
+        self.silence_seconds = silence_seconds
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._starting = threading.Lock()
         self._closed = False
 
-    def run(self, job: str, devices: Sequence[str] | None, progress: Progress, arguments: dict[str, Any]) -> Any:
+    def run(self, job: Job, progress: Progress) -> Any:
         process, pipe = self._started()
+        (watchdog := Watchdog(process, self.silence_seconds)).start()
         try:
-            pipe.send((job, devices, arguments))
-            while (message := pipe.recv())[0] == "progress":
-                progress(*message[1])
-        except (EOFError, OSError):
-            process.join()
-            if self._closed:
-                raise InterruptedError from None
-            raise JobFailed(
-                f"The process of the {job} job ended with status {process.exitcode}. If memory ran out, "
-                "lower micro_batch_tokens or decode_batch_tokens, or set lora_rank."
-            ) from None
+            message = _exchange(pipe, job, progress, watchdog)
         except BaseException:
             process.kill()  # its answer would be taken for the next job's
             process.join()
             raise
+        finally:
+            watchdog.done.set()
+        if message is None:
+            process.join()
+            raise InterruptedError if self._closed else _death(job, watchdog)
         if message[0] == "error":
             raise message[1]
         return message[1]
 
     def close(self) -> None:
-        self._closed = True
+        with self._starting:
+            self._closed = True
         if self._child:
             self._child[0].kill()
             self._child[0].join()
 
     def _started(self) -> tuple[BaseProcess, Connection]:
-        if self._closed:
-            raise InterruptedError
-        if self._child is None or not self._child[0].is_alive():
-            context = multiprocessing.get_context("spawn")
-            pipe, child_pipe = context.Pipe()
-            process = context.Process(target=_serve, args=(child_pipe,), name="riffle-worker", daemon=True)
-            process.start()
-            child_pipe.close()
-            self._child = process, pipe
-        return self._child
+        with self._starting:
+            if self._closed:
+                raise InterruptedError
+            if self._child is None or not self._child[0].is_alive():
+                context = multiprocessing.get_context("spawn")
+                pipe, child_pipe = context.Pipe()
+                process = context.Process(target=_serve, args=(child_pipe,), name="riffle-worker", daemon=True)
+                process.start()
+                child_pipe.close()
+                self._child = process, pipe
+            return self._child
+
+
+def _exchange(pipe: Connection, job: Job, progress: Progress, watchdog: Watchdog) -> tuple[str, Any] | None:
+    """The child's last message, or None if it died."""
+    with suppress(OSError):
+        pipe.send(job)
+    while True:
+        try:
+            kind, value = pipe.recv()
+        except (EOFError, OSError):
+            return None
+        if kind != "progress":
+            return kind, value
+        progress(*value)
+        watchdog.heard_at = time.monotonic()
+
+
+def _death(job: Job, watchdog: Watchdog) -> JobFailed:
+    if watchdog.has_killed:
+        return JobFailed(
+            f"The {job.name} job hung: it reported nothing for {(watchdog.seconds or 0) / 60:.3g} minutes, and was "
+            "ended. If it was only slow, raise RIFFLE_JOB_SILENCE_MINUTES."
+        )
+    return JobFailed(
+        f"The process of the {job.name} job ended with status {watchdog.process.exitcode}. If memory ran out, "
+        "lower micro_batch_tokens or decode_batch_tokens, or set lora_rank."
+    )
 
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     os.nice(5)  # the API and Label Studio stay quick beside it
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    logs.configure()
     sending = threading.Lock()  # shuffles on several devices report from threads
 
     def send(kind: str, value: object) -> None:
@@ -82,16 +137,16 @@ def _serve(pipe: Connection) -> None:
 
     while True:
         try:
-            job, devices, arguments = pipe.recv()
+            job = pipe.recv()
         except EOFError:
             return
         try:
-            send("result", call(job, devices, lambda *report: send("progress", report), arguments))
+            send("result", call(job, lambda *report: send("progress", report)))
         except USER_ERRORS as error:
             send("error", error)
         except Exception as error:
-            logger.exception("The %s job failed", job)
-            send("error", JobFailed(f"The {job} job failed: {type(error).__name__}: {error}"))
+            logger.exception("The %s job failed", job.name)
+            send("error", JobFailed(f"The {job.name} job failed: {type(error).__name__}: {error}"))
 
 
 def _exit_with_parent() -> None:

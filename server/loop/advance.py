@@ -45,6 +45,9 @@ def _has_dev(loop: Loop, project: Project) -> bool:
 
 
 def _step(loop: Loop, project: Project) -> bool:
+    if project.champion_id and (project.state == "running" or project.train_requested or project.rebuild_requested):
+        ensure_champion(loop, project)
+        project = loop.fresh(project)
     round = rounds.latest(loop.db, project.id)
     has_dev = _has_dev(loop, project)
     if project.rebuild_requested and has_dev:
@@ -59,7 +62,7 @@ def _step(loop: Loop, project: Project) -> bool:
     if round and round.step != "done":
         steps.STEPS[round.step](loop, project, round)
     elif reason := round and stopping.rule_reached(loop.db, project, round.number):
-        stopping.finish(loop.db, project, reason)
+        steps.finish(loop, project, reason)
     else:
         rounds.open_next(loop.db, project.id, round)
     return True

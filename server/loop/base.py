@@ -1,26 +1,23 @@
-"""The project's first checkpoint: the base model, repaired for the project's language and characters."""
+"""Makes sure that a project has a champion: at first the base model, and after damage the last sound ancestor."""
 
-import uuid
 from collections.abc import Iterable
 
 from ...training.models.spec import ModelSpec
 from ..jobs.records import Prepared
-from ..store import checkpoints, events
+from ..store import checkpoints, events, seals
 from ..store.checkpoints import Checkpoint
 from ..store.projects import Project
 from .context import Loop
 
 
-def base_spec(project: Project) -> ModelSpec:
-    return ModelSpec(project.model, project.source_lang, project.target_lang, project.settings.related_lang)
-
-
 def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
-    """The champion, which at first is the base model."""
-    if project.champion_id is None:
+    """The champion. It, and the models that a restart begins from, are as they were written."""
+    if _needs_work(loop, project):
         with loop.workspace.lock(f"base-{project.id}"):
             if loop.fresh(project).champion_id is None:
-                _prepare(loop, project)
+                adopt(loop, project, prepare(loop, project, _base_spec(project)))
+            while damaged := _damaged(loop, project):
+                _replace(loop, project, damaged)
     return loop.champion(project)
 
 
@@ -29,8 +26,8 @@ def adopt(loop: Loop, project: Project, folder: str) -> None:
         loop.db.change("projects", project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
 
 
-def _prepare(loop: Loop, project: Project) -> None:
-    folder = f"{project.id}-base-{uuid.uuid4().hex[:12]}"
+def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
+    """Save the model with the characters of the project's text, and return its folder's name."""
     texts = loop.db.conn.execute(
         """SELECT text FROM segments WHERE project_id = :project AND role IS NOT NULL
         UNION ALL SELECT text FROM translations WHERE project_id = :project AND role != 'test'
@@ -38,10 +35,20 @@ def _prepare(loop: Loop, project: Project) -> None:
         {"project": project.id},
     )
     samples = with_new_characters(project.spelling.apply(text) for (text,) in texts)
-    out = loop.workspace.checkpoint_path(folder)
-    prepared: Prepared = loop.run(project, "prepare", spec=base_spec(project), texts=samples, out=out)
-    adopt(loop, project, folder)
+    out = loop.new_checkpoint_path(project, "base")
+    prepared: Prepared = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
+    seals.seal(out)
     report_characters(loop, project, prepared.added_characters)
+    return out.name
+
+
+def is_sound(loop: Loop, checkpoint: Checkpoint) -> bool:
+    return seals.is_intact(loop.workspace.checkpoint_path(checkpoint.folder))
+
+
+def sound(loop: Loop, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
+    """Those that are on disk as they were written, and have learned no retracted work."""
+    return [checkpoint for checkpoint in checkpoints.usable(loop.db, listed) if is_sound(loop, checkpoint)]
 
 
 def report_characters(loop: Loop, project: Project, added: list[str]) -> None:
@@ -58,3 +65,36 @@ def with_new_characters(texts: Iterable[str]) -> list[str]:
             seen.update(text)
             samples.append(text)
     return samples
+
+
+def _base_spec(project: Project) -> ModelSpec:
+    return ModelSpec(project.model, project.source_lang, project.target_lang, project.settings.related_lang)
+
+
+def _needs_work(loop: Loop, project: Project) -> bool:
+    return loop.fresh(project).champion_id is None or _damaged(loop, project) is not None
+
+
+def _damaged(loop: Loop, project: Project) -> Checkpoint | None:
+    champion, *ancestors = checkpoints.lineage(loop.db, loop.fresh(project).champion_id)
+    needed = [champion, *(each for each in ancestors if each.kind in checkpoints.FOUNDATIONS and not each.pruned)]
+    return next((each for each in needed if not is_sound(loop, each)), None)
+
+
+def _replace(loop: Loop, project: Project, damaged: Checkpoint) -> None:
+    """No translation is lost with a model, so what it had learned is learned again."""
+    db, lost = loop.db, f"Checkpoint {damaged.id} is damaged or missing"
+    if damaged.parent_id is None:
+        folder = prepare(loop, project, _base_spec(project))
+        with db.write():
+            db.change("checkpoints", damaged.id, folder=folder, pruned=False, dev_score_id=None, test_score_id=None)
+            events.record(db, project.id, "notice", f"{lost}, and was made again from the base model.")
+        return
+    with db.write():
+        db.change("checkpoints", damaged.id, pruned=True)
+        if loop.fresh(project).champion_id == damaged.id:
+            lineage = checkpoints.lineage(db, damaged.id)
+            heir = next(iter(checkpoints.usable(db, lineage)), lineage[-1])
+            db.change("projects", project.id, champion_id=heir.id, rebuild_requested=True)
+            message = f"{lost}. Checkpoint {heir.id} is the champion until the model is rebuilt."
+            events.record(db, project.id, "new_champion", message)

@@ -1,10 +1,11 @@
 """What a step is given, and how it says that it must wait."""
 
-import json
 import time
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Literal, Protocol
 
 from ...training.models.spec import ModelSpec
 from ...training.progress import Progress, silent
@@ -62,6 +63,9 @@ class Loop:
         path = self.workspace.checkpoint_path(checkpoint.folder)
         return ModelSpec(str(path), checkpoint.source_lang, checkpoint.target_lang)
 
+    def new_checkpoint_path(self, project: Project, kind: Literal["base", "tuned"]) -> Path:
+        return self.workspace.checkpoint_path(f"{project.id}-{kind}-{uuid.uuid4().hex[:12]}")
+
     def run(self, project: Project, job: str, /, **arguments: Any) -> Any:
         """Run a job, with its progress in the project's status."""
         shown_stage, shown_at = "", 0.0
@@ -71,12 +75,11 @@ class Loop:
             self.progress(stage, done, total)
             if stage != shown_stage or time.monotonic() - shown_at > PROGRESS_SECONDS:
                 shown_stage, shown_at = stage, time.monotonic()
-                self._show(project, json.dumps({"stage": stage, "done": done, "total": total}))
+                self.db.change("projects", project.id, progress={"stage": stage, "done": done, "total": total})
 
+        started = time.monotonic()
         try:
             return self.runner.run(job, report, **arguments)
         finally:
-            self._show(project, None)
-
-    def _show(self, project: Project, progress: str | None) -> None:
-        self.db.run("UPDATE projects SET progress = :progress WHERE id = :id", progress=progress, id=project.id)
+            sql = "UPDATE projects SET progress = NULL, job_seconds = job_seconds + :seconds WHERE id = :id"
+            self.db.run(sql, seconds=time.monotonic() - started, id=project.id)

@@ -1,14 +1,15 @@
 """One training: what the champion has yet to learn goes in, and a better model may come out."""
 
 import json
-import uuid
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ...training.decoding.settings import DecodeSettings
-from ...training.results import Schedule, TrainRequest, TrainResult
+from ...training.results import Pair, Schedule, TrainRequest, TrainResult
 from ...training.settings import TrainSettings
 from .. import clock
-from ..store import checkpoints, events, scores, translations
+from ..quality.vocabulary import overused
+from ..store import checkpoints, events, scores, seals, segments, translations
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
@@ -32,7 +33,17 @@ class Lesson:
     earlier: list[Label]
     dev: list[tuple[str, str]]
     test: list[tuple[str, str]]
-    inputs: str
+    inputs: str | None = None
+    synthetic: Sequence[Pair] = ()
+
+
+def lesson_for(db: Database, project: Project, new: list[Label], earlier: list[Label]) -> Lesson:
+    lineage = checkpoints.lineage(db, project.champion_id)
+    foundation = next(
+        checkpoint for checkpoint in lineage if checkpoint.kind in checkpoints.FOUNDATIONS and not checkpoint.pruned
+    )
+    dev, test = (translations.references(db, project, role) for role in ("dev", "test"))
+    return Lesson(lineage[0], foundation, new, earlier, dev, test)
 
 
 def plan(db: Database, project: Project, kind: str) -> Lesson | None:
@@ -40,7 +51,6 @@ def plan(db: Database, project: Project, kind: str) -> Lesson | None:
     background = kind == "background"
     lineage = checkpoints.lineage(db, project.champion_id)
     champion = lineage[0]
-    foundation = next(checkpoint for checkpoint in lineage if checkpoint.kind in ("base", "background"))
     labels = translations.background(db, project) if background else translations.trainable(db, project)
     if kind == "imported":
         labels = [label for label in labels if label.origin == "imported"]
@@ -49,11 +59,11 @@ def plan(db: Database, project: Project, kind: str) -> Lesson | None:
         learned = {}
     new = [label for label in labels if learned.get(label.segment_id) != label.target]
     earlier = [label for label in labels if learned.get(label.segment_id) == label.target]
-    dev, test = (translations.references(db, project, role) for role in ("dev", "test"))
+    lesson = lesson_for(db, project, new, earlier)
     versions = [label.translation_id for label in (labels if background else new)]
     recipe = project.settings.only(TrainSettings).model_dump(), project.settings.signature(), project.settings.seed
     # Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round.
-    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, dev, recipe)
+    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, lesson.dev, recipe)
     tried = db.value(
         """SELECT 1 FROM trainings WHERE project_id = :project AND inputs = :inputs
         AND (checkpoint_id IS NULL OR checkpoint_id IN (SELECT value FROM json_each(:lineage)))""",
@@ -61,7 +71,7 @@ def plan(db: Database, project: Project, kind: str) -> Lesson | None:
         inputs=inputs,
         lineage=json.dumps([checkpoint.id for checkpoint in lineage]),
     )
-    return Lesson(champion, foundation, new, earlier, dev, test, inputs) if new and not tried else None
+    return replace(lesson, inputs=inputs) if new and not tried else None
 
 
 def learn(loop: Loop, project: Project, kind: str, round_id: int | None = None) -> None:
@@ -72,48 +82,79 @@ def learn(loop: Loop, project: Project, kind: str, round_id: int | None = None) 
 
 
 def _train(loop: Loop, project: Project, kind: str, round_id: int | None) -> bool:
-    """False if the result had to be thrown away, because the champion or its data was taken back meanwhile."""
-    db, is_background = loop.db, kind == "background"
-    with db.write():
+    with loop.db.write():
         project = loop.fresh(project)
-        lesson = plan(db, project, kind)
+        lesson = plan(loop.db, project, kind)
         if lesson is None:
             return True
-        if not lesson.dev:
-            raise Waiting(NO_DEV_SET)
-        # From here on these sources can never join the dev or the test set.
-        db.conn.executemany("UPDATE segments SET trained = 1 WHERE id = ?", ([one.segment_id] for one in lesson.new))
-    request = _request(loop, project, lesson, is_background)
-    result: TrainResult = loop.run(project, "train", request=request)
-    with db.write():
+        claim(loop.db, lesson)
+    return teach(loop, project, kind, round_id, lesson)
+
+
+def claim(db: Database, lesson: Lesson) -> None:
+    """Call it in the transaction that read the lesson, so that none of its sources joins dev or test in between."""
+    if not lesson.dev:
+        raise Waiting(NO_DEV_SET)
+    segments.mark_trained(db, lesson.champion.project_id, [label.source for label in lesson.new])
+
+
+def teach(loop: Loop, project: Project, kind: str, round_id: int | None, lesson: Lesson) -> bool:
+    """False if the result had to be thrown away, because the champion or its data was taken back meanwhile."""
+    request = _request(loop, project, lesson, kind == "background")
+    result = run(loop, project, lesson.champion, request)
+    with loop.db.write():
         kept = _store(loop, project, kind, round_id, lesson, request, result)
     housekeeping.prune(loop.workspace, loop.fresh(project))
     return kept
+
+
+def run(loop: Loop, project: Project, parent: Checkpoint, request: TrainRequest) -> TrainResult:
+    housekeeping.prune(loop.workspace, project)  # a crash may have left a model, or keep_checkpoints been lowered
+    housekeeping.check_room(loop.workspace, parent)
+    result: TrainResult = loop.run(project, "train", request=request)
+    if result.promoted:
+        seals.seal(request.out)
+    return result
 
 
 def _request(loop: Loop, project: Project, lesson: Lesson, is_background: bool) -> TrainRequest:
     settings, training = project.settings, project.settings.only(TrainSettings)
     if is_background:
         training = training.model_copy(update={"start_from": "champion"})
-    last = loop.db.value(
-        "SELECT result FROM trainings WHERE project_id = :project AND kind != 'background' ORDER BY id DESC",
-        project=project.id,
-    )
+    if lesson.synthetic:
+        training = for_synthetic(loop.db, project, training)
     return TrainRequest(
         base=loop.spec(lesson.foundation),
         champion=loop.spec(lesson.champion),
-        new=[label.pair for label in lesson.new],
+        new=[*(label.pair for label in lesson.new), *lesson.synthetic],
         earlier=[label.pair for label in lesson.earlier],
         dev=lesson.dev,
         test=lesson.test,
         settings=training,
         decoding=settings.only(DecodeSettings),
         seed=seed_for(project, "train", len(lesson.new), len(lesson.earlier)),
-        out=loop.workspace.checkpoint_path(f"{project.id}-tuned-{uuid.uuid4().hex[:12]}"),
-        remembered=Schedule(**json.loads(last)["schedule"]) if last and not is_background else None,
+        out=loop.new_checkpoint_path(project, "tuned"),
+        remembered=None if is_background else _last_schedule(loop.db, project),
         champion_dev=scores.evaluation(score_on(loop, project, lesson.champion, lesson.dev)),
         always_promote=settings.always_promote and not is_background,
     )
+
+
+def _last_schedule(db: Database, project: Project) -> Schedule | None:
+    last = db.value(
+        """SELECT result FROM trainings WHERE project_id = :project
+        AND kind IN ('imported', 'round', 'rebuild', 'extra') ORDER BY id DESC""",
+        project=project.id,
+    )
+    return Schedule(**json.loads(last)["schedule"]) if last else None
+
+
+def for_synthetic(db: Database, project: Project, settings: TrainSettings) -> TrainSettings:
+    """A short run from the champion, at the rate that the human pairs had."""
+    last = _last_schedule(db, project)
+    rate = settings.learning_rate or (last and last.learning_rate)
+    short = {"start_from": "champion", "epochs": project.settings.synthetic_epochs, "learning_rate": rate}
+    return settings.model_copy(update=short)
 
 
 def _store(
@@ -144,22 +185,23 @@ def _store(
         change = f"dev chrF++ went from {result.champion_dev.chrf:.1f} to {result.dev.chrf:.1f}"
         events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint_id} is the new champion: {change}.")
         report_characters(loop, project, result.added_characters)
+        if words := overused(result.dev.outputs, [target for _, target in lesson.dev])[:5]:
+            message = f"On dev, checkpoint {checkpoint_id} overuses {', '.join(map(str, words))}."
+            events.record(db, project.id, "overused_word", message, once=f"overused {sorted(w.word for w in words)}")
     else:
         events.record(db, project.id, "notice", f"No candidate of the {kind} training beat the champion on dev.")
     if result.too_long:
         too_long = f"{counted(len(result.too_long), 'pair')} too long for the model went untrained"
         events.record(db, project.id, "notice", f"{too_long}, such as {result.too_long[0][:80]!r}.")
-    without_outputs = {name: {"outputs"} for name in ("dev", "test", "champion_dev")}
-    db.add(
-        "trainings",
-        project_id=project.id,
-        round_id=round_id,
-        kind=kind,
-        inputs=lesson.inputs,
-        pairs=len(lesson.new),
-        seed=request.seed,
-        checkpoint_id=checkpoint_id,
-        result=result.model_dump_json(exclude=without_outputs),
-        created_at=clock.now(),
-    )
+    counts = {"inputs": lesson.inputs, "pairs": len(lesson.new), "synthetic_pairs": len(lesson.synthetic)}
+    record(db, project, kind, request, result, round_id=round_id, checkpoint_id=checkpoint_id, **counts)
     return True
+
+
+def record(
+    db: Database, project: Project, kind: str, request: TrainRequest, result: TrainResult, **more: object
+) -> None:
+    summary = result.model_dump_json(exclude={name: {"outputs"} for name in ("dev", "test", "champion_dev")})
+    db.add(
+        "trainings", project_id=project.id, kind=kind, seed=request.seed, result=summary, created_at=clock.now(), **more
+    )

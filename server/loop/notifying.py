@@ -30,6 +30,8 @@ def post_events(db: Database, project: Project, default_url: str | None) -> None
                 httpx.post(url, json=body, timeout=TIMEOUT_SECONDS).raise_for_status()
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 # The address itself is often a secret, so the log has only the kind of failure.
-                logger.warning("%s: an event could not be posted (%s).", project.name, type(error).__name__)
+                logger.warning(
+                    "An event could not be posted (%s).", type(error).__name__, extra={"project": project.name}
+                )
                 return
         db.change("events", event["id"], posted=True)

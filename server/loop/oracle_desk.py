@@ -11,18 +11,17 @@ from . import answers
 
 
 class OracleDesk:
-    shows_drafts = False
-
-    def __init__(self, workspace: Workspace, references: Mapping[str, str]) -> None:
-        self.references: Mapping[str, str] | None = references
-        self._workspace, self._oracle = workspace, Oracle(references)
+    def __init__(self, workspace: Workspace, oracle: Oracle) -> None:
+        self.references: Mapping[str, str] | None = oracle.references
+        self.shows_drafts = oracle.flaws.accepted_drafts > 0
+        self._workspace, self._oracle = workspace, oracle
 
     def exchange(self, project: Project) -> None:
         db = self._workspace.db
         with db.write():
             waiting = tasks.where(db, project.id, "state = 'new'")
             tasks.change(db, waiting, channel="oracle")
-            outgoing = [OutgoingTask(task["uid"], task["source"], None) for task in waiting]
+            outgoing = [OutgoingTask(task["uid"], task["source"], task["draft"]) for task in waiting]
             answers.record(db, project, self._oracle.answer(outgoing), origin="oracle")
 
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:

@@ -1,7 +1,6 @@
 """Makes tasks. Every task is made here, so this is where the budget is kept."""
 
 import random
-import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -10,7 +9,7 @@ from .. import clock
 from ..store import projects, segments
 from ..store.database import Database
 from ..store.projects import Project
-from . import budget
+from . import budget, strays
 
 _KINDS = {"review": "review", "second": "second"}
 
@@ -42,12 +41,13 @@ def order(
         project = projects.by_id(db, project.id)  # the budget may have changed while the model was selecting
         ledger, covered = budget.ledger(db, project), []
         for wanted in orders:
-            segment = db.rows("SELECT words, role, state FROM segments WHERE id = :id", id=wanted.segment_id)[0]
+            segment = db.rows("SELECT text, words, role, state FROM segments WHERE id = :id", id=wanted.segment_id)[0]
             cost = budget.price(project.settings, kind, segment["words"])
             is_free = segment["state"] == "free" and segment["role"] == wanted.role.replace("labeled", "pool")
             if (is_free or kind != "translate") and ledger.covers(kind, segment["words"], cost):
                 ledger.promise(kind, segment["words"], cost)
-                covered.append({**asdict(wanted), "words": segment["words"], "price": cost})
+                uid = strays.new_uid(project, kind, wanted.role, segment["text"])
+                covered.append({**asdict(wanted), "uid": uid, "words": segment["words"], "price": cost})
         if not covered:
             return []
         shared = {"project_id": project.id, "created_at": clock.now()}
@@ -55,7 +55,7 @@ def order(
         shared |= {"batch_id": batch_id, "round_id": round_id, "kind": kind}
         if purpose == "offline":  # claimed from the start, or the server could publish it before the sheet is written
             shared |= {"channel": "sheet", "expires_at": clock.from_now(days=project.settings.offline_days)}
-        db.table("tasks").insert_all({**task, **shared, "uid": f"t{secrets.token_hex(6)}"} for task in covered)
+        db.table("tasks").insert_all({**task, **shared} for task in covered)
         segments.settle(db, [task["segment_id"] for task in covered])
         budget.warn_if_nearly_spent(db, project)
         return db.column("SELECT id FROM tasks WHERE batch_id = :batch ORDER BY id", batch=batch_id)

@@ -47,7 +47,7 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
         decoding=settings.only(DecodeSettings),
         seed=seed_for(project, "pick", len(covered)),
         labeled=covered,
-        aim=segments.aim(db, project.id),
+        aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
         cache=loop.workspace.signals_path(champion.folder),
         with_drafts=desk is None or desk.shows_drafts,

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from tempfile import TemporaryFile
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -11,7 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
-from ..errors import USER_ERRORS
+from ..errors import USER_ERRORS, storage_problem
 from ..store import events, projects
 from ..store.projects import Project
 from .advance import advance
@@ -19,7 +20,6 @@ from .context import Loop
 from .notifying import post_events
 
 MOST_FAILURES = 3
-RETRY_SECONDS = 30  # times four with each failure
 STEP_SECONDS = 2
 NOTIFY_SECONDS = 10
 THREADS = 64
@@ -34,7 +34,7 @@ class Scheduler:
         self._lock = threading.Lock()
         self._running: set[tuple[str, int]] = set()
         self._asked_again: set[tuple[str, int]] = set()
-        self._stopped = False
+        self._stopped = threading.Event()
 
     def start(self) -> None:
         self._loop.db.run("UPDATE projects SET progress = NULL")
@@ -42,10 +42,11 @@ class Scheduler:
         for work, seconds in ((self._poll, poll_seconds), (self._step, STEP_SECONDS), (self._notify, NOTIFY_SECONDS)):
             self._clock.add_job(self._for_each_project, "interval", [work], seconds=seconds, misfire_grace_time=None)
             self._for_each_project(work)
+        self._clock.add_job(self._check_disk, "interval", seconds=STEP_SECONDS, misfire_grace_time=None)
         self._clock.start()
 
     def stop(self) -> None:
-        self._stopped = True
+        self._stopped.set()
         if self._clock.running:
             self._clock.shutdown(wait=False)
 
@@ -69,20 +70,43 @@ class Scheduler:
     def _run(self, work: Callable[[Project], None], project_id: int) -> None:
         key = work.__name__, project_id
         try:
-            if not self._stopped:
+            if not self._stopped.is_set():
                 work(projects.by_id(self._loop.db, project_id))
+        except Exception as error:  # Not even the failure could be stored.
+            self._hold_off(error)
         finally:
             with self._lock:
                 self._running.discard(key)
                 again = key in self._asked_again
                 self._asked_again.discard(key)
-        if again and not self._stopped:
+        if again and not self._stopped.is_set():
             self._soon(work, project_id)
 
+    def _hold_off(self, error: Exception) -> None:
+        problem = storage_problem(error)
+        logger.error(problem or "A scheduled job failed", exc_info=None if problem else error)
+        self._loop.workspace.unwritable = problem or ""
+        self._stopped.wait(self._environment.riffle_retry_seconds)
+
+    def _check_disk(self) -> None:
+        workspace = self._loop.workspace
+        if workspace.unwritable:
+            with suppress(OSError), TemporaryFile(dir=workspace.home, buffering=0) as probe:
+                probe.write(bytes(2**20))
+                probe.write(b"\0")  # a short write raises nothing
+                workspace.unwritable = ""
+
     def _poll(self, project: Project) -> None:
-        if self._loop.desk:
-            with suppress(StudioError):  # the desk has put it in the project's status
+        try:
+            if self._loop.desk:
                 self._loop.desk.exchange(project)
+        except StudioError:
+            return  # the desk has put it in the project's status
+        except Exception as error:
+            if not storage_problem(error):
+                problem = f"Its answer could not be used ({type(error).__name__}). The server's log has the details."
+                self._loop.db.change("projects", project.id, studio_problem=problem)
+            raise
 
     def _notify(self, project: Project) -> None:
         post_events(self._loop.db, project, self._environment.riffle_notify_url)
@@ -91,22 +115,22 @@ class Scheduler:
         if project.state == "failed" or (project.retry_at or "") > clock.now():
             return
         try:
-            while not self._stopped and advance(self._loop, project):
+            while not self._stopped.is_set() and advance(self._loop, project):
                 self._loop.db.run("UPDATE projects SET failures = 0 WHERE id = :id AND failures", id=project.id)
         except InterruptedError:
             return
         except Exception as error:
-            if not isinstance(error, USER_ERRORS):
-                logger.exception("%s: a step failed", project.name)
-            self._note_failure(self._loop.fresh(project), str(error) or type(error).__name__)
+            cause = str(error) if isinstance(error, USER_ERRORS) else storage_problem(error)
+            if cause is None:
+                logger.exception("A step failed", extra={"project": project.name})
+            self._note_failure(self._loop.fresh(project), cause or f"A step failed: {error!r:.300}.")
 
     def _note_failure(self, project: Project, cause: str) -> None:
         db, failures = self._loop.db, project.failures + 1
         gives_up = failures >= MOST_FAILURES
         reason = f"{cause} " + ("Put it right, then resume the project." if gives_up else "Riffle will try again.")
-        logger.error("%s: %s", project.name, reason)
         with db.write():
-            retry_at = clock.from_now(seconds=RETRY_SECONDS * 4 ** (failures - 1))
+            retry_at = clock.from_now(seconds=self._environment.riffle_retry_seconds * 4 ** (failures - 1))
             db.change("projects", project.id, failures=failures, retry_at=retry_at, reason=reason)
             if gives_up:
                 db.change("projects", project.id, state="failed")

@@ -11,7 +11,7 @@ from ..store.projects import Project
 from ..store.rounds import Round
 from ..store.tasks import OUT
 from ..text import counted
-from . import learning, picking, readiness, stopping
+from . import back_translation, learning, picking, readiness, stopping
 from .base import ensure_champion
 from .context import Loop, Waiting
 from .scoring import score, score_champion
@@ -79,12 +79,25 @@ def training(loop: Loop, project: Project, round: Round) -> None:
         tasks.change(db, tasks.where(db, project.id, f"round_id = :round AND {OUT}", round=round.id), round_id=None)
         db.change("rounds", round.id, **_paid_from_pool(db, project) if round.number else {"sentences": 0, "words": 0})
     learning.learn(loop, project, "round" if round.number else "imported", round.id)
-    champion, (dev, test) = loop.champion(project), score_champion(loop, project)
-    point = {"champion_id": champion.id, "dev_score_id": dev and dev["id"], "test_score_id": test and test["id"]}
-    db.change("rounds", round.id, step="done", finished_at=clock.now(), **point)
+    if round.number:
+        back_translation.after_round(loop, project, round.id)
+    db.change("rounds", round.id, **_point(loop, project), step="done", finished_at=clock.now())
 
 
 STEPS = {"selecting": selecting, "publishing": publishing, "translating": translating, "training": training}
+
+
+def finish(loop: Loop, project: Project, reason: str) -> None:
+    last = loop.db.value("SELECT max(id) FROM rounds WHERE project_id = :id AND step = 'done'", id=project.id)
+    if last and project.settings.back_translation == "active++":
+        back_translation.at_the_end(loop, project, last)
+        loop.db.change("rounds", last, **_point(loop, project))
+    stopping.finish(loop.db, project, reason)
+
+
+def _point(loop: Loop, project: Project) -> dict[str, object]:
+    champion, (dev, test) = loop.champion(project), score_champion(loop, project)
+    return {"champion_id": champion.id, "dev_score_id": dev and dev["id"], "test_score_id": test and test["id"]}
 
 
 def adopt(db: Database, project: Project, round: Round, condition: str) -> None:
@@ -117,7 +130,7 @@ def _nothing_to_send(loop: Loop, project: Project) -> None:
         raise Waiting(NEEDS_SHEET)
     learning.learn(loop, project, "extra")  # corrections and verdicts that came after the last round
     score_champion(loop, project)
-    stopping.finish(db, project, stopping.why_nothing_was_picked(db, project))
+    finish(loop, project, stopping.why_nothing_was_picked(db, project))
 
 
 def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...integration.studio.client import Studio
 from ...integration.studio.errors import ProjectMissing, StudioError, StudioUnavailable
@@ -13,10 +14,11 @@ from ..store.projects import Project
 from ..store.tasks import OUT
 from ..text import counted
 from ..workspace import Workspace
-from . import answers
+from . import answers, strays
 from .drafts import model_name
 
-AUDIT_SECONDS = 60  # between checks that no open task was deleted in Label Studio
+AUDIT_SECONDS = 60  # between comparisons of the open tasks here and there
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 120  # after a failure; it doubles with each
 
 _ON_SCREEN: dict[Screen, str] = {"translate": "kind != 'review'", "review": "kind = 'review'"}
 _SENDABLE = """state = 'new' AND NOT recalled AND coalesce(channel, 'studio') = 'studio'
@@ -27,6 +29,12 @@ def webhook_path(project: Project) -> str:
     return f"/hooks/studio/{project.key}"
 
 
+class _Outage(NamedTuple):
+    problem: str
+    pause: float
+    until: float
+
+
 class StudioDesk:
     shows_drafts = True
     references: Mapping[str, str] | None = None
@@ -35,6 +43,7 @@ class StudioDesk:
         self._workspace, self._studio, self._riffle_url = workspace, studio, riffle_url
         self._linked: dict[tuple[int, Screen], int] = {}
         self._audited_at: dict[int, float] = {}
+        self._outages: dict[int, _Outage] = {}
 
     @property
     def _db(self) -> Database:
@@ -42,7 +51,10 @@ class StudioDesk:
 
     def exchange(self, project: Project) -> None:
         with self._workspace.lock(f"desk-{project.id}"):
-            project, problem = projects.by_id(self._db, project.id), ""
+            outage = self._outages.get(project.id)
+            if outage and time.monotonic() < outage.until:
+                raise StudioUnavailable(outage.problem)
+            project = projects.by_id(self._db, project.id)
             try:
                 for screen in _ON_SCREEN:
                     try:
@@ -51,24 +63,32 @@ class StudioDesk:
                         self._linked.pop((project.id, screen), None)
                         self._exchange_on(project, screen)
             except StudioError as error:
-                problem = str(error)
+                pause = min(2 * outage.pause, LONGEST_PAUSE_SECONDS) if outage else FIRST_PAUSE_SECONDS
+                self._outages[project.id] = _Outage(str(error), pause, time.monotonic() + max(pause, error.retry_after))
+                self._show(project, str(error))
                 raise
-            finally:
-                if problem != project.studio_problem:
-                    self._db.change("projects", project.id, studio_problem=problem)
+            self._outages.pop(project.id, None)
+            self._show(project, "")
 
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:
         return self._studio.refresh_drafts(self._link(project, "translate"), drafts, model)
 
+    def _show(self, project: Project, problem: str) -> None:
+        if problem != project.studio_problem:
+            self._db.change("projects", project.id, studio_problem=problem)
+
     def _exchange_on(self, project: Project, screen: Screen) -> None:
-        if self._stored_link(project, screen):
+        """What is there is read before anything is sent, as a restored workspace does not know all of it."""
+        may_send = project.state != "paused" and (
+            screen == "review" or (project.state != "new" and project.settings.use_studio)
+        )
+        if self._stored_link(project, screen) or (may_send and self._tasks(project, screen, _SENDABLE)):
             studio_id = self._link(project, screen)
             self._poll(project, screen, studio_id)
-            self._withdraw(project, screen, studio_id)
             self._audit(project, screen, studio_id)
-        may_send = project.state != "paused" and (project.state != "new" or screen == "review")
-        if may_send and (project.settings.use_studio or screen == "review"):
-            self._publish(project, screen)
+            self._withdraw(project, screen, studio_id)
+            if may_send:
+                self._publish(project, screen, studio_id)
 
     def _tasks(self, project: Project, screen: Screen, condition: str) -> list[Row]:
         return tasks.where(self._db, project.id, f"{_ON_SCREEN[screen]} AND {condition}")
@@ -83,10 +103,8 @@ class StudioDesk:
             return studio_id
         title = project.name if screen == "translate" else f"{project.name} review"
         studio_id = self._studio.ensure_project(project.key, title, screen, project.source_lang, project.target_lang)
-        stored, out = (
-            self._stored_link(project, screen),
-            self._tasks(project, screen, "state = 'open' AND channel = 'studio'"),
-        )
+        stored = self._stored_link(project, screen)
+        out = self._tasks(project, screen, "state = 'open' AND channel = 'studio'")
         gone = self._studio.missing(studio_id, [task["uid"] for task in out])
         with self._db.write():
             if stored is None or stored["studio_id"] != studio_id or (out and len(gone) == len(out)):
@@ -110,9 +128,14 @@ class StudioDesk:
     def _poll(self, project: Project, screen: Screen, studio_id: int) -> None:
         cursor = (self._stored_link(project, screen) or {}).get("cursor")
         changes = self._studio.changes(studio_id, cursor)
+        self._take_back_strays(project, studio_id, {answer.uid for answer in changes.answers})
         answers.record(self._db, project, changes.answers)
         if changes.cursor != cursor:
             self._db.table("studio_links").update((project.id, screen), {"cursor": changes.cursor})
+
+    def _take_back_strays(self, project: Project, studio_id: int, uids: set[str]) -> None:
+        if unknown := [uid for uid in uids if tasks.by_uid(self._db, project.id, uid) is None]:
+            strays.take_back(self._db, project, self._studio.published(studio_id, unknown), "studio")
 
     def _withdraw(self, project: Project, screen: Screen, studio_id: int) -> None:
         if recalled := self._tasks(project, screen, f"{OUT} AND recalled"):
@@ -122,18 +145,22 @@ class StudioDesk:
     def _audit(self, project: Project, screen: Screen, studio_id: int) -> None:
         if time.monotonic() - self._audited_at.get(studio_id, -AUDIT_SECONDS) < AUDIT_SECONDS:
             return
-        out = self._tasks(project, screen, "state = 'open' AND channel = 'studio'")
-        if gone := self._studio.missing(studio_id, [task["uid"] for task in out]):
+        waiting = self._studio.waiting(studio_id)
+        self._take_back_strays(project, studio_id, waiting)
+        out = self._tasks(project, screen, "state = 'open' AND channel = 'studio' AND NOT recalled")
+        if gone := self._studio.missing(studio_id, {task["uid"] for task in out} - waiting):
             # Set aside, or the strategy would pick again just what somebody deleted.
             tasks.change(self._db, [task for task in out if task["uid"] in gone], OUT, state="skipped")
             message = f"{counted(len(gone), 'open task')} deleted in Label Studio now count as skipped."
             events.record(self._db, project.id, "notice", message)
+        known = (tasks.by_uid(self._db, project.id, uid) for uid in waiting)
+        # An import that timed out can land after its tasks were given up.
+        self._studio.withdraw(studio_id, [task["uid"] for task in known if task and task["state"] == "withdrawn"])
         self._audited_at[studio_id] = time.monotonic()
 
-    def _publish(self, project: Project, screen: Screen) -> None:
+    def _publish(self, project: Project, screen: Screen, studio_id: int) -> None:
         if not self._tasks(project, screen, _SENDABLE):
             return
-        studio_id = self._link(project, screen)
         with self._db.write():
             sendable = self._tasks(project, screen, _SENDABLE)
             tasks.change(self._db, sendable, channel="studio")

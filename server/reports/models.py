@@ -20,7 +20,7 @@ class Score(BaseModel):
 class CheckpointInfo(BaseModel):
     id: int
     parent_id: int | None
-    kind: str = Field(description="base, background, imported, round, rebuild or extra.")
+    kind: str = Field(description="base, background, imported, round, rebuild, extra, synthetic or final.")
     champion: bool
     kept: bool = Field(description="Whether it is still on disk.")
     learned_retracted: bool

@@ -10,6 +10,8 @@ from ..store.rounds import Round, Step
 from ..workspace import Workspace
 from .models import CheckpointInfo, describe
 
+FULL_BYTES = 10**7
+
 
 class Amount(BaseModel):
     segments: int
@@ -77,7 +79,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         target_lang=project.target_lang,
         model=project.model,
         state=project.state,
-        activity=_activity(project, round, progress, served),
+        activity=_disk_problem(workspace) or _activity(project, round, progress, served),
         served=served,
         studio_problem=project.studio_problem or None if served else None,
         studio_projects=dict(links.fetchall()),
@@ -113,6 +115,11 @@ def spending(db: Database, project: Project) -> Spending:
         budget_money=settings.budget_money,
         currency=settings.currency,
     )
+
+
+def _disk_problem(workspace: Workspace) -> str:
+    is_full = workspace.free_bytes() < FULL_BYTES
+    return workspace.unwritable or ("The workspace's disk is full. Free some disk space." if is_full else "")
 
 
 def _activity(project: Project, round: Round | None, progress: JobProgress | None, served: bool) -> str:

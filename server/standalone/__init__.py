@@ -1,1 +1,1 @@
-"""Selecting, training, translating and simulating straight from files, with no project or server."""
+"""Selecting and training straight from files, with no project or server."""

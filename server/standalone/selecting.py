@@ -1,17 +1,17 @@
 """One selection from a file."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from ... import selection
 from ...selection import Budget, SelectionSettings
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import family_of
 from ...training.progress import Progress, silent
+from ..environment import read_environment
 from ..jobs.records import SelectRequest, SelectResult
 from ..jobs.runner import InlineRunner
 from ..text import counted
-from .setup import Setup
+from .setup import Corpus, Setup
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class Picked:
 
 def select_from(
     setup: Setup,
-    pool_file: Path,
+    pool_file: Corpus,
     budget: Budget,
     *,
-    labeled_file: Path | None = None,
-    aim_file: Path | None = None,
+    labeled_file: Corpus | None = None,
+    aim_file: Corpus | None = None,
     with_drafts: bool = False,
     progress: Progress = silent,
 ) -> list[Picked]:
@@ -41,7 +41,7 @@ def select_from(
     if with_drafts or selection.needs_model(chosen.strategy):
         decoding = settings.only(DecodeSettings)
         request = SelectRequest(setup.checked_spec(), pool, budget, chosen, decoding, with_drafts=with_drafts, **given)
-        result: SelectResult = InlineRunner().run("pick", progress, request=request)
+        result: SelectResult = InlineRunner(read_environment().cluster()).run("pick", progress, request=request)
     else:
         if setup.model != settings.default_model:
             family_of(setup.model)  # unused here, but a misspelt name should not pass unnoticed

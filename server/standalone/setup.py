@@ -1,11 +1,11 @@
 """The model, languages and settings of a run, and the files that it reads."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...integration.formats import ReadOptions, read_units
+from ...integration.formats import ReadOptions, Unit, read_units
 from ...training.models.inspection import inspect_model
 from ...training.models.spec import ModelSpec, saved_spec
 from ..errors import RiffleError
@@ -14,6 +14,18 @@ from ..settings import ProjectSettings, merge, resolve
 from ..text import counted, normalize
 
 Tell = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class AlignedFiles:
+    """Two text files, whose lines are translations of each other."""
+
+    source: Path
+    target: Path
+
+
+Corpus = Path | str | AlignedFiles | list[str] | list[tuple[str, str]]
+"""A file in any format that Riffle reads, or the sentences or pairs themselves."""
 
 
 @dataclass(frozen=True)
@@ -38,31 +50,43 @@ class Setup:
             self.tell(notice)
         return spec
 
-    def read_sources(self, path: Path) -> dict[str, str | None]:
+    def read_sources(self, corpus: Corpus) -> dict[str, str | None]:
         """Each distinct source, with its first translation if it has one."""
         found: dict[str, str | None] = {}
-        for unit in read_units(path, self._options(need_targets=False)):
+        for unit in self._units(corpus, need_targets=False):
             source = normalize(unit.source)
             found[source] = found.get(source) or unit.target
         return found
 
-    def read_pairs(self, path: Path) -> list[tuple[str, str]]:
+    def read_pairs(self, corpus: Corpus) -> list[tuple[str, str]]:
         """Every translated row, repeats included."""
-        units = list(read_units(path, self._options(need_targets=True)))
+        units, name = list(self._units(corpus, need_targets=True)), name_of(corpus)
         pairs = [(normalize(unit.source), unit.target) for unit in units if unit.target]
         if not pairs:
-            raise RiffleError(f"{path.name} has no translations. Give a file with a source and a target in each row.")
+            raise RiffleError(f"{name} has no translations. Give a file with a source and a target in each row.")
         if len(pairs) < len(units):
-            self.tell(f"{path.name}: left out {counted(len(units) - len(pairs), 'row')} with no translation.")
+            self.tell(f"{name}: left out {counted(len(units) - len(pairs), 'row')} with no translation.")
         return pairs
 
-    def _options(self, *, need_targets: bool) -> ReadOptions:
-        return ReadOptions(
+    def _units(self, corpus: Corpus, *, need_targets: bool) -> Iterable[Unit]:
+        if isinstance(corpus, list):
+            units = (Unit(row) if isinstance(row, str) else Unit(row[0], row[1].strip() or None) for row in corpus)
+            return (unit for unit in units if unit.source.strip())
+        options = ReadOptions(
             source_lang=self.source_lang,
             target_lang=self.target_lang,
             encoding=self.encoding,
             need_targets=need_targets,
         )
+        if isinstance(corpus, AlignedFiles):
+            return read_units(corpus.source, options, corpus.target)
+        return read_units(Path(corpus), options)
+
+
+def name_of(corpus: Corpus) -> str:
+    if isinstance(corpus, list):
+        return "The list"
+    return Path(corpus.source if isinstance(corpus, AlignedFiles) else corpus).name
 
 
 def set_up(

@@ -11,17 +11,23 @@ from ...training.models.spec import ModelSpec
 from ...training.progress import Progress, silent
 from ...training.results import Pair, TrainRequest, TrainResult
 from ...training.settings import TrainSettings
+from ..environment import read_environment
 from ..errors import RiffleError
 from ..jobs.runner import InlineRunner
 from ..loop.base import with_new_characters
 from ..text import counted
-from .setup import Setup
+from .setup import Corpus, Setup, name_of
 
 RESULT_FILE = "result.json"
 
 
 def train_from(
-    setup: Setup, labeled_file: Path, dev_file: Path, test_file: Path | None, out: Path, progress: Progress = silent
+    setup: Setup,
+    labeled_file: Corpus,
+    dev_file: Corpus,
+    test_file: Corpus | None,
+    out: Path,
+    progress: Progress = silent,
 ) -> dict[str, Any]:
     """`out` appears whole or not at all. If nothing beats the base model on dev, it holds the base model."""
     settings, spec = setup.settings, setup.checked_spec()
@@ -40,7 +46,7 @@ def train_from(
             out=folder,
             always_promote=settings.always_promote,
         )
-        result: TrainResult = InlineRunner().run("train", progress, request=request)
+        result: TrainResult = InlineRunner(read_environment().cluster()).run("train", progress, request=request)
         if not result.promoted:
             result = _keep_base(request, result, progress)
         summary = _summary(request, result)
@@ -64,14 +70,14 @@ def saved_decoding(folder: Path) -> dict[str, Any]:
         raise RiffleError(f"{path} is not as Riffle wrote it. Restore it, or delete it.") from None
 
 
-def _trainable(setup: Setup, labeled_file: Path, dev: list[Pair], test: list[Pair]) -> list[Pair]:
+def _trainable(setup: Setup, labeled_file: Corpus, dev: list[Pair], test: list[Pair]) -> list[Pair]:
     dev_sources, test_sources = ({source for source, _ in pairs} for pairs in (dev, test))
     if shared := dev_sources & test_sources:
         setup.tell(f"Dev and test share {counted(len(shared), 'source')}, so the test score is not independent.")
     labeled, held = list(dict.fromkeys(setup.read_pairs(labeled_file))), dev_sources | test_sources
     pairs = [pair for pair in labeled if pair[0] not in held]
     if not pairs:
-        raise RiffleError(f"Every source in {labeled_file.name} is in the dev or test set. Give separate files.")
+        raise RiffleError(f"Every source in {name_of(labeled_file)} is in the dev or test set. Give separate files.")
     if len(pairs) < len(labeled):
         setup.tell(f"Left out {counted(len(labeled) - len(pairs), 'pair')} whose source is in the dev or test set.")
     return pairs

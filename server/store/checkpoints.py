@@ -10,6 +10,9 @@ from ..text import normalize
 from .database import Database, Row
 from .projects import Project
 
+FOUNDATIONS = ("base", "background", "reverse background")
+"""The kinds that a restart begins from."""
+
 _LINEAGE = """WITH RECURSIVE lineage(id) AS (
     SELECT :checkpoint UNION SELECT parent_id FROM checkpoints JOIN lineage USING (id) WHERE parent_id IS NOT NULL
 )"""
@@ -36,7 +39,14 @@ def _checkpoint(row: Row) -> Checkpoint:
 
 
 def add(
-    db: Database, project: Project, kind: str, folder: str, parent: Checkpoint | None, learned: Iterable[int] = ()
+    db: Database,
+    project: Project,
+    kind: str,
+    folder: str,
+    parent: Checkpoint | None,
+    learned: Iterable[int] = (),
+    *,
+    reverse: bool = False,
 ) -> int:
     with db.write():
         checkpoint_id = db.add(
@@ -45,8 +55,8 @@ def add(
             parent_id=parent and parent.id,
             kind=kind,
             folder=folder,
-            source_lang=project.source_lang,
-            target_lang=project.target_lang,
+            source_lang=project.target_lang if reverse else project.source_lang,
+            target_lang=project.source_lang if reverse else project.target_lang,
             spelling=project.settings.spelling,
             created_at=clock.now(),
         )
@@ -54,10 +64,20 @@ def add(
     return checkpoint_id
 
 
-def every(db: Database, project_id: int) -> list[Checkpoint]:
-    """Newest first."""
-    rows = db.rows("SELECT * FROM checkpoints WHERE project_id = :project ORDER BY id DESC", project=project_id)
+def every(db: Database, project_id: int, *, reverse: bool = False) -> list[Checkpoint]:
+    """Of one direction, newest first."""
+    rows = db.rows(
+        """SELECT c.* FROM checkpoints c JOIN projects p ON p.id = project_id
+        WHERE p.id = :project AND (c.source_lang != p.source_lang) = :reverse ORDER BY c.id DESC""",
+        project=project_id,
+        reverse=reverse,
+    )
     return [_checkpoint(row) for row in rows]
+
+
+def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
+    """Those that are on disk, and have learned no retracted work."""
+    return [checkpoint for checkpoint in listed if not checkpoint.pruned and not is_tainted(db, checkpoint.id)]
 
 
 def by_id(db: Database, project_id: int, checkpoint_id: int | None) -> Checkpoint:
@@ -97,6 +117,11 @@ def learned_data(db: Database, checkpoint_id: int) -> list[Row]:
         GROUP BY seen.import_id, seen.origin""",
         checkpoint=checkpoint_id,
     )
+
+
+def synthetic_pairs_learned(db: Database, checkpoint_id: int) -> int:
+    sql = f"{_LINEAGE} SELECT total(synthetic_pairs) FROM trainings WHERE checkpoint_id IN lineage"
+    return int(db.value(sql, checkpoint=checkpoint_id))
 
 
 def is_tainted(db: Database, checkpoint_id: int) -> bool:

@@ -78,9 +78,14 @@ class Database(sqlite_utils.Database):
 
 def migrate(db: Database) -> None:
     db.enable_wal()
-    known = {migration.name for migration in migrations._migrations}
-    # sqlite-utils passes over migrations that it doesn't know, and would go on to write in an older shape.
-    if newer := {migration.name for migration in migrations.applied(db)} - known:
-        raise RiffleError(f"This workspace was written by a newer Riffle ({', '.join(sorted(newer))}). Upgrade Riffle.")
     if migrations.pending(db):
         migrations.apply(db)
+
+
+def check_format(db: Database) -> None:
+    """It only reads."""
+    known = {migration.name for migration in migrations._migrations}
+    # sqlite-utils passes over migrations that it doesn't know, and would go on to write in an older shape.
+    applied = db.column("SELECT name FROM _sqlite_migrations") if db.table("_sqlite_migrations").exists() else []
+    if newer := set(applied) - known:
+        raise RiffleError(f"This workspace was written by a newer Riffle ({', '.join(sorted(newer))}). Upgrade Riffle.")

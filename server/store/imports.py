@@ -6,7 +6,7 @@ from ..errors import NotFound
 from .database import Database, Row
 from .projects import Project
 
-Role = Literal["pool", "labeled", "dev", "test", "background", "aim"]
+Role = Literal["pool", "labeled", "dev", "test", "background", "aim", "monolingual"]
 PAIRED_ROLES = ("labeled", "dev", "test", "background")
 
 SEGMENT_IDS = "SELECT segment_id FROM occurrences WHERE import_id = :import_id"

@@ -1,5 +1,6 @@
 import json
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ...training.decoding.spelling import Spelling
@@ -17,7 +18,8 @@ class Project:
     id: int
     name: str
     key: str
-    webhook_secret: str
+    webhook_secret: str = field(repr=False)
+    signing_key: str = field(repr=False)
     source_lang: str
     target_lang: str
     model: str
@@ -33,6 +35,7 @@ class Project:
     rebuild_requested: bool
     failures: int
     retry_at: str | None
+    job_seconds: float
     created_at: str
 
     @property
@@ -53,9 +56,11 @@ def by_id(db: Database, project_id: int) -> Project:
     return _project(db.rows("SELECT * FROM projects WHERE id = :id", id=project_id)[0])
 
 
-def named(db: Database, name: str) -> Project:
-    if row := db.row("SELECT * FROM projects WHERE name = :name", name=name):
+def named(db: Database, name: str, among: Collection[int] | None = None) -> Project:
+    visible = "FROM projects WHERE (:among IS NULL OR id IN (SELECT value FROM json_each(:among)))"
+    ids = None if among is None else json.dumps(list(among))
+    if row := db.row(f"SELECT * {visible} AND name = :name", name=name, among=ids):
         return _project(row)
-    names = ", ".join(db.column("SELECT name FROM projects ORDER BY name LIMIT 20"))
+    names = ", ".join(db.column(f"SELECT name {visible} ORDER BY name LIMIT 20", among=ids))
     fix = f"The projects are: {names}." if names else "Create it with `riffle project create`."
     raise NotFound(f"There is no project called {name!r:.80}. {fix}")

@@ -34,7 +34,8 @@ def points(db: Database, project_id: int) -> list[Row]:
     return db.rows(
         """SELECT r.number AS round, r.sentences, r.words, r.champion_id AS checkpoint,
             d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
-            t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high
+            t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,
+            d.metric, d.score AS dev_score, t.score AS test_score
         FROM rounds r JOIN scores d ON d.id = r.dev_score_id LEFT JOIN scores t ON t.id = r.test_score_id
         WHERE r.project_id = :project AND r.step = 'done' ORDER BY r.number""",
         project=project_id,

@@ -5,6 +5,7 @@ CREATE TABLE projects (
     name TEXT NOT NULL UNIQUE COLLATE NOCASE,
     key TEXT NOT NULL UNIQUE,  -- marks its Label Studio projects
     webhook_secret TEXT NOT NULL,
+    signing_key TEXT NOT NULL,  -- of its tasks' uids; unlike those two, it never leaves the workspace
     source_lang TEXT NOT NULL,
     target_lang TEXT NOT NULL,
     model TEXT NOT NULL,
@@ -19,6 +20,7 @@ CREATE TABLE projects (
     rebuild_requested INTEGER NOT NULL DEFAULT 0,
     failures INTEGER NOT NULL DEFAULT 0,
     retry_at TEXT,
+    job_seconds REAL NOT NULL DEFAULT 0,
     created_at TEXT NOT NULL
 );
 
@@ -26,7 +28,7 @@ CREATE TABLE imports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects,
     name TEXT NOT NULL,
-    role TEXT NOT NULL,  -- pool, labeled, dev, test, background, aim
+    role TEXT NOT NULL,  -- pool, labeled, dev, test, background, aim, monolingual
     licence TEXT,
     state TEXT NOT NULL DEFAULT 'staging',  -- staging, active, undone
     fingerprint TEXT NOT NULL,  -- of the bytes and the options
@@ -99,7 +101,7 @@ CREATE TABLE rounds (
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects,
-    purpose TEXT NOT NULL,  -- train, dev, test, reserve, offline, review, redo, second
+    purpose TEXT NOT NULL,  -- train, dev, test, reserve, offline, review, redo, second, recovered
     held INTEGER NOT NULL DEFAULT 0,  -- a reserve that is not to be published yet
     selection TEXT,  -- JSON: strategy, considered, held_back
     created_at TEXT NOT NULL
@@ -158,7 +160,7 @@ CREATE TABLE translations (
     project_id INTEGER NOT NULL REFERENCES projects,
     segment_id INTEGER NOT NULL REFERENCES segments,
     role TEXT NOT NULL,  -- labeled, dev, test, background
-    origin TEXT NOT NULL,  -- human, imported, oracle, synthetic
+    origin TEXT NOT NULL,  -- human, imported, oracle
     text TEXT NOT NULL,  -- as typed
     translator TEXT,
     seconds REAL,
@@ -217,6 +219,7 @@ CREATE TABLE learned (
     translation_id INTEGER NOT NULL REFERENCES translations,
     PRIMARY KEY (checkpoint_id, translation_id)
 ) WITHOUT ROWID;
+CREATE INDEX learned_by_translation ON learned (translation_id);
 
 CREATE TABLE scores (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -228,6 +231,8 @@ CREATE TABLE scores (
     low REAL NOT NULL,
     high REAL NOT NULL,
     signature TEXT NOT NULL,
+    metric TEXT NOT NULL,  -- the project's dev_metric
+    score REAL NOT NULL,
     evaluation TEXT NOT NULL,  -- JSON, with the outputs
     sources TEXT NOT NULL,  -- JSON
     UNIQUE (folder, set_hash, decoding)
@@ -237,13 +242,20 @@ CREATE TABLE trainings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects,
     round_id INTEGER REFERENCES rounds,
-    kind TEXT NOT NULL,  -- background, imported, round, rebuild, extra
-    inputs TEXT NOT NULL,  -- a fingerprint, so that the same run is never made twice
+    kind TEXT NOT NULL,  -- background, imported, round, rebuild, extra, synthetic, final, reverse, reverse background
+    inputs TEXT,  -- a fingerprint, so that the same run is never made twice
     pairs INTEGER NOT NULL,
+    synthetic_pairs INTEGER NOT NULL DEFAULT 0,
     seed INTEGER NOT NULL,
     checkpoint_id INTEGER REFERENCES checkpoints,  -- none if the champion stayed
     result TEXT NOT NULL,  -- JSON, with every candidate
     created_at TEXT NOT NULL
+);
+
+CREATE TABLE synthetic_pairs (
+    project_id INTEGER NOT NULL REFERENCES projects,
+    source TEXT NOT NULL,
+    target TEXT NOT NULL
 );
 
 CREATE TABLE terms (
@@ -272,13 +284,29 @@ CREATE TABLE events (
     created_at TEXT NOT NULL,
     UNIQUE (project_id, once)
 );
+CREATE INDEX unposted_events ON events (project_id) WHERE NOT posted;
 
 CREATE TABLE tokens (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     label TEXT NOT NULL UNIQUE,
     hash TEXT NOT NULL UNIQUE,
+    scope TEXT NOT NULL,  -- read, admin
+    project_ids TEXT,  -- JSON; none means all
+    created_at TEXT NOT NULL,
+    expires_at TEXT
+);
+
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project_id INTEGER REFERENCES projects,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    details TEXT NOT NULL,
     created_at TEXT NOT NULL
 );
+CREATE INDEX audit_by_project ON audit (project_id);
+CREATE TRIGGER audit_is_never_deleted BEFORE DELETE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+CREATE TRIGGER audit_is_never_rewritten BEFORE UPDATE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
 
 CREATE TABLE jobs (
     id TEXT PRIMARY KEY,

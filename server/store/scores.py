@@ -35,6 +35,8 @@ def save(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings, res
             low=result.interval[0],
             high=result.interval[1],
             signature=result.signature,
+            metric=result.metric,
+            score=result.score,
             evaluation=result.model_dump_json(),
             sources=[source for source, _ in pairs],
         )

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from ..text import digest
 from .database import Database
 
 _ROLE = """coalesce(bought_as, (
     SELECT replace(i.role, 'labeled', 'pool') FROM occurrences o JOIN imports i ON i.id = o.import_id
-    WHERE o.segment_id = segments.id AND NOT o.barred AND i.state = 'active' AND i.role != 'aim'
+    WHERE o.segment_id = segments.id AND NOT o.barred AND i.state = 'active'
+    AND i.role NOT IN ('aim', 'monolingual')
     ORDER BY i.role IN ('dev', 'test') DESC, i.role = 'background' LIMIT 1
 ), (
     -- Paid work outlives the import that its source came from.
@@ -87,11 +89,24 @@ def covered_sources(db: Database, project_id: int) -> list[str]:
     )
 
 
-def aim(db: Database, project_id: int) -> list[str]:
+def evaluation_sources(db: Database, project_id: int) -> list[str]:
+    sql = "SELECT text FROM segments WHERE project_id = :project AND role IN ('dev', 'test')"
+    return db.column(sql, project=project_id)
+
+
+def mark_trained(db: Database, project_id: int, sources: Iterable[str]) -> None:
+    """From here on these sources can never join the dev or the test set."""
+    with db.write():
+        sql = "UPDATE segments SET trained = 1 WHERE project_id = ? AND digest = ?"
+        db.conn.executemany(sql, ((project_id, digest(source)) for source in sources))
+
+
+def imported_as(db: Database, project_id: int, role: Literal["aim", "monolingual"]) -> list[str]:
     return db.column(
         """SELECT s.text FROM imports i JOIN occurrences o ON o.import_id = i.id JOIN segments s ON s.id = o.segment_id
-        WHERE i.project_id = :project AND i.role = 'aim' AND i.state = 'active' ORDER BY i.id, o.position""",
+        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' ORDER BY i.id, o.position""",
         project=project_id,
+        role=role,
     )
 
 

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import psutil
 import pytest
 
 from riffle.integration.studio.simulated import SimulatedTranslator
 from tests.support import browser as translator
-from tests.support.commands import eventually
+from tests.support.commands import eventually, has_ended
 from tests.support.projects import DEV, POOL, QUICK, as_flags, german, write_corpus
 
 pytestmark = pytest.mark.studio
@@ -54,9 +53,9 @@ def test_a_killed_server_resumes_with_no_task_doubled_and_no_translation_lost(st
     project = server.await_round(1)["studio_projects"]["translate"]
     person.answer_open_tasks(project, german, limit=2)
     eventually(lambda: server.get()["batch_done"] == 2)
-    children = psutil.Process(server.process.pid).children()
+    children = server.children()
     server.process.kill()
-    eventually(lambda: all(not child.is_running() or child.status() == "zombie" for child in children))
+    eventually(lambda: all(map(has_ended, children)))
 
     person.answer_open_tasks(project, german)
     server = start()

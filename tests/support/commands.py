@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import httpx
+import psutil
 import pytest
 
 from riffle.server.cli import main
@@ -41,22 +43,30 @@ def riffle(tmp_path, monkeypatch, capsys):
     return run
 
 
-def eventually(probe):
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it, as in some containers."""
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def eventually(probe, pause=0.2):
     """The probe's first true value."""
     deadline = time.monotonic() + WAIT_SECONDS
     while not (found := probe()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
+        time.sleep(pause)
     return found
 
 
 class Served:
     """`riffle serve` on a free loopback port, and its API for the project shop."""
 
-    def __init__(self, token, *flags, **environment):
-        command = [sys.executable, "-m", "riffle.server", "serve", "--port", "0", *flags]
+    def __init__(self, token, *flags, module="riffle.server", stderr=None, **environment):
+        command = [sys.executable, "-m", module, "serve", "--port", "0", *flags]
         environment = os.environ | {"RIFFLE_POLL_SECONDS": "1"} | environment
-        self.process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True)
         self.login_url = self.process.stdout.readline().split()[1]
         self.url = self.login_url.partition("/login")[0]
         self.http = httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False)
@@ -67,6 +77,11 @@ class Served:
     def await_round(self, number):
         """Until its batch is published, and then its status."""
         return eventually(lambda: (now := self.get())["round"] == number and now["step"] == "translating" and now)
+
+    def children(self):
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(self.process.pid).children(recursive=True)
+        return []
 
     def stop(self):
         self.process.terminate()

@@ -68,6 +68,7 @@ class WaitingDesk:
 
 class RecordingRunner(InlineRunner):
     def __init__(self):
+        super().__init__()
         self.trainings, self.during_training = [], lambda: None
 
     def run(self, job, *progress, **arguments):
@@ -91,6 +92,11 @@ class Office:
     @property
     def status(self):
         return status(self.workspace, self.project)
+
+    def move_to(self, workspace):
+        self.workspace, self.db = workspace, workspace.db
+        self.loop = Loop(workspace, self.runner, WaitingDesk(workspace))
+        return self
 
     def add(self, role, sources, name=None, **how):
         path = write_corpus(self.folder / (name or f"{role}.jsonl"), sources, translated=role != "pool")

@@ -1,6 +1,7 @@
 """Small HTTP servers on loopback."""
 
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -17,11 +18,12 @@ def serve():
             def answer(self):
                 self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 status, headers, body = respond(self)
-                self.send_response(status)
-                for name, value in {**headers, "Content-Length": len(body)}.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(body)
+                with suppress(ConnectionError):  # the client has given up, as a test may want
+                    self.send_response(status)
+                    for name, value in {**headers, "Content-Length": len(body)}.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    self.wfile.write(body)
 
             do_GET = do_POST = do_PATCH = do_DELETE = answer
 

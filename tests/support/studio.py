@@ -1,17 +1,28 @@
 """A real Label Studio for the whole test run. RIFFLE_TEST_STUDIO_DIR names the folder of one that already runs."""
 
+import json
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 import pytest
 
-from riffle.integration.studio.local import LocalStudio
+from riffle.integration.studio.local import DATABASE_FILE, LocalStudio
+from tests.support.postgres import StudioOnPostgres, postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run Label Studio on PostgreSQL")
 
 
 @pytest.fixture(scope="session")
-def studio(tmp_path_factory):
-    if folder := os.environ.get("RIFFLE_TEST_STUDIO_DIR"):
+def studio(tmp_path_factory, pytestconfig):
+    if pytestconfig.getoption("postgres"):
+        with postgres() as port, StudioOnPostgres(tmp_path_factory.mktemp("studio"), port) as running:
+            yield running
+            assert not (running.folder / DATABASE_FILE).exists()
+    elif folder := os.environ.get("RIFFLE_TEST_STUDIO_DIR"):
         yield LocalStudio(Path(folder))
     else:
         with LocalStudio(tmp_path_factory.mktemp("studio")) as running:
@@ -30,7 +41,13 @@ class Api:
         return response.json() if response.content else None
 
     def tasks(self, project):
-        return self("GET", f"tasks/?project={project}&fields=all&page_size=1000")["tasks"]
+        return self("GET", f"tasks/?project={project}&fields=all&page_size=10000")["tasks"]
+
+    def unanswered(self, project):
+        none = {"operator": "equal", "type": "Number", "value": 0}
+        filters = [none | {"filter": f"filter:tasks:{kind}_annotations"} for kind in ("total", "cancelled")]
+        query = quote(json.dumps({"filters": {"conjunction": "and", "items": filters}}))
+        return self("GET", f"tasks/?project={project}&include=id,data&page_size=1000&query={query}")["tasks"]
 
     def uids(self, project):
         return [task["data"]["uid"] for task in self.tasks(project)]

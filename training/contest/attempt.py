@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..decoding.settings import DecodeSettings
 from ..evaluation import evaluate
@@ -14,7 +14,7 @@ from ..results import Candidate, Evaluation, Pair, Schedule
 from ..settings import TrainSettings
 from . import racing
 from .collapse import collapse_of
-from .soup import Weights, restore
+from .soup import Weights, restore, weights_of
 
 _STEPS_BETWEEN_NAN_CHECKS = 10
 
@@ -49,13 +49,21 @@ class Attempt:
     optimizer_state: Weights = field(default_factory=dict)
 
 
+def attempt_elsewhere(
+    course: Course, seed: int, schedule: Schedule, rivals: Sequence[racing.Losses], translator: Translator
+) -> tuple[Attempt, Weights]:
+    """On a crew's copy of the model, which has the starting weights already."""
+    result = attempt(translator, replace(course, start=weights_of(translator.model)), seed, schedule, rivals)
+    return result, weights_of(translator.model) if result.dev else {}
+
+
 def attempt(
     translator: Translator,
     course: Course,
     seed: int,
     schedule: Schedule,
     rivals: Sequence[racing.Losses],
-    on_step: Callable[[int, int], None],
+    on_step: Callable[[int, int], None] = lambda done, total: None,
 ) -> Attempt:
     """Train one shuffle from the round's starting weights, and leave its weights in the translator."""
     settings = course.settings

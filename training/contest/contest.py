@@ -1,19 +1,21 @@
 """A round's shuffles and their soup. Only the best one's weights and the mean are held, so memory is flat in K."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..crew import Crew
 from ..metrics import Statistics
 from ..models.translator import Translator
 from ..progress import Progress
 from ..results import Candidate, Evaluation, Schedule, Trial
 from . import racing
-from .attempt import Attempt, Course, attempt
+from .attempt import Attempt, Course, attempt, attempt_elsewhere
 from .choice import Verdict, shuffle_beats_soup, verdict_on
 from .soup import Soup, Weights, restore, weights_of
 
@@ -26,9 +28,11 @@ class Finalist:
 
 
 class Contest:
-    def __init__(self, translators: Sequence[Translator], course: Course, seed: int, progress: Progress) -> None:
-        """`translators` holds a copy of the model on each device."""
-        self.translators, self.course, self.progress = translators, course, progress
+    def __init__(
+        self, translators: Sequence[Translator], course: Course, seed: int, progress: Progress, crew: Crew | None = None
+    ) -> None:
+        """`translators` holds a copy of the model on each device. With a crew, they only judge the soup."""
+        self.translators, self.course, self.progress, self.crew = translators, course, progress, crew
         self.trials: list[Trial] = []
         self.steps = 0
         self._seeds = random.Random(f"shuffles {seed}")
@@ -46,7 +50,7 @@ class Contest:
 
     def try_schedule(self, schedule: Schedule) -> Verdict:
         """Run one shuffle against the best schedule so far. A clearly better one displaces all the earlier shuffles."""
-        [result] = self._heat(schedule, 1, races=False)
+        [(translator, result)] = self._heat(schedule, 1, races=False)
         self.trials.append(Trial(**result.candidate.model_dump(include=set(Trial.model_fields))))
         verdict: Verdict = "worse"
         if result.dev and result.candidate.status == "finished":
@@ -59,18 +63,18 @@ class Contest:
         else:
             result.race_losses = None  # Later shuffles race only against their own schedule.
         if self._standing() < self.course.settings.shuffles:
-            self._enter(self.translators[0], result, clearly_behind=verdict == "worse")
+            self._enter(translator, result, clearly_behind=verdict == "worse")
         return verdict
 
     def run_shuffles(self, schedule: Schedule) -> None:
         """Run shuffles until there are K. Those that collapse are replaced, at most K times."""
-        wanted = self.course.settings.shuffles
+        wanted, at_once = self.course.settings.shuffles, self.crew.size if self.crew else len(self.translators)
         while True:
-            count = min(wanted - self._standing(), 2 * wanted - len(self.candidates), len(self.translators))
+            count = min(wanted - self._standing(), 2 * wanted - len(self.candidates), at_once)
             if count <= 0:
                 return
-            for translator, result in zip(self.translators, self._heat(schedule, count), strict=False):
-                self._enter(translator, result)
+            for translator, result in self._heat(schedule, count):
+                self._enter(translator, self._raced(result))
 
     def finish(self) -> Finalist | None:
         """The winner, whose weights are left in the first translator. None if no shuffle finished."""
@@ -86,26 +90,41 @@ class Contest:
     def _standing(self) -> int:
         return sum(candidate.status != "collapsed" for candidate in self.candidates)
 
-    def _heat(self, schedule: Schedule, count: int, races: bool = True) -> list[Attempt]:
-        """One shuffle on each of `count` devices at once. Only the first, on the caller's thread, reports progress."""
-        first = len(self.candidates) + 1
+    def _heat(self, schedule: Schedule, count: int, races: bool = True) -> Iterator[tuple[Translator, Attempt]]:
+        """`count` shuffles at once, each with a translator that holds its weights. Only the first races as it runs."""
+        stage = f"training shuffle {len(self.candidates) + 1}" if races else f"trying schedule {len(self.trials) + 1}"
         seeds = [self._seeds.randrange(2**31) for _ in range(count)]
-
-        def run(index: int) -> Attempt:
-            stage = f"training shuffle {first + index}" if races else f"trying schedule {len(self.trials) + 1}"
-
-            def on_step(done: int, total: int) -> None:
-                if index == 0:
-                    self.progress(stage, done, total)
-
-            rivals = self._rivals if races else []
-            return attempt(self.translators[index], self.course, seeds[index], schedule, rivals, on_step)
-
+        rivals = list(self._rivals) if races else []
+        if self.crew:
+            self.progress(stage, 0, 0)
+            shared = replace(self.course, start={})
+            works = [
+                partial(attempt_elsewhere, shared, seed, schedule, [] if at else rivals)
+                for at, seed in enumerate(seeds)
+            ]
+            for result, weights in self.crew.each(works):
+                self.steps += result.candidate.steps
+                restore(self.translators[0].model, weights or self.course.start)
+                yield self.translators[0], result
+            return
         with ThreadPoolExecutor(len(self.translators)) as pool:
-            others = pool.map(run, range(1, count))
-            results = [run(0), *others]
+            others = pool.map(
+                lambda translator, seed: attempt(translator, self.course, seed, schedule, []),
+                self.translators[1:],
+                seeds[1:],
+            )
+            first = attempt(self.translators[0], self.course, seeds[0], schedule, rivals, partial(self.progress, stage))
+            results = [first, *others]
         self.steps += sum(result.candidate.steps for result in results)
-        return results
+        yield from zip(self.translators, results, strict=False)
+
+    def _raced(self, result: Attempt) -> Attempt:
+        """As if it had run after the shuffles beside it, so that the winner owes nothing to the number of devices."""
+        behind = result.race_losses is not None and racing.clearly_behind(result.race_losses, self._rivals)
+        if not behind:
+            return result
+        stopped = {"status": "stopped", "note": behind, "dev_chrf": None, "dev_score": None}
+        return Attempt(result.candidate.model_copy(update=stopped))
 
     def _enter(self, translator: Translator, result: Attempt, clearly_behind: bool = False) -> None:
         settings, update = self.course.settings, {"name": f"shuffle {len(self.candidates) + 1}"}

@@ -11,6 +11,7 @@ Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 PAPER: dict[str, object] = {"length_cap_ratio": 1.3, "length_cap_extra": 5}
 """Zhao et al. 2020 score a greedy decode of at most 1.3 l + 5 tokens."""
+ZHAO_BEAM: dict[str, object] = {"beam": 5, "length_penalty": 0.7}
 
 
 class DecodeSettings(BaseModel):
@@ -38,6 +39,9 @@ class DecodeSettings(BaseModel):
     )
     decode_batch_tokens: int | None = Field(
         default=None, ge=1, le=1_000_000, description="Source tokens decoded at once; unset, sized for the device."
+    )
+    shard_segments: int = Field(
+        default=4096, ge=1, le=1_000_000, description="Segments scored together; on a cluster, in one Ray task."
     )
     scoring_dropout: float | None = Field(
         default=None,

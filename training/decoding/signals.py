@@ -1,8 +1,9 @@
 """What selection asks of a model, computed once for each text. Importing this does not import torch."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryFile, mkdtemp
@@ -13,6 +14,7 @@ from weakref import finalize
 import numpy as np
 from numpy.typing import NDArray
 
+from ..crew import Crew, Hire
 from ..progress import Progress, silent
 from .cache import KEY_BYTES, DamagedPartError, Shelf
 from .settings import DecodeSettings
@@ -24,10 +26,10 @@ if TYPE_CHECKING:
 
 Statistic = Literal["mean_p1", "mean_margin", "mean_entropy", "total_entropy"]
 Work = Literal["scoring", "scoring with dropout", "embedding"]
+Scored = tuple[bytes, dict[str, Any]]
 
 _FORMAT = 1
 """Raise this when a change to decoding makes cached signals stale."""
-_CHUNK = 16384
 _PART_ROWS, _PART_SECONDS = 2048, 20
 _EMBEDDING_ROWS_IN_MEMORY = 8192
 
@@ -44,8 +46,9 @@ class ModelSignals:
         settings: DecodeSettings,
         cache: Path | None = None,
         progress: Progress = silent,
+        hire: Hire | None = None,
     ) -> None:
-        self._load, self._settings, self._progress = load, settings, progress
+        self._load, self._settings, self._progress, self._hire = load, settings, progress, hire
         if cache is None:
             cache = Path(mkdtemp(prefix="riffle-signals-"))
             finalize(self, rmtree, cache, ignore_errors=True)
@@ -85,6 +88,10 @@ class ModelSignals:
 
         return Scorer(self._load(), self._settings)
 
+    @cached_property
+    def _crew(self) -> Crew | None:
+        return self._hire(self._load()) if self._hire else None
+
     def _with_dropout(self, name: str, texts: Sequence[str], passes: int, seed: int) -> NDArray[Any]:
         repeated = [text for text in texts for _ in range(passes)]
         keys = [_key(text, f"{seed}/{number}") for text in texts for number in range(passes)]
@@ -122,20 +129,20 @@ class ModelSignals:
         order = sorted(missing, key=lambda key: -len(missing[key]))
         rows: dict[bytes, dict[str, Any]] = {}
         stored_at = monotonic()
-        for start in range(0, len(order), _CHUNK):
-            keys = order[start : start + _CHUNK]
-            for done, (index, row) in enumerate(self._run(work, keys, [missing[key] for key in keys]), start + 1):
-                rows[keys[index]] = row
-                if len(rows) == _PART_ROWS or done == len(order) or monotonic() - stored_at > _PART_SECONDS:
-                    self._store(work, rows)
-                    rows, stored_at = {}, monotonic()
-                self._progress(work, done, len(order))
+        size = self._settings.shard_segments
+        shards = [{key: missing[key] for key in order[start : start + size]} for start in range(0, len(order), size)]
+        for done, (key, row) in enumerate(chain.from_iterable(self._run(work, shards)), 1):
+            rows[key] = row
+            if len(rows) == _PART_ROWS or done == len(order) or monotonic() - stored_at > _PART_SECONDS:
+                self._store(work, rows)
+                rows, stored_at = {}, monotonic()
+            self._progress(work, done, len(order))
 
-    def _run(self, work: Work, keys: list[bytes], texts: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-        if work == "embedding":
-            return self._scorer.embed(texts)
-        seeds = [int.from_bytes(key[:7]) for key in keys] if work == "scoring with dropout" else None
-        return self._scorer.score(texts, seeds)
+    def _run(self, work: Work, shards: list[dict[bytes, str]]) -> Iterator[Iterable[Scored]]:
+        """The shards are the same here and on a crew, so the arithmetic is too."""
+        if shards and self._crew:
+            return self._crew.each([partial(_score_elsewhere, work, shard, self._settings) for shard in shards])
+        return (_score(work, shard, self._scorer) for shard in shards)
 
     def _store(self, work: Work, rows: dict[bytes, dict[str, Any]]) -> None:
         columns: dict[str, Any] = {name: [row[name] for row in rows.values()] for name in next(iter(rows.values()))}
@@ -158,6 +165,21 @@ class ModelSignals:
             name = f"{work.replace(' ', '-')}-{_key(depends_on, str(_FORMAT)).hex()[:12]}"
             self._shelves[work] = Shelf(self._cache / name)
         return self._shelves[work]
+
+
+def _score(work: Work, shard: dict[bytes, str], scorer: "Scorer") -> Iterator[Scored]:
+    keys, texts = list(shard), list(shard.values())
+    seeds = [int.from_bytes(key[:7]) for key in keys] if work == "scoring with dropout" else None
+    rows = scorer.embed(texts) if work == "embedding" else scorer.score(texts, seeds)
+    return ((keys[index], row) for index, row in rows)
+
+
+def _score_elsewhere(
+    work: Work, shard: dict[bytes, str], settings: DecodeSettings, translator: "Translator"
+) -> list[Scored]:
+    from .scorer import Scorer
+
+    return list(_score(work, shard, Scorer(translator, settings)))
 
 
 def _key(text: str, variant: str = "") -> bytes:

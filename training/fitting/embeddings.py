@@ -4,7 +4,8 @@ A vocabulary's table is a quarter to a half of a translation model, and a round'
 tokens. The table stays frozen, and a small matrix of changes to those rows is trained and added to it at the end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -35,6 +36,15 @@ class Embeddings:
 
     def merge(self) -> None:
         """Put what was learned into the model's tables."""
+
+    @contextmanager
+    def merged(self) -> Iterator[None]:
+        """The model as it would be if training ended now."""
+        before = {table: table.detach().clone() for table in self.changes}
+        self.merge()
+        yield
+        for table, weights in before.items():
+            table.detach().copy_(weights)
 
 
 class SeenEmbeddings(Embeddings):

@@ -14,7 +14,7 @@ UNKNOWN_LICENCE = "unknown"
 _SUPPORTED = "Riffle works with mBART-50, M2M100, NLLB, Marian and T5 models."
 _T5_SIZES = ("t5-small", "t5-base", "t5-large", "t5-3b")
 _NLLB_SIZES = ("distilled-600M", "distilled-1.3B", "1.3B", "3.3B")
-_WELL_KNOWN: dict[str, tuple[Family, str]] = {
+WELL_KNOWN: dict[str, tuple[Family, str]] = {
     "facebook/m2m100_418M": (M2M100, "mit"),
     "facebook/m2m100_1.2B": (M2M100, "mit"),
     "facebook/mbart-large-50": (MBART50, "mit"),
@@ -85,7 +85,7 @@ def family_of(location: str) -> Family:
 
 
 def _well_known(location: str) -> tuple[Family, str] | None:
-    return None if Path(location).is_dir() else _WELL_KNOWN.get(location)
+    return None if Path(location).is_dir() else WELL_KNOWN.get(location)
 
 
 def _licence(location: str) -> str:

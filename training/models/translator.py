@@ -154,7 +154,7 @@ def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     try:
         tokenizer = getattr(transformers, family.tokenizer_class).from_pretrained(spec.location, **options)
         loaded: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            spec.location, dtype=torch.float32, output_loading_info=True
+            spec.location, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, weights_only=True
         )
     except Exception as error:  # A damaged file raises whatever its parser does.
         cause = str(error).strip().partition("\n")[0]

@@ -13,7 +13,7 @@ from docx.oxml.ns import qn
 
 from ..files import check_document_size, damaged, opening_archive
 from ..records import Unit
-from ..xml_files import Element, etree
+from ..xml_files import Element, etree, root_of
 
 # python-docx otherwise keeps these two as bytes.
 PartFactory.part_type_for.setdefault(CONTENT_TYPE.WML_FOOTNOTES, XmlPart)
@@ -58,6 +58,10 @@ class Passage:
 def open_document(path: Path) -> Document:
     with opening_archive(path) as archive:
         check_document_size(sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml")))
+        for name in archive.namelist():
+            if name.endswith((".xml", ".rels")) and archive.getinfo(name).file_size:
+                with archive.open(name) as part:
+                    root_of(part)  # python-docx would drop an entity's text in silence
         try:
             return docx.Document(str(path))
         except (KeyError, ValueError, AttributeError, OpcError, etree.XMLSyntaxError) as error:

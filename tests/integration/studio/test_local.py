@@ -14,6 +14,7 @@ from riffle.integration.studio.client import Studio
 from riffle.integration.studio.errors import StudioError
 from riffle.integration.studio.local import LocalStudio
 from riffle.integration.studio.records import OutgoingTask
+from tests.support.commands import eventually, has_ended
 
 PARENT = """
 import pathlib, sys
@@ -89,7 +90,7 @@ def test_it_restarts_from_a_backup_on_loopback_and_dies_with_its_parent(studio, 
         assert Studio(restarted.url, studio.api_key).missing(project, ["kept", "other"]) == {"other"}
         assert logs_in_through_a_proxy(restarted, "https://studio.example.org")
         parent.kill()
-    assert ends(server)
+    eventually(lambda: has_ended(server))
 
 
 def logs_in_through_a_proxy(studio, origin):
@@ -98,17 +99,3 @@ def logs_in_through_a_proxy(studio, origin):
         form = {**studio.login._asdict(), "csrfmiddlewaretoken": token}
         reply = proxy.post("/user/login/", data=form, headers={"Origin": origin, "Cookie": f"csrftoken={token}"})
     return reply.status_code == 302 and all(cookie.secure for cookie in reply.cookies.jar)
-
-
-def ends(process):
-    """An orphan stays a zombie where nothing reaps it, as in some containers."""
-    for _ in range(300):
-        try:
-            if process.status() == psutil.STATUS_ZOMBIE:
-                return True
-            process.wait(0.1)
-        except psutil.TimeoutExpired:
-            continue
-        except psutil.NoSuchProcess:
-            return True
-    return False

@@ -2,9 +2,9 @@ import io
 
 import pytest
 
+from riffle.server.access import tokens
 from riffle.server.app import create_app
 from riffle.server.services import Services
-from riffle.server.store import tokens
 from tests.support.commands import eventually
 
 SHOP = "/api/v1/projects/shop"
@@ -14,7 +14,7 @@ class Client:
     """Paths that don't start with /api are the project's."""
 
     def __init__(self, shop):
-        self.app = create_app(Services(shop.loop, shop.runner))
+        self.shop, self.app = shop, create_app(Services(shop.loop, shop.runner))
         self.http = self.app.test_client()
         self.http.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {tokens.create(shop.db, 'tests')}"
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from riffle.server.store import tokens
+from riffle.server.access import tokens
 
 
 def operations(client):

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from riffle.server.access import tokens
 from riffle.server.app import create_app
 from riffle.server.dashboard import login_path
 from riffle.server.services import Services
-from riffle.server.store import tokens
 
 
 @pytest.fixture

@@ -80,9 +80,9 @@ def test_a_damaged_cache_is_computed_again(translator, texts, tmp_path, caplog, 
 
 def test_a_big_pool_streams_into_a_memmap(translator, texts, tmp_path, monkeypatch):
     expected = signals_of(translator).embeddings(texts)
-    for name in ("_CHUNK", "_PART_ROWS", "_EMBEDDING_ROWS_IN_MEMORY"):
+    for name in ("_PART_ROWS", "_EMBEDDING_ROWS_IN_MEMORY"):
         monkeypatch.setattr(signals_module, name, 3)
-    embeddings = signals_of(translator, tmp_path).embeddings(texts)
+    embeddings = signals_of(translator, tmp_path, shard_segments=3).embeddings(texts)
     assert isinstance(embeddings, np.memmap)
     assert embeddings.dtype == np.float32
     np.testing.assert_allclose(embeddings, expected, atol=1e-5)

@@ -1,0 +1,70 @@
+"""Fine-tuning and scoring in plain transformers. Nothing here imports Riffle."""
+
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from sacrebleu import CHRF
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
+
+MODEL = "google-t5/t5-small"
+LANGUAGES = {"de": "German", "fr": "French", "af": "Afrikaans"}
+BATCH = 8
+
+Pair = tuple[str, str]
+
+
+def read_part(track: Path, part: str) -> list[Pair]:
+    with (track / f"{part}.jsonl").open(encoding="utf-8") as lines:
+        return [(row["source"], row["target"]) for row in map(json.loads, lines)]
+
+
+def language_of(track: Path) -> str:
+    """A track's folder is named like ui-de."""
+    return track.name.rsplit("-", 1)[1]
+
+
+class PlainModel:
+    def __init__(self, location: str, language: str) -> None:
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(location)
+        self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(location).to(self.device)
+        self.prefix = f"translate English to {LANGUAGES[language]}: "
+
+    def fine_tune(self, pairs: Sequence[Pair], rate: float, epochs: int, seed: int) -> None:
+        """The defaults of transformers' Trainer with bf16=True: AdamW, a rate that falls to zero, clipping at 1."""
+        torch.manual_seed(seed)
+        chance = random.Random(seed)
+        orders = [chance.sample(pairs, len(pairs)) for _ in range(epochs)]
+        batches = [order[start : start + BATCH] for order in orders for start in range(0, len(order), BATCH)]
+        optimizer = torch.optim.AdamW(self.model.parameters(), lr=rate, weight_decay=0.0, fused=True)
+        schedule = get_linear_schedule_with_warmup(optimizer, 0, len(batches))
+        self.model.train()
+        for batch in batches:
+            inputs = self._encode([source for source, _ in batch], text_target=[target for _, target in batch])
+            inputs["labels"][inputs["labels"] == self.tokenizer.pad_token_id] = -100
+            with torch.autocast(self.device, torch.bfloat16):
+                loss = self.model(**inputs).loss
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        self.model.eval()
+
+    def chrf(self, pairs: Sequence[Pair]) -> float:
+        """Corpus chrF++ of greedy translations."""
+        pairs, outputs = sorted(pairs, key=lambda pair: len(pair[0])), []
+        for start in range(0, len(pairs), 32):
+            inputs = self._encode([source for source, _ in pairs[start : start + 32]])
+            longest = 3 * inputs["input_ids"].shape[1]
+            tokens = self.model.generate(**inputs, num_beams=1, do_sample=False, max_new_tokens=longest)
+            outputs += self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
+        return CHRF(word_order=2).corpus_score(outputs, [[target for _, target in pairs]]).score
+
+    def _encode(self, sources: list[str], **targets: list[str]) -> Any:
+        texts = [self.prefix + source for source in sources]
+        return self.tokenizer(texts, **targets, padding=True, return_tensors="pt").to(self.device)

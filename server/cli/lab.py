@@ -1,0 +1,161 @@
+"""Experiments with a simulated translator."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option, Typer
+
+from . import options
+from .options import Assignments, Count, Encoding, Model, Seed, Shuffles, SourceLang, TargetLang, Words
+from .output import progress_bar, say, show_table, tell
+
+if TYPE_CHECKING:
+    from ..lab.session import Materials
+
+commands = Typer()
+
+
+def _file(help: str) -> Any:
+    return Option(metavar="FILE", help=help)
+
+
+def _share(help: str) -> Any:
+    return Option(metavar="SHARE", help=f"The share of tasks that the oracle {help}.")
+
+
+Pool = Annotated[Path | None, Argument(metavar="POOL", help="The pairs to choose from.")]
+Dev = Annotated[Path | None, _file("Pairs on which models are chosen.")]
+Test = Annotated[Path | None, _file("Pairs on which models are reported.")]
+Config = Annotated[Path | None, _file("A TOML file with any of these arguments. Flags override it.")]
+Strategies = Annotated[list[str] | None, Option("--strategy", metavar="S", help="Repeat it to compare.")]
+Seeds = Annotated[int | None, Option(help="How many seeds, counting up from --seed. [default: 1]")]
+CutDown = Annotated[int | None, Option(metavar="N", help="Use a fixed sample of this many of its pairs.")]
+RayAddress = Annotated[str | None, Option(metavar="HOST:PORT", help="Run on this Ray cluster.")]
+Parallel = Annotated[int | None, Option(metavar="N", help="How many runs go at once. [default: 1]")]
+OUT_HELP = "For results.jsonl and report.html. Run the command again to resume."
+
+
+@commands.command()
+def simulate(
+    out: Annotated[Path, Option(metavar="DIR", help=OUT_HELP)],
+    pool: Pool = None,
+    dev: Dev = None,
+    test: Test = None,
+    config: Config = None,
+    strategies: Strategies = None,
+    rounds: Annotated[int | None, Option(metavar="R", help="[default: 5]")] = None,
+    count: Count = None,
+    words: Words = None,
+    shuffles: Shuffles = None,
+    seeds: Seeds = None,
+    labeled: Annotated[Path | None, _file("What is translated already.")] = None,
+    background: Annotated[Path | None, _file("Pairs from another domain, learned before round 1.")] = None,
+    monolingual: Annotated[Path | None, _file("Target-language text, for back-translation.")] = None,
+    skips: Annotated[float | None, _share("skips")] = None,
+    errors: Annotated[float | None, _share("answers with words left out and a typo")] = None,
+    accepted_drafts: Annotated[float | None, _share("answers with the model's draft")] = None,
+    keep_models: Annotated[bool | None, Option("--keep-models", help="Keep the champions in DIR/workspace.")] = None,
+    pool_size: CutDown = None,
+    dev_size: CutDown = None,
+    test_size: CutDown = None,
+    ray_address: RayAddress = None,
+    parallel: Parallel = None,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    model: Model = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    encoding: Encoding = None,
+) -> None:
+    """Run the loop with the pool's own translations for a translator. The budget is for each round."""
+    materials = _gather("simulate", **locals())
+    from ..lab.simulation import simulate
+
+    with progress_bar() as progress:
+        report = simulate(materials, out, progress)
+    columns = ["strategy", "seed", "round", "sentences", "words", "dev_chrf", "test_chrf"]
+    show_table(columns, ([row[name] for name in columns] for row in report.rows))
+    say("", *report.findings, f"The report is {report.page}")
+
+
+@commands.command()
+def study(
+    name: Annotated[
+        Literal["subsets", "variance", "shuffles", "order-features", "failure-modes", "text"],
+        Argument(metavar="STUDY", help="subsets, variance, shuffles, order-features, failure-modes or text."),
+    ],
+    pool: Pool = None,
+    dev: Dev = None,
+    test: Test = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="For text and failure-modes: look at a live project.")
+    ] = None,
+    config: Config = None,
+    subsets: Annotated[int | None, Option(metavar="G", help="How many random subsets.")] = None,
+    shuffles: Annotated[int | None, Option(metavar="N", help="How many orders of each.")] = None,
+    count: Annotated[
+        list[int] | None, Option(metavar="K", help="Pairs in each; shuffles takes several. [default: 100]")
+    ] = None,
+    strategies: Strategies = None,
+    seeds: Seeds = None,
+    batch_sizes: Annotated[list[int] | None, Option("--batch-size", help="For variance; repeat it.")] = None,
+    learning_rates: Annotated[list[float] | None, Option("--learning-rate", help="For variance; repeat it.")] = None,
+    paraphrases: Annotated[Path | None, _file("For failure-modes: pairs of sources that mean the same.")] = None,
+    word_lists: Annotated[
+        list[Path] | None, Option("--word-list", metavar="FILE", help="For failure-modes: another language's words.")
+    ] = None,
+    pool_size: CutDown = None,
+    dev_size: CutDown = None,
+    test_size: CutDown = None,
+    ray_address: RayAddress = None,
+    parallel: Parallel = None,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    model: Model = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    encoding: Encoding = None,
+) -> None:
+    """Run one of the papers' studies of subsets, order and text."""
+    given = dict(locals())
+    given["word_lists"] = word_lists and {path.name: path for path in word_lists}
+    from ..errors import RiffleError
+    from ..lab.studies import study
+
+    if project is not None and name in ("text", "failure-modes") and not (pool or config or out):
+        return _show_project(name, project)
+    if project is not None or out is None:
+        raise RiffleError("Give POOL, --dev, --test and --out. For text and failure-modes, --project alone also works.")
+    materials = _gather(name, **given)
+    with progress_bar() as progress:
+        report = study(name, materials, out, progress)
+    say(*report.findings, f"The report is {report.page}")
+
+
+def _gather(command: str, /, config: Path | None, assignments: list[str] | None, **flags: Any) -> "Materials":
+    from ..lab.experiment import Experiment
+    from ..lab.session import gather
+
+    given = {
+        name: value for name, value in flags.items() if name in Experiment.model_fields and value not in (None, [])
+    }
+    return gather(Experiment.read(config, command, settings=options.changes(assignments), **given), tell)
+
+
+def _show_project(study: str, name: str) -> None:
+    from ..reports import words
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    found = (words.selected_text if study == "text" else words.champion_words)(workspace.db, project)
+    if found is None:
+        return say(f"{name} has no champion with a dev score yet.")
+    facts = {
+        name: (", ".join(map(str, value)) or "none") if isinstance(value, list) else value for name, value in found
+    }
+    fields = type(found).model_fields
+    show_table(
+        ["measure", "value", "meaning"],
+        ([key.replace("_", " "), value, fields[key].description] for key, value in facts.items()),
+    )

@@ -1,0 +1,129 @@
+"""Looking after a workspace: tokens, the audit log, backups and checks."""
+
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option, Typer
+
+from .options import AsJson
+from .output import progress_bar, say, show_items, show_json, show_table, tell
+
+commands = Typer()
+token = Typer(name="token", help="Create, list and revoke tokens.")
+
+Label = Annotated[str, Argument(metavar="LABEL", help="Who or what uses the token.")]
+
+
+@token.command()
+def create(
+    label: Label,
+    scope: Annotated[Literal["admin", "read"], Option(case_sensitive=False, help="What it may do.")] = "admin",
+    names: Annotated[
+        list[str] | None, Option("--project", metavar="NAME", help="Limit it to this project; repeat it.")
+    ] = None,
+    days: Annotated[float | None, Option(help="It expires after this many days. [default: never]")] = None,
+) -> None:
+    """Print a new token. It is shown only this once."""
+    from ..access import tokens
+    from ..store import projects
+    from .opening import note_change, open_workspace
+
+    workspace = open_workspace(create=not names)
+    made = tokens.create(workspace.db, label, scope, [projects.named(workspace.db, name) for name in names or ()], days)
+    note_change(workspace)
+    say(made)
+
+
+@token.command("list")
+def list_tokens() -> None:
+    """List the tokens, with what each may do."""
+    from ..access import tokens
+    from .opening import open_workspace
+
+    show_table(
+        ["label", "scope", "projects", "created", "expires"],
+        (
+            [row["label"], row["scope"], row["projects"] or "all", row["created_at"], row["expires_at"] or "never"]
+            for row in tokens.every(open_workspace().db)
+        ),
+    )
+
+
+@token.command()
+def revoke(label: Label) -> None:
+    """Make a token, and the logins made with it, stop working."""
+    from ..access import tokens
+    from .opening import note_change, open_workspace
+
+    tokens.revoke((workspace := open_workspace()).db, label)
+    note_change(workspace)
+    say(f"Revoked {label}.")
+
+
+@commands.command()
+def audit(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="By default, the whole workspace.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show who changed what, newest first."""
+    from ..access.audit import list_changes
+    from .opening import open_project, open_workspace
+
+    workspace, project = (open_workspace(), None) if name is None else open_project(name)
+    show_items(
+        list_changes(workspace.db, project).items, as_json, "created_at", "project", "actor", "action", "details"
+    )
+
+
+@commands.command()
+def backup(
+    file: Annotated[Path, Argument(metavar="FILE", help="A new zip file.")],
+    models: Annotated[
+        bool, Option(help="Without the models it is small, and they are trained again on a restore.")
+    ] = True,
+) -> None:
+    """Write the workspace to one file. The server can go on running."""
+    from ..operations.backup import back_up
+    from .opening import note_change, open_workspace
+
+    workspace = open_workspace()
+    with progress_bar() as progress:
+        back_up(workspace, file, with_models=models, progress=progress)
+    say(f"Wrote {file}: {file.stat().st_size / 1e6:,.1f} MB. It holds all your text, so keep it private.")
+    with suppress(sqlite3.OperationalError):  # a full disk is a good reason for a backup
+        note_change(workspace)
+
+
+@commands.command()
+def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle backup` wrote.")]) -> None:
+    """Make a backup the workspace, in a RIFFLE_HOME that is new or empty."""
+    from ..environment import read_environment
+    from ..operations.backup import restore
+    from ..store import projects
+    from ..text import counted
+    from .opening import note_change
+
+    with progress_bar() as progress:
+        workspace = restore(file, read_environment().riffle_home, progress)
+    note_change(workspace)
+    say(f"Restored {counted(len(projects.every(workspace.db)), 'project')} to {workspace.home}.")
+    tell("Stop the old server, then run `riffle serve`. It catches up with what Label Studio has had since the backup.")
+
+
+@commands.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Check the device, the disk, the database, the models, Label Studio and its webhook."""
+    from ..environment import read_environment
+    from ..operations.doctor import examine
+
+    checks = []
+    for check in examine(read_environment()):
+        checks.append(check)
+        if not as_json:
+            say(f"{check.verdict:<8}{check.subject:<14}{check.message}")
+    if as_json:
+        show_json(checks)
+    if any(check.verdict == "failed" for check in checks):
+        raise Exit(1)

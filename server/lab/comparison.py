@@ -1,0 +1,151 @@
+"""The report of a simulation: strategies against random, at equal cost."""
+
+from collections import defaultdict
+from statistics import fmean, median
+
+from ..store.database import Row
+from ..text import counted
+from .report import Plot, Report, plots
+from .report.tables import Table, metric_name, written
+from .statistics.curves import Curve, shared_reach
+from .statistics.estimates import Estimate, holm, is_clear, mean_of, paired_p
+
+BASELINE = "random"
+COSTS = ("words", "sentences")
+NOISE = "within the noise"
+
+Runs = dict[int, list[Row]]
+"""A strategy's rounds, by seed."""
+
+
+def compare(rows: list[Row], times: list[Row]) -> Report:
+    finished = {(row["strategy"], row["seed"]): row["seconds"] for row in times if row["finished"]}
+    strategies: dict[str, Runs] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if (row["strategy"], row["seed"]) in finished:
+            strategies[row["strategy"]][row["seed"]].append(row)
+    score = f"test {metric_name(rows[0]['metric'])}"
+    parts: list[Table | Plot] = [_curves(strategies, cost, score) for cost in COSTS]
+    summary = [_summary(name, strategies, [finished[name, seed] for seed in runs]) for name, runs in strategies.items()]
+    caption = (
+        f"Means over seeds of {score}. The area under the curve is divided by its width, which is the cost that every "
+        "run reached. Compute is for one seed; the first run also pays for the base model's scores, which all share."
+    )
+    parts.append(Table("summary", caption, summary))
+    rivals = {name: runs for name, runs in strategies.items() if runs.keys() & strategies.get(BASELINE, {}).keys()}
+    if len(rivals) < 2:
+        findings = [f"{row['strategy']} ends at {score} {written(row['final score'])}." for row in summary]
+        return Report("Simulation", [*findings, "Run random and another --strategy to have them compared."], parts)
+    random = rivals.pop(BASELINE)
+    tests = _paired_tests(rivals, random)
+    ahead = [_rounds_ahead(name, runs, random) for name, runs in rivals.items()]
+    parts += [
+        Table(
+            "against-random",
+            "The gain in area under the curve, up to the cost that both reached. Each is a t-test paired by seed, "
+            "with Holm's correction for all the tests of this table.",
+            tests,
+        ),
+        _words_needed({BASELINE: random} | rivals),
+        Table(
+            "ahead-in-every-round",
+            "The ordering paper's criterion. It ignores both the noise and the words paid.",
+            ahead,
+        ),
+    ]
+    return Report("Strategies against random", _findings(tests, ahead, score), parts)
+
+
+def _curve(rounds: list[Row], cost: str) -> Curve:
+    return Curve([row[cost] for row in rounds], [row["test_score"] for row in rounds])
+
+
+def _curves(strategies: dict[str, Runs], cost: str, score: str) -> Plot:
+    series = {}
+    for name, runs in strategies.items():
+        by_round = list(zip(*runs.values(), strict=False))
+        series[name] = [
+            (fmean(row[cost] for row in rows), mean_of([row["test_score"] for row in rows])) for rows in by_round
+        ]
+    caption = "Each point is a round, and each band the interval of its mean over seeds."
+    return Plot(f"learning-curves-by-{cost}", caption, plots.lines(series, f"{cost} paid", score, BASELINE))
+
+
+def _summary(name: str, strategies: dict[str, Runs], seconds: list[float]) -> Row:
+    runs = list(strategies[name].values())
+    row: Row = {"strategy": name, "seeds": len(runs)} | {
+        cost: round(fmean(run[-1][cost] for run in runs)) for cost in COSTS
+    }
+    row["final score"] = mean_of([run[-1]["test_score"] for run in runs])
+    for cost in COSTS:
+        reach = shared_reach([_curve(run, cost) for each in strategies.values() for run in each.values()])
+        row[f"area by {cost}"] = mean_of([_curve(run, cost).area(reach) for run in runs])
+    return row | {"compute seconds": fmean(seconds)}
+
+
+def _paired_tests(rivals: dict[str, Runs], random: Runs) -> list[Row]:
+    rows = []
+    for cost in COSTS:
+        for name, runs in rivals.items():
+            pairs = [(_curve(run, cost), _curve(random[seed], cost)) for seed, run in runs.items() if seed in random]
+            reach = shared_reach([curve for pair in pairs for curve in pair])
+            gains = [own.area(reach) - other.area(reach) for own, other in pairs]
+            found = {"gain": mean_of(gains), "p": paired_p(gains)}
+            rows.append({"strategy": name, "at equal": cost, "up to": reach, "seeds": len(pairs)} | found)
+    return [
+        row | {"corrected p": p, "verdict": _verdict(row["gain"], p)}
+        for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)
+    ]
+
+
+def _verdict(gain: Estimate, p: float | None) -> str:
+    if p is None:
+        return "cannot be told from the noise without seeds that differ"
+    return ("better" if gain.value > 0 else "worse") if is_clear(p) else NOISE
+
+
+def _words_needed(strategies: dict[str, Runs]) -> Table:
+    goal, rows = fmean(run[-1]["test_score"] for run in strategies[BASELINE].values()), []
+    for name, runs in strategies.items():
+        costs = [_curve(run, "words").cost_of(goal) for run in runs.values()]
+        reached = [round(cost) for cost in costs if cost is not None]
+        # A seed that never got there counts as the slowest, or failing would flatter a strategy.
+        typical = median([*reached, *[float("inf")] * (len(costs) - len(reached))])
+        rows.append(
+            {
+                "strategy": name,
+                "seeds that reached it": f"{len(reached)} of {len(costs)}",
+                "median words": round(typical) if typical < float("inf") else None,
+                "fewest": min(reached, default=None),
+                "most": max(reached, default=None),
+            }
+        )
+    return Table("words-needed", f"Words needed to reach random's mean final score, {goal:.2f}.", rows)
+
+
+def _rounds_ahead(name: str, runs: Runs, random: Runs) -> Row:
+    leads = [
+        [own["test_score"] - other["test_score"] for own, other in zip(run[1:], random[seed][1:], strict=False)]
+        for seed, run in runs.items()
+        if seed in random
+    ]
+    means = [fmean(round) for round in zip(*leads, strict=False)]
+    return {
+        "strategy": name,
+        "ahead in every round": "yes" if means and min(means) > 0 else "no",
+        "rounds ahead, on the mean": f"{sum(lead > 0 for lead in means)} of {len(means)}",
+        "seeds ahead in every round": f"{sum(min(seed, default=0) > 0 for seed in leads)} of {len(leads)}",
+    }
+
+
+def _findings(tests: list[Row], ahead: list[Row], score: str) -> list[str]:
+    findings = []
+    for row in tests:
+        if row["at equal"] == "words":
+            verdict = f"is {row['verdict']}" if row["corrected p"] is not None else row["verdict"]
+            findings.append(
+                f"At equal words, {row['strategy']} gains {written(row['gain'])} in {score} over random, "
+                f"with {counted(row['seeds'], 'seed')}. That {verdict}."
+            )
+    always = ", ".join(row["strategy"] for row in ahead if row["ahead in every round"] == "yes")
+    return [*findings, f"Ahead of random in every round, on the mean over seeds: {always or 'none'}."]

@@ -1,0 +1,28 @@
+"""The studies of the two papers. Each module's `run` makes the runs that are missing, and returns the report."""
+
+from pathlib import Path
+from types import ModuleType
+
+from ....training.progress import Progress
+from ...errors import RiffleError
+from ..report import Report, publish
+from ..session import Materials, session
+from . import failure_modes, order_features, shuffles, subsets, text, variance
+
+STUDIES: dict[str, ModuleType] = {
+    "subsets": subsets,
+    "variance": variance,
+    "shuffles": shuffles,
+    "order-features": order_features,
+    "failure-modes": failure_modes,
+    "text": text,
+}
+
+
+def study(name: str, materials: Materials, out: Path, progress: Progress) -> Report:
+    if name not in STUDIES:
+        raise RiffleError(f"There is no study called {name!r}. Choose from: {', '.join(STUDIES)}.")
+    # Planned first, so that sizes which are refused leave no folder behind.
+    plan = STUDIES[name].plan(materials)
+    with session(materials, name, plan.fixed, out, progress) as lab:
+        return publish(STUDIES[name].run(lab, plan), lab.notebook)

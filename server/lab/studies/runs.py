@@ -1,0 +1,111 @@
+"""What the studies share: their sizes, their seeded draws, and one run in one order."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ....selection import Budget, SelectionSettings, count_words, needs_references
+from ....training.decoding.settings import DecodeSettings
+from ....training.results import OrderedResult, OrderedRun, Pair
+from ....training.settings import TrainSettings
+from ...errors import RiffleError
+from ...jobs.records import SelectRequest, SelectResult, SoupStep
+from ...store.database import Row
+from ..report.tables import metric_name
+from ..session import Materials, Session
+
+DEFAULT_COUNT = 100
+
+
+@dataclass(frozen=True)
+class Plan:
+    counts: list[int]
+    subsets: int
+    shuffles: int
+    fixed: dict[str, Any] = field(default_factory=dict)
+    """What a resumed study may not change. The other sizes can grow."""
+
+    @property
+    def count(self) -> int:
+        return self.counts[0]
+
+
+def plan_of(
+    materials: Materials, *, subsets: int = 1, shuffles: int = 1, many_counts: bool = False, **fixed: Any
+) -> Plan:
+    """`subsets` and `shuffles` are the study's defaults. Where one is over 1, the study needs at least 2."""
+    experiment, pool = materials.experiment, len(materials.data["pool"])
+    for flag in ("words", "rounds", "labeled", "background", "monolingual", "skips", "errors", "accepted_drafts"):
+        if getattr(experiment, flag):
+            raise RiffleError(f"{flag} is for `riffle simulate`. A study trains the base model once on --count pairs.")
+    counts = experiment.counts or [DEFAULT_COUNT]
+    if len(counts) > 1 and not many_counts:
+        raise RiffleError("This study takes one --count.")
+    if max(counts) > pool:
+        raise RiffleError(f"The pool has only {pool:,} pairs, so --count cannot be {max(counts):,}.")
+    for name, default in (("subsets", subsets), ("shuffles", shuffles)):
+        if default > 1 and getattr(experiment, name) == 1:
+            raise RiffleError(f"This study compares {name}, so it needs --{name} 2 or more.")
+    return Plan(counts, experiment.subsets or subsets, experiment.shuffles or shuffles, {"count": counts} | fixed)
+
+
+def subset(lab: Session, number: int, count: int) -> list[Pair]:
+    return random.Random(f"{lab.settings.seed} subset {number}").sample(lab.data["pool"], count)
+
+
+def shuffled(lab: Session, items: Sequence[Any], *name: object) -> list[Any]:
+    return random.Random(f"{lab.settings.seed} shuffle {name}").sample(items, len(items))
+
+
+def selected(lab: Session, strategy: str, count: int, seed: int) -> list[Pair]:
+    """The base model's picks, best first."""
+    pool = lab.data["pool"]
+    request = SelectRequest(
+        spec=lab.spec,
+        pool=[source for source, _ in pool],
+        budget=Budget(count, None),
+        settings=lab.settings.only(SelectionSettings).model_copy(update={"strategy": strategy}),
+        decoding=lab.settings.only(DecodeSettings),
+        seed=seed,
+        references=[target for _, target in pool] if needs_references(strategy) else None,
+        cache=lab.notebook.out / "signals",
+        with_drafts=False,
+    )
+    result: SelectResult = lab.run(strategy, "pick", request=request)
+    if not result.selection.picks:
+        raise RiffleError(f"{strategy} found nothing to pick in the pool. Try --set hold_back_junk=false.")
+    return [pool[pick.index] for pick in result.selection.picks]
+
+
+def train(
+    lab: Session,
+    key: Row,
+    pairs: list[Pair],
+    *,
+    scored: Sequence[str] = ("test",),
+    changes: Row | None = None,
+    soup: SoupStep | None = None,
+    **watching: Any,
+) -> OrderedResult:
+    run = OrderedRun(
+        pairs=pairs,
+        settings=lab.settings.only(TrainSettings).model_copy(update=changes),
+        decoding=lab.settings.only(DecodeSettings),
+        dropout_seed=lab.settings.seed,
+        scored={role: lab.data[role] for role in scored},
+        **watching,
+    )
+    label = ", ".join(f"{name} {value}" for name, value in key.items() if value is not None)
+    return lab.run(label, "train_in_order", spec=lab.spec, run=run, soup=soup)
+
+
+def outcome(pairs: Sequence[Pair], result: OrderedResult) -> Row:
+    row: Row = {"sentences": len(pairs), "words": sum(count_words(source) for source, _ in pairs)}
+    for role, evaluation in result.scores.items():
+        row |= {f"{role}_chrf": evaluation.chrf, f"{role}_score": evaluation.score}
+    return row
+
+
+def score_name(lab: Session) -> str:
+    return f"test {metric_name(lab.settings.dev_metric)}"

@@ -1,0 +1,1 @@
+"""Keeping a server alive: backups, checks, logs and metrics."""

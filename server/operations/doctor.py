@@ -1,0 +1,173 @@
+"""Checks of everything that a server needs. Each finding names its fix."""
+
+import secrets
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from tempfile import TemporaryFile
+from typing import Literal
+
+from pydantic import BaseModel
+
+from ...integration.studio.client import Studio
+from ...integration.studio.local import LocalStudio, studio_installed
+from ...training.decoding.settings import DecodeSettings
+from ...training.models.inspection import check_reachable, inspect_model
+from ...training.models.spec import ModelSpec
+from ..environment import Environment
+from ..errors import USER_ERRORS, NotFound
+from ..hooks import PROBE_PATH, probe_file
+from ..jobs.runner import InlineRunner
+from ..loop.base import is_sound
+from ..loop.budget import ledger
+from ..loop.context import Loop
+from ..serving import NO_STUDIO, WEBHOOK_FILE, own_studio
+from ..store import invariants, projects
+from ..store.projects import Project
+from ..workspace import Workspace
+
+COMFORTABLE_BYTES = 10**10
+PROBE_SECONDS = 5
+NOT_SERVED = "It is checked while `riffle serve` runs. Start that, and run this again."
+
+Verdict = Literal["ok", "warning", "failed"]
+Findings = Iterator[tuple[Verdict, str]]
+
+
+class Check(BaseModel):
+    subject: str
+    verdict: Verdict
+    message: str
+
+
+def examine(environment: Environment) -> Iterator[Check]:
+    """Changes nothing, but for a project that it makes and deletes in Label Studio."""
+    yield from _checks("device", lambda: _device(environment))
+    yield from _checks("disk", lambda: _disk(environment))
+    try:
+        workspace = Workspace(environment.riffle_home, create=False)
+    except USER_ERRORS as error:
+        workspace = None
+        yield Check(
+            subject="database", verdict="warning" if isinstance(error, NotFound) else "failed", message=str(error)
+        )
+    else:
+        yield from _checks("database", lambda: _database(workspace))
+        yield from _checks("model", lambda: _models(workspace))
+    yield from _checks("Label Studio", lambda: _studio(environment, workspace))
+    yield from _checks("webhook", lambda: _webhook(environment, workspace))
+
+
+def _checks(subject: str, find: Callable[[], Findings]) -> Iterator[Check]:
+    try:
+        yield from (Check(subject=subject, verdict=verdict, message=message) for verdict, message in find())
+    except USER_ERRORS as error:
+        yield Check(subject=subject, verdict="failed", message=str(error))
+    except sqlite3.DatabaseError as error:
+        yield Check(subject=subject, verdict="failed", message=f"The database is damaged ({error}). Restore a backup.")
+    except OSError as error:
+        yield Check(subject=subject, verdict="failed", message=f"{error}. Check the permissions and the free space.")
+
+
+def _device(environment: Environment) -> Findings:
+    if (devices := InlineRunner().run("devices")) != ["cpu"]:
+        yield "ok", f"PyTorch computes on {', '.join(devices)}."
+    else:
+        yield (
+            "warning",
+            "There is no GPU, so large models train slowly. If the machine has one, install a CUDA build of torch.",
+        )
+    if cluster := environment.cluster():
+        from ..jobs.ray_crew import capacity
+
+        yield "ok", f"The Ray cluster at {cluster.address} runs {capacity(cluster)[1]} tasks at once."
+
+
+def _disk(environment: Environment) -> Findings:
+    home = environment.riffle_home.resolve()
+    folder = next(path for path in (home, *home.parents) if path.exists())
+    with TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(bytes(4096))
+    if (free := shutil.disk_usage(folder).free) > COMFORTABLE_BYTES:
+        yield "ok", f"{free / 1e9:,.0f} GB are free."
+    else:
+        yield (
+            "warning",
+            f"Only {free / 1e9:.1f} GB are free, and a model takes up to 3. Make room, or lower keep_checkpoints.",
+        )
+
+
+def _database(workspace: Workspace) -> Findings:
+    db = workspace.db
+    if (verdict := db.value("PRAGMA quick_check(1)")) != "ok" or db.value("PRAGMA foreign_key_check"):
+        raise sqlite3.DatabaseError(verdict if verdict != "ok" else "a row refers to one that is missing")
+    found = invariants.breaches(db)
+    for breach in found:
+        yield "failed", f"{breach} Restore a backup, and report this as a fault."
+    for project in projects.every(db):
+        if ledger(db, project).is_overspent:
+            yield "warning", f"{project.name} has paid or promised more than its budget. Raise the budget."
+        if project.state == "failed":
+            yield "failed", f"{project.name} has stopped: {project.reason} Run: riffle project resume {project.name}"
+    if not found:
+        yield "ok", f"{workspace.home} is sound."
+
+
+def _models(workspace: Workspace) -> Findings:
+    for project in projects.every(workspace.db):
+        try:
+            yield _model(Loop(workspace, InlineRunner()), project)
+        except USER_ERRORS as error:
+            yield "failed", f"{project.name}: {error}"
+
+
+def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
+    if project.champion_id is None:
+        check_reachable(project.model)
+        inspect_model(ModelSpec(project.model, project.source_lang, project.target_lang, project.settings.related_lang))
+        return "ok", f"{project.name}: {project.model} is within reach."
+    if not is_sound(loop, champion := loop.champion(project)):
+        fix = f"It is rebuilt when the project runs, or now by: riffle project train {project.name}"
+        return "failed", f"{project.name}: checkpoint {champion.id}, the champion, is damaged or missing. {fix}"
+    loop.runner.run("translate", spec=loop.spec(champion), sources=["Test"], decoding=DecodeSettings(max_new_tokens=4))
+    return "ok", f"{project.name}: checkpoint {champion.id}, the champion, is intact and translates."
+
+
+def _client(environment: Environment, workspace: Workspace | None) -> Studio | None:
+    if studio := own_studio(environment):
+        return studio
+    if workspace and workspace.is_served() and (local := LocalStudio(workspace.home / "studio")).login_path.exists():
+        return Studio(local.url, local.api_key)
+    return None
+
+
+def _studio(environment: Environment, workspace: Workspace | None) -> Findings:
+    if studio := _client(environment, workspace):
+        studio.check()
+        yield "ok", f"{studio.url} answers, and accepts the token."
+    else:
+        yield ("ok", "It is installed, and `riffle serve` starts it.") if studio_installed() else ("warning", NO_STUDIO)
+
+
+def _webhook(environment: Environment, workspace: Workspace | None) -> Findings:
+    """Has Label Studio call the running server, as only that shows what it can reach."""
+    if not workspace or not workspace.is_served() or not (studio := _client(environment, workspace)):
+        yield "warning", f"{NOT_SERVED} It also needs a Label Studio."
+        return
+    if not (base := (workspace.home / WEBHOOK_FILE).read_text("utf-8")):
+        yield "warning", "There is none, so answers wait for the next poll. Set RIFFLE_URL to have them at once."
+        return
+    code = secrets.token_hex(16)
+    (awaited := probe_file(workspace, code)).touch()
+    try:
+        studio.call_back(f"{base}{PROBE_PATH}/{code}")
+        deadline = time.monotonic() + PROBE_SECONDS
+        while awaited.exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+        if awaited.exists():
+            yield "failed", f"Label Studio's call to {base} did not arrive. Correct RIFFLE_URL, --host or the firewall."
+        else:
+            yield "ok", f"Label Studio reaches Riffle at {base}."
+    finally:
+        awaited.unlink(missing_ok=True)

@@ -1,0 +1,30 @@
+"""What must hold in every workspace. Each query lists the projects in which it does not."""
+
+from .database import Database
+
+_BREACHES = {
+    "a segment is out with translators twice": """SELECT project_id FROM tasks
+        WHERE kind = 'translate' AND state IN ('new', 'open') AND NOT recalled
+        GROUP BY segment_id, role HAVING count(*) > 1""",
+    "a paid task has no translation": """SELECT project_id FROM tasks k WHERE paid AND kind != 'review'
+        AND NOT EXISTS (SELECT 1 FROM translations WHERE task_id = k.id)""",
+    "a dev or test source was trained on": """SELECT s.project_id FROM segments s WHERE role IN ('dev', 'test') AND (
+        trained OR
+        EXISTS (SELECT 1 FROM translations t JOIN learned l ON l.translation_id = t.id WHERE segment_id = s.id)
+    )""",
+    "the champion is pruned, or shows another model's score": """SELECT p.id FROM projects p
+        JOIN checkpoints c ON c.id = p.champion_id LEFT JOIN scores s ON s.id = c.dev_score_id
+        WHERE c.pruned OR s.folder != c.folder""",
+    "the running totals are wrong": """SELECT project_id FROM (
+        SELECT project_id, role, state, segments, words FROM tallies
+        UNION ALL SELECT project_id, role, state, -1, -words FROM segments WHERE role IS NOT NULL
+    ) GROUP BY project_id, role, state HAVING sum(segments) OR sum(words)""",
+}
+
+
+def breaches(db: Database) -> list[str]:
+    return [
+        f"In {name}, {what}."
+        for what, sql in _BREACHES.items()
+        for name in db.column(f"SELECT name FROM projects WHERE id IN ({sql})")
+    ]

@@ -1,0 +1,61 @@
+"""A project whose desk is a real Label Studio, moved on in the test's own thread."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from riffle.integration.studio.client import Studio
+from riffle.integration.studio.errors import StudioError
+from riffle.server.actions import projects
+from riffle.server.loop import studio_desk
+from riffle.server.loop.advance import advance_until_waiting
+from riffle.server.loop.studio_desk import StudioDesk
+from tests.support.witness import Witness
+
+
+class Live(Witness):
+    def __init__(self, shop, url, api_key, api):
+        super().__init__(shop.workspace, api)
+        self.shop, self.url, self.api_key = shop, url, api_key
+        self.restart()
+
+    def restart(self):
+        desk = StudioDesk(self.workspace, Studio(self.url, self.api_key), None)
+        self.shop.loop = replace(self.shop.loop, workspace=self.workspace, desk=desk)
+
+    def poll(self):
+        with suppress(StudioError):
+            self.shop.loop.desk.exchange(self.shop.project)
+
+    def tick(self):
+        """As the scheduler does."""
+        self.poll()
+        advance_until_waiting(self.shop.loop, self.shop.project)
+        self.poll()
+        return self
+
+    def finish_rounds(self, last):
+        for _ in range(40 * last):
+            if self.tick().shop.status.round > last:
+                return self.tick()
+            self.translate()
+        raise AssertionError(f"the round is stuck: {self.shop.status.activity} {self.shop.project.reason}")
+
+    def check_at_rest(self):
+        trained = [source for request in self.shop.runner.trainings for source, _ in request.new + request.earlier]
+        super().check_at_rest(trained)
+
+
+@pytest.fixture
+def live(office, studio, api, monkeypatch):
+    """live(url, **settings) gives a running project whose desk is Label Studio, which the test drives by hand."""
+    monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 0)
+    monkeypatch.setattr(studio_desk, "FIRST_PAUSE_SECONDS", 0)
+
+    def start(url=None, **settings):
+        shop = office(round_sentences=4, **settings).stock()
+        projects.start(shop.db, shop.project)
+        return Live(shop, url or studio.url, studio.api_key, api)
+
+    return start
