@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
+ON_POSTGRES := tests/integration/studio/test_polling.py tests/integration/studio/test_publishing.py \
+	tests/faults/test_faulty_studio.py -k 'not at_random and not webhooks and not abandoned'
 
 # Without cached bytecode, each import of PyTorch or Label Studio takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
@@ -12,7 +15,8 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	sh .ci/install-tools $(BIN)/playwright
-	$(BIN)/python -m pytest $(PYTEST_ARGS)
+	$(PYTEST) $(PYTEST_ARGS)
+	$(if $(PYTEST_ARGS),,$(PYTEST) -n 0 --postgres $(ON_POSTGRES))
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

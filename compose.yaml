@@ -15,6 +15,8 @@ x-riffle: &riffle
     LABEL_STUDIO_PUBLIC_URL: ${LABEL_STUDIO_PUBLIC_URL:-http://localhost:8080}
     RIFFLE_URL: http://riffle:8400
     RIFFLE_NOTIFY_URL: ${RIFFLE_NOTIFY_URL:-}
+    RIFFLE_ALLOWED_MODELS: ${RIFFLE_ALLOWED_MODELS:-}
+    RIFFLE_ALLOWED_URLS: ${RIFFLE_ALLOWED_URLS:-}
   depends_on:
     label-studio:
       condition: service_healthy

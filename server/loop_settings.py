@@ -39,6 +39,11 @@ class RoundSettings(_Group):
         description=f"Sentences in a round's batch; {DEFAULT_ROUND_SENTENCES} if `round_words` is unset too.",
     )
     round_words: int | None = Field(default=None, ge=1, le=MOST_WORDS, description="Words in a round's batch.")
+    pool_sample: int = Field(
+        default=2_000_000,
+        ge=10,
+        description="A larger pool offers each round a fresh sample of about this many segments.",
+    )
     dev_sentences: int = Field(
         default=100, ge=0, le=MOST_SENTENCES, description="Sentences bought as a dev set when none was added."
     )

@@ -97,6 +97,7 @@ def study(
     count: Annotated[
         list[int] | None, Option(metavar="K", help="Pairs in each; shuffles takes several. [default: 100]")
     ] = None,
+    words: Annotated[int | None, Option(help="For text: a budget in words, in place of --count.")] = None,
     strategies: Strategies = None,
     seeds: Seeds = None,
     batch_sizes: Annotated[list[int] | None, Option("--batch-size", help="For variance; repeat it.")] = None,

@@ -15,7 +15,7 @@ from ..store.projects import Project
 from ..text import normalize
 from . import base, learning, reverse
 from .context import Loop
-from .picking import seed_for
+from .picking import candidates, seed_for
 
 FINAL_MODELS = 3
 """How many rounds' models of each direction `active++` uses, if `keep_checkpoints` has kept them."""
@@ -32,7 +32,7 @@ def after_round(loop: Loop, project: Project, round_id: int) -> None:
         events.record(db, project.id, "notice", NO_TEXT, once=NO_TEXT)
         return
     if not _is_done(loop, round_id, "reverse"):
-        from_pool = _drafted(loop, project, loop.champion(project), segments.free_pool(db, project.id)[1], round_id)
+        from_pool = _drafted(loop, project, loop.champion(project), candidates(loop, project)[1], round_id)
         reverse.learn(loop, project, round_id, _unseen(loop, project, from_pool))
     from_target = _drafted(loop, project, reverse.champion(loop, project), monolingual, round_id)
     _learn(loop, project, "synthetic", round_id, [(source, target) for target, source in from_target])

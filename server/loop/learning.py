@@ -136,7 +136,8 @@ def _request(loop: Loop, project: Project, lesson: Lesson, is_background: bool) 
         out=loop.new_checkpoint_path(project, "tuned"),
         remembered=None if is_background else _last_schedule(loop.db, project),
         champion_dev=scores.evaluation(score_on(loop, project, lesson.champion, lesson.dev)),
-        always_promote=settings.always_promote and not is_background,
+        # The papers' presets have no gate, so transfer is always kept under them.
+        always_promote=settings.always_promote and (not is_background or settings.preset != "default"),
     )
 
 

@@ -28,12 +28,17 @@ def seed_for(project: Project, *purpose: object) -> int:
     return int(fingerprint(project.settings.seed, *purpose)[:7], 16)
 
 
+def candidates(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
+    taken = segments.size(loop.db, project.id, "pool", "translated").segments
+    return segments.free_pool(loop.db, project.id, project.settings.pool_sample, seed_for(project, "sample", taken))
+
+
 def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: int | None = None) -> list[int]:
     """Order the champion's picks, as far as the budget goes. Returns the tasks' ids."""
     db, settings = loop.db, project.settings
     left = budget.ledger(db, project).affordable()
     size = Budget(budget.smallest(wanted.sentences, left.sentences), budget.smallest(wanted.words, left.words))
-    ids, pool = segments.free_pool(db, project.id)
+    ids, pool = candidates(loop, project)
     if not pool or not size.allows(1, 1):
         return []
     champion, desk = loop.champion(project), loop.desk_for(project)
@@ -97,11 +102,14 @@ def _draw(loop: Loop, project: Project) -> list[tuple[str, int]]:
     db, settings = loop.db, project.settings
     has_test = segments.size(db, project.id, "test").segments > 0
     roles = ["dev"] * settings.dev_sentences + ["test"] * (0 if has_test else settings.test_sentences)
-    rows = db.conn.execute(
-        """SELECT id, text FROM segments WHERE project_id = ? AND role = 'pool' AND state = 'free' AND NOT trained
-        AND NOT EXISTS (SELECT 1 FROM translations WHERE segment_id = segments.id AND role = 'labeled') ORDER BY id""",
-        [project.id],
-    ).fetchall()
+    used = set(
+        db.column(
+            """SELECT id FROM segments WHERE project_id = :project AND trained
+            UNION SELECT segment_id FROM translations WHERE project_id = :project AND role = 'labeled'""",
+            project=project.id,
+        )
+    )
+    rows = [row for row in zip(*candidates(loop, project), strict=True) if row[0] not in used]
     if not settings.dev_sentences or not rows:
         return []
     left = budget.ledger(db, project).affordable()

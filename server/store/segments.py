@@ -73,10 +73,15 @@ def size(db: Database, project_id: int, role: str, state: str | None = None) -> 
     return Size(**totals[0])
 
 
-def free_pool(db: Database, project_id: int) -> tuple[list[int], list[str]]:
-    """The ids and texts of the segments that may be selected, in the order that they came."""
-    free = "FROM segments WHERE project_id = :project AND role = 'pool' AND state = 'free' ORDER BY id"
-    rows = db.conn.execute(f"SELECT id, text {free}", {"project": project_id}).fetchall()
+def free_pool(db: Database, project_id: int, most: int, seed: int) -> tuple[list[int], list[str]]:
+    """The ids and texts of the segments that may be selected, in the order that they came: all, or about `most`."""
+    share = most / max(most, size(db, project_id, "pool", "free").segments)
+    # Knuth's multiplicative hash spreads the ids evenly, so the sample is drawn without holding the pool in memory.
+    rows = db.conn.execute(
+        """SELECT id, text FROM segments WHERE project_id = :project AND role = 'pool' AND state = 'free'
+        AND (id + :seed) * 2654435761 % 4294967296 < :share * 4294967296 ORDER BY id""",
+        {"project": project_id, "share": share, "seed": seed},
+    ).fetchall()
     return [row[0] for row in rows], [row[1] for row in rows]
 
 

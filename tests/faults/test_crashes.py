@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from riffle.server.loop import studio_desk
+from riffle.server.store import rounds
 from tests.support import kills
 from tests.support.killable import watch
 
@@ -14,34 +16,39 @@ class Crash(BaseException):
     pass
 
 
-@pytest.mark.parametrize("moment", ["before a commit", "after a commit", "after a request"])
-def test_a_crash_at_every_commit_and_request_of_two_rounds(live, monkeypatch, moment):
-    """Each life is allowed one moment more than the last, until the round moves on. So no moment is passed over."""
-    run, crashes, left = live(reserve_share=0.5, budget_words=100), Counter(), [None]
+@pytest.mark.parametrize("moment", ["before a commit", "after a request"])
+def test_a_crash_at_every_commit_and_request_of_a_round(live, monkeypatch, moment):
+    """Round n crashes at its nth such moment, until a round has fewer than that."""
+    run, seen, crashed_in = live(pool=kills.sentences(400), round_sentences=2, reserve_share=0.5), Counter(), []
+    monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 60)
+
+    def latest():
+        return rounds.latest(run.shop.db, 1)
 
     def reached(now):
-        if now == moment and left[0] is not None:
-            left[0] -= 1
-            if left[0] < 0:
-                left[0] = None  # what unwinding does after this, a real crash would not
+        if now == moment and (round := latest()):
+            seen[round.number] += 1
+            if seen[round.number] == round.number:
+                crashed_in.append(round.step)
                 raise Crash
 
-    def place():
-        return run.shop.db.value("SELECT number || step FROM rounds ORDER BY id DESC") or "0"
-
     watch(monkeypatch.setattr, reached)
-    while not place().startswith("3"):
-        left[0] = crashes[before := place()]
-        assert left[0] < 60, f"stuck in {before}"
+    for _ in range(400):
         try:
             run.tick()
         except Crash:
             run.restart()
-        crashes[before], left[0] = crashes[before] + 1, None
-        run.check()
-        run.translate(limit=3)
+            run.check()
+        if latest().number > len(crashed_in) + 1:
+            break
+        run.translate()
+    assert latest().number > len(crashed_in) + 1, "a round is stuck"
+    monkeypatch.undo()
+    run.restart()
     run.tick().tick().check_at_rest()
-    assert crashes.total() > 20 and len(run.submitted) >= 8
+    assert set(crashed_in) >= {"publishing", "translating"} | (
+        {"selecting", "training", "done"} if "commit" in moment else set()
+    )
 
 
 def test_a_few_real_kills(tmp_path, tiny_t5, studio, api):

@@ -48,10 +48,11 @@ def test_timeouts_refusals_and_lost_replies_at_random(live, proxy, forward, monk
         return kind if isinstance(kind, int) else 504, {}, b""
 
     proxy.fault = fault
-    run = live(proxy.url, reserve_share=0.5).finish_rounds(3)
+    run = live(proxy.url, reserve_share=0.5).finish_rounds(2)
+    while len(dealt) < 8:
+        run.finish_rounds(run.shop.status.round)
     proxy.fault = lambda request: None
     run.tick().tick().check_at_rest()
-    assert len(dealt) >= 8
 
 
 @pytest.mark.parametrize("lands", ["at once", "after its repeat", "after the answers"])
@@ -188,7 +189,8 @@ def test_a_poll_costs_the_same_in_a_project_with_a_long_history(live, proxy, mon
     run.shop.add("pool", [f"sentence {number}" for number in range(5000)], name="more.jsonl")
     run.shop.db.run(
         """INSERT INTO tasks (uid, project_id, batch_id, segment_id, kind, role, state, words, paid, created_at)
-        SELECT 'old' || id, 1, 1, id, 'translate', 'labeled', 'answered', 2, 1, '' FROM segments WHERE text LIKE 'sent%'"""
+        SELECT 'old' || id, 1, 1, id, 'translate', 'labeled', 'answered', 2, 1, ''
+        FROM segments WHERE text LIKE 'sent%'"""
     )
     large = cost()
     assert large[0] == small[0] == 1 and large[1] <= 1.2 * small[1]

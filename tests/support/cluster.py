@@ -1,17 +1,17 @@
 """A real Ray cluster of two nodes on loopback, which can see none of the tests' files."""
 
+import json
 import os
-import socket
+import secrets
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 import pytest
-
-from tests.support.commands import eventually
 
 # Runs in every Python process of a node.
 FENCE = """
@@ -34,67 +34,71 @@ sys.addaudithook(fence)
 SETTINGS = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
     "RAY_memory_monitor_refresh_ms": "0",
 }
 
 
-class Node:
-    def __init__(self, folder, fenced, *arguments):
-        folder.mkdir()
-        (folder / "sitecustomize.py").write_text(FENCE)
-        # Without this file, Ray asks the clouds' metadata addresses where it runs, even with usage statistics off.
-        (folder / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        self.log = folder / "loads.log"
-        own = dict.fromkeys(("HOME", "TMPDIR", "PYTHONPATH"), str(folder))
-        environment = os.environ | SETTINGS | own | {"FENCED_FOLDER": str(fenced), "NODE_LOG": str(self.log)}
-        # The GPU is only a label here, which shows that tasks ask for one.
-        size = ["--num-cpus=1", "--num-gpus=1", f"--object-store-memory={10**8}", "--node-ip-address=127.0.0.1"]
-        command = [
-            Path(sys.executable).with_name("ray"),
-            "start",
-            "--block",
-            "--disable-usage-stats",
-            *size,
-            *arguments,
-        ]
-        with (output := folder / "output.log").open("w") as file:
-            self.process = subprocess.Popen(
-                command, env=environment | {"PYTHONUNBUFFERED": "1"}, cwd=folder, stdout=file, stderr=file
-            )
-        eventually(lambda: "--block" in output.read_text() or self.process.poll() is not None)
-        assert self.process.poll() is None, output.read_text()
+# Ray's own helper for several nodes on one machine. Each starts in its folder, with a GPU that is only a label.
+NODES = """
+import json, os, sys
+from ray.cluster_utils import Cluster
+
+cluster, raylets = Cluster(), []
+for folder in sys.argv[1:]:
+    os.chdir(folder)
+    os.environ.update(TMPDIR=folder, NODE_LOG=f"{folder}/loads.log")
+    head = {} if raylets else {"temp_dir": os.environ["HOME"] + "/r", "include_dashboard": False}
+    node = cluster.add_node(num_cpus=1, num_gpus=1, object_store_memory=10**8, node_ip_address="127.0.0.1", **head)
+    raylets.append(node.all_processes["raylet"][0].process.pid)
+print(json.dumps([cluster.address, raylets]), flush=True)
+sys.stdin.read()
+"""
+
+
+def family(pid):
+    with suppress(psutil.NoSuchProcess):
+        return [top := psutil.Process(pid), *top.children(recursive=True)]
+    return []
+
+
+def kill_family(pid):
+    for process in family(pid):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+class Node(NamedTuple):
+    folder: Path
+    pid: int
 
     def loads(self):
         """The process id and the GPU of each time that a model was read."""
-        return [line.split() for line in self.log.read_text().splitlines()] if self.log.exists() else []
+        log = self.folder / "loads.log"
+        return [line.split() for line in log.read_text().splitlines()] if log.exists() else []
 
-    def processes(self):
-        with suppress(psutil.NoSuchProcess):
-            return [top := psutil.Process(self.process.pid), *top.children(recursive=True)]
-        return []
 
-    def kill(self):
-        for process in self.processes():
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        self.process.wait()
+class Nodes(NamedTuple):
+    address: str
+    nodes: list
+    pid: int
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """The address, and the two nodes."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with ExitStack() as stack:
-        patch, address = stack.enter_context(pytest.MonkeyPatch.context()), f"127.0.0.1:{port}"
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         for name, value in SETTINGS.items():
             patch.setenv(name, value)
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        fenced = tmp_path_factory.getbasetemp()
-        head = Node(
-            folder / "a", fenced, "--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={folder}/r"
-        )
-        stack.callback(head.kill)
-        other = Node(folder / "b", fenced, f"--address={address}")
-        stack.callback(other.kill)
-        yield address, [head, other]
+        Path(home, "sitecustomize.py").write_text(FENCE)
+        # Without this file, Ray asks the clouds' metadata addresses where it runs, even with usage statistics off.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        folders = [Path(tempfile.mkdtemp(dir=home)) for _ in range(2)]
+        own = {"HOME": home, "PYTHONPATH": home, "FENCED_FOLDER": str(tmp_path_factory.getbasetemp())}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", NODES, *folders], env=os.environ | own, **pipes) as process:
+            try:
+                address, raylets = json.loads(process.stdout.readline())
+                yield Nodes(address, list(map(Node, folders, raylets)), process.pid)
+            finally:
+                kill_family(process.pid)

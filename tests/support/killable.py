@@ -1,4 +1,4 @@
-"""`riffle serve`, which kills itself or its job at the moment that RIFFLE_HOME/kill.json names. It deletes that file."""
+"""`riffle serve`, which kills itself or its job at the moment that RIFFLE_HOME/kill.json names."""
 
 import json
 import multiprocessing

@@ -32,6 +32,10 @@ SETTINGS = {
 }
 
 
+def sentences(count):
+    return random.Random(0).sample([" ".join(words) for words in product(GERMAN, repeat=5)], count)
+
+
 def plans(count, seed):
     """Every target once, before any comes again."""
     chance = random.Random(seed)
@@ -44,7 +48,7 @@ def plans(count, seed):
 
 def survive(plans, folder, model, studio, api, progress=lambda plan: None):
     """Returns the number of rounds and of translations. An invariant that breaks is an AssertionError."""
-    pool = [" ".join(words) for words in product(GERMAN, repeat=5)][: 200 + 40 * len(plans)]
+    pool = sentences(200 + 40 * len(plans))
     shop = Office(folder, model, SETTINGS | {"keep_checkpoints": 1}).stock(pool)
     projects.start(shop.db, shop.project)
     home, witness = shop.workspace.home, Witness(shop.workspace, api)

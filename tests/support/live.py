@@ -11,6 +11,7 @@ from riffle.server.actions import projects
 from riffle.server.loop import studio_desk
 from riffle.server.loop.advance import advance_until_waiting
 from riffle.server.loop.studio_desk import StudioDesk
+from tests.support.projects import POOL
 from tests.support.witness import Witness
 
 
@@ -53,8 +54,8 @@ def live(office, studio, api, monkeypatch):
     monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 0)
     monkeypatch.setattr(studio_desk, "FIRST_PAUSE_SECONDS", 0)
 
-    def start(url=None, **settings):
-        shop = office(round_sentences=4, **settings).stock()
+    def start(url=None, pool=POOL, **settings):
+        shop = office(**{"round_sentences": 4} | settings).stock(pool)
         projects.start(shop.db, shop.project)
         return Live(shop, url or studio.url, studio.api_key, api)
 

@@ -30,7 +30,9 @@ class Table:
 
 def written(value: object) -> str:
     if isinstance(value, Estimate):
-        interval = "" if value.low is None else f" ({written(value.low)} to {written(value.high)})"
+        interval = (
+            "" if value.low is None or value.low == value.high else f" ({written(value.low)} to {written(value.high)})"
+        )
         return written(value.value) + interval
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.2g}" if 0 < abs(value) < 0.1 else f"{value:.2f}"

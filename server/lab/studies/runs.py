@@ -36,9 +36,7 @@ def plan_of(
 ) -> Plan:
     """`subsets` and `shuffles` are the study's defaults. Where one is over 1, the study needs at least 2."""
     experiment, pool = materials.experiment, len(materials.data["pool"])
-    for flag in ("words", "rounds", "labeled", "background", "monolingual", "skips", "errors", "accepted_drafts"):
-        if getattr(experiment, flag):
-            raise RiffleError(f"{flag} is for `riffle simulate`. A study trains the base model once on --count pairs.")
+    check_flags(materials)
     counts = experiment.counts or [DEFAULT_COUNT]
     if len(counts) > 1 and not many_counts:
         raise RiffleError("This study takes one --count.")
@@ -50,6 +48,14 @@ def plan_of(
     return Plan(counts, experiment.subsets or subsets, experiment.shuffles or shuffles, {"count": counts} | fixed)
 
 
+def check_flags(materials: Materials, allowed: str = "") -> None:
+    for flag in ("words", "rounds", "labeled", "background", "monolingual", "skips", "errors", "accepted_drafts"):
+        if getattr(materials.experiment, flag) and flag != allowed:
+            raise RiffleError(
+                f"{flag} is for `riffle simulate`. This study starts from the base model, on --count pairs."
+            )
+
+
 def subset(lab: Session, number: int, count: int) -> list[Pair]:
     return random.Random(f"{lab.settings.seed} subset {number}").sample(lab.data["pool"], count)
 
@@ -58,13 +64,13 @@ def shuffled(lab: Session, items: Sequence[Any], *name: object) -> list[Any]:
     return random.Random(f"{lab.settings.seed} shuffle {name}").sample(items, len(items))
 
 
-def selected(lab: Session, strategy: str, count: int, seed: int) -> list[Pair]:
+def selected(lab: Session, strategy: str, budget: Budget, seed: int) -> list[Pair]:
     """The base model's picks, best first."""
     pool = lab.data["pool"]
     request = SelectRequest(
         spec=lab.spec,
         pool=[source for source, _ in pool],
-        budget=Budget(count, None),
+        budget=budget,
         settings=lab.settings.only(SelectionSettings).model_copy(update={"strategy": strategy}),
         decoding=lab.settings.only(DecodeSettings),
         seed=seed,

@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import product
 from statistics import fmean
 
+from ....selection import Budget
 from ....training.decoding.settings import DecodeSettings
 from ....training.models.spec import ModelSpec
 from ....training.results import OrderedResult
@@ -99,7 +100,7 @@ def run(lab: Session, plan: runs.Plan) -> Report:
 def _cell(lab: Session, plan: runs.Plan, which: tuple[str, int]) -> Cell:
     strategy, count = which
     cell, folder = {"strategy": strategy, "count": count}, lab.notebook.out / "soups" / fingerprint(*which)
-    picks = cache(lambda: runs.selected(lab, strategy, count, lab.settings.seed))
+    picks = cache(lambda: runs.selected(lab, strategy, Budget(count, None), lab.settings.seed))
 
     def mean_of_first(shuffles: int) -> ModelSpec:
         return replace(lab.spec, location=str(folder / str(shuffles))) if shuffles else lab.spec

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ....selection import count_words
+from ....selection import Budget, count_words
 from ...quality.vocabulary import profile, vocabulary
 from ...store.database import Row
 from ..report import Plot, Report, plots
@@ -19,15 +19,20 @@ POOL, WORDS, PER_WORD = "pool vocabulary covered, %", "words", "distinct words i
 
 
 def plan(materials: Materials) -> runs.Plan:
+    if words := materials.experiment.words:  # as Zhao et al. compare
+        runs.check_flags(materials, allowed="words")
+        return runs.Plan([], 1, 1, {"words": words})
     return runs.plan_of(materials)
 
 
 def run(lab: Session, plan: runs.Plan) -> Report:
     pool_words, test_words = (vocabulary(source for source, _ in lab.data[role]) for role in ("pool", "test"))
 
+    budget = Budget(None, lab.experiment.words) if lab.experiment.words else Budget(plan.count, None)
+
     def one(which: tuple[str, int]) -> Row:
         def result() -> Row:
-            sources = [source for source, _ in runs.selected(lab, which[0], plan.count, which[1])]
+            sources = [source for source, _ in runs.selected(lab, which[0], budget, which[1])]
             sizes = {"words": sum(map(count_words, sources)), "vocabulary": len(vocabulary(sources))}
             return profile(sources, pool_words, test_words).model_dump() | sizes
 
@@ -38,8 +43,9 @@ def run(lab: Session, plan: runs.Plan) -> Report:
     groups = {name: [row for row in rows if row["strategy"] == name] for name in strategies}
     table = [_means(name, group) for name, group in groups.items()]
     widest, richest = (max(table, key=lambda row: row[column].value) for column in (POOL, PER_WORD))
+    size = f"{budget.words:,} words" if budget.words else f"{plan.count} sentences"
     findings = [
-        f"With {plan.count} sentences, {widest['strategy']} covers the most of the pool's vocabulary: "
+        f"With {size}, {widest['strategy']} covers the most of the pool's vocabulary: "
         f"{written(widest[POOL])} percent, for {widest[WORDS]:,} words.",
         f"For each 100 words paid, {richest['strategy']} brings the most distinct words: {written(richest[PER_WORD])}.",
     ]

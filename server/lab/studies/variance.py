@@ -1,6 +1,7 @@
 """How much of the variance comes from the order of a subset, and how much from the subset? (Figures 3 to 5.)"""
 
 from itertools import product
+from statistics import fmean
 
 from ...store.database import Row
 from ..report import Plot, Report, plots
@@ -17,12 +18,16 @@ def plan(materials: Materials) -> runs.Plan:
 
 def run(lab: Session, plan: runs.Plan) -> Report:
     experiment, settings = lab.experiment, lab.settings
-    findings, table, parts = [], [], list[Table | Plot]()
+    findings, table, spreads, parts = [], [], [], list[Table | Plot]()
     for size, rate in product(
         experiment.batch_sizes or [settings.batch_size], experiment.learning_rates or [settings.learning_rate]
     ):
         scores = _scores(lab, plan, {"batch_size": size, "learning_rate": rate})
         recipe = f"batch {size}" + (f", rate {rate:g}" if rate else "")
+        spreads += (
+            {"recipe": recipe, "subset": number, "mean": fmean(row), "lowest": min(row), "highest": max(row)}
+            for number, row in enumerate(scores)
+        )
         svg = plots.dots({f"subset {number}": row for number, row in enumerate(scores)}, runs.score_name(lab))
         parts.append(Plot(f"shuffles-of-each-subset-{len(parts) + 1}", f"A dot for each order, at {recipe}.", svg))
         if (found := components(scores)) is None:
@@ -51,7 +56,15 @@ def run(lab: Session, plan: runs.Plan) -> Report:
         f"{plan.subsets} subsets of {plan.count} pairs, in {plan.shuffles} orders each, with one dropout seed. "
         "The paper's share is the sum of squares within subsets over the total. The components are a one-way ANOVA's."
     )
-    return Report("Variance", findings, [Table("variance-components", caption, table), *parts])
+    return Report(
+        "Variance",
+        findings,
+        [
+            Table("variance-components", caption, table),
+            *parts,
+            Table("subsets", f"The {runs.score_name(lab)} of each subset's orders.", spreads),
+        ],
+    )
 
 
 def _scores(lab: Session, plan: runs.Plan, recipe: Row) -> list[list[float]]:

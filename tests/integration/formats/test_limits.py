@@ -20,12 +20,16 @@ resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for name in sys.argv[1:]:
     try:
-        print(json.dumps(f"read {sum(1 for _ in read_units(Path(name), ReadOptions(source_lang='en', target_lang='de')))}"))
+        units = read_units(Path(name), ReadOptions(source_lang="en", target_lang="de"))
+        print(json.dumps(f"read {sum(1 for _ in units)}"))
     except FormatError as error:
         print(json.dumps(str(error)))
 """
 TMX = '{}<tmx><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>{}</seg></tuv></tu></body></tmx>'
-XLIFF = '{}<xliff version="1.2"><file source-language="en"><body><trans-unit id="1"><source>{}</source></trans-unit></body></file></xliff>'
+XLIFF = (
+    '{}<xliff version="1.2"><file source-language="en"><body>'
+    '<trans-unit id="1"><source>{}</source></trans-unit></body></file></xliff>'
+)
 LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{level} "{f"&e{level - 1};" * 10}">' for level in range(1, 10))
 
 

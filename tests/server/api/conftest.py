@@ -14,7 +14,7 @@ class Client:
     """Paths that don't start with /api are the project's."""
 
     def __init__(self, shop):
-        self.shop, self.app = shop, create_app(Services(shop.loop, shop.runner))
+        self.app = create_app(Services(shop.loop, shop.runner))
         self.http = self.app.test_client()
         self.http.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {tokens.create(shop.db, 'tests')}"
 
@@ -42,5 +42,6 @@ def shop(office):
 
 
 @pytest.fixture
-def client(shop):
+def client(shop, tiny_t5, monkeypatch):
+    monkeypatch.setenv("RIFFLE_ALLOWED_MODELS", str(tiny_t5))
     return Client(shop)

@@ -1,37 +1,23 @@
 """Schemathesis makes requests from the OpenAPI document, valid and not. None may be answered with a 500."""
 
-import pytest
-import schemathesis
-from hypothesis import HealthCheck, settings
-from schemathesis.checks import not_a_server_error
-
-from tests.server.api.conftest import Client
-from tests.support.commands import eventually
-from tests.support.projects import Office
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
 
 
-@pytest.fixture(scope="module")
-def fuzzed(tmp_path_factory, tiny_t5):
-    shop = Office(tmp_path_factory.mktemp("fuzzed"), tiny_t5, {"rate_per_word": 1}).stock().start().finish_round()
-    return Client(shop)
-
-
-@pytest.fixture(scope="module")
-def document(fuzzed):
-    return schemathesis.openapi.from_wsgi("/openapi.json", fuzzed.app)
-
-
-schema = schemathesis.pytest.from_fixture("document")
-
-
-@schema.parametrize()
-@settings(max_examples=8, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-def test_no_request_is_answered_with_a_500(case, fuzzed):
-    if "name" in case.path_parameters:
-        case.path_parameters["name"] = "shop"  # or nearly every request would end in a 404
-    headers = {"Authorization": fuzzed.http.environ_base["HTTP_AUTHORIZATION"]}
-    response = case.call_and_validate(headers=headers, checks=[not_a_server_error])
-    assert response.status_code != 401
-    fuzzed.shop.db.run("UPDATE projects SET train_requested = 0")  # no scheduler runs, so its job would never end
-    eventually(lambda: not fuzzed.shop.db.value("SELECT 1 FROM jobs WHERE state = 'running'"), pause=0.01)
-    assert not fuzzed.shop.db.column("SELECT kind FROM jobs WHERE error LIKE '%a fault in Riffle%'")
+def test_no_request_is_answered_with_a_500(office, serve_riffle):
+    shop = office(rate_per_word=1).stock().start().finish_round()
+    server = serve_riffle("--no-studio", HF_HUB_OFFLINE="1")
+    # Without the project's name, nearly every request would end in a 404.
+    Path("schemathesis.toml").write_text('[parameters]\n"path.name" = "shop"\n')
+    how = ["--checks=not_a_server_error", "--phases=coverage,fuzzing", "--mode=all", "--seed=0", "--no-color"]
+    how += [f"--max-examples={os.environ.get('RIFFLE_TEST_EXAMPLES', 10)}", "--suppress-health-check=all"]
+    how.append("--request-timeout=120")  # the first translation loads the model
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", *how]
+    header = f"--header=Authorization: {server.http.headers['Authorization']}"
+    done = subprocess.run([*command, header], capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"})
+    assert done.returncode == 0, done.stdout
+    assert int(re.search(r"(\d+) generated", done.stdout)[1]) > 500 and server.get("/audit")["total"] > 20
+    assert not shop.db.rows("SELECT kind, error FROM jobs WHERE error LIKE '%a fault in Riffle%'")

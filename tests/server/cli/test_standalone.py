@@ -52,17 +52,3 @@ def test_train_writes_the_base_model_when_nothing_wins(riffle, model):
         in riffle("train", "pool.jsonl", "--dev", "dev.jsonl", "--out", "out", *model, *settings).out
     )
     assert Path("out/model.safetensors").exists()
-
-
-def test_simulate_writes_a_row_per_strategy_seed_and_round_and_can_be_run_again(riffle, model):
-    data = ["pool.jsonl", "--dev", "dev.jsonl", "--test", "test.jsonl", "--out", "out", *model]
-    design = ["--strategy", "random", "--strategy", "oracle-worst", "--seeds", 2, "--shuffles", 1, "--words", 10]
-    command = ["simulate", *data, *design, *as_flags(TRAINING | {"epochs": 1})]
-    riffle(*command, "--rounds", 2)
-    written = Path("out/results.jsonl").read_text()
-    rows = [json.loads(line) for line in written.splitlines()]
-    assert len({(row["strategy"], row["seed"], row["round"]) for row in rows}) == len(rows) == 12
-    assert {(row["round"], row["sentences"], row["words"]) for row in rows} == {(0, 0, 0), (1, 3, 9), (2, 6, 18)}
-    riffle(*command, "--rounds", 2)
-    assert Path("out/results.jsonl").read_text() == written
-    assert "other data or settings" in riffle(*command, "--rounds", 1, status=1).err

@@ -10,7 +10,8 @@ import pytest
 from riffle.server.errors import JobFailed
 from riffle.server.jobs.records import Cluster
 from riffle.server.jobs.runner import ProcessRunner
-from tests.support.commands import eventually
+from tests.support.cluster import family, kill_family
+from tests.support.commands import eventually, has_ended
 from tests.support.projects import DEV, POOL, QUICK, TEST, Office, as_flags, write_corpus
 
 pytestmark = pytest.mark.cluster
@@ -49,10 +50,10 @@ def locally(tmp_path_factory, tiny_t5):
 
 
 def test_two_nodes_give_the_same_picks_and_champion(cluster, locally, tmp_path, tiny_t5):
-    address, nodes = cluster
+    address, nodes, pid = cluster
     assert one_round(tmp_path / "shop", tiny_t5, Cluster(address)) == locally
     assert [{gpu for _, gpu in node.loads()} for node in nodes] == [{"0"}, {"0"}]
-    listening = [each for node in nodes for process in node.processes() for each in process.net_connections()]
+    listening = [each for process in family(pid) for each in process.net_connections()]
     assert {each.laddr.ip.removeprefix("::ffff:") for each in listening if each.status == "LISTEN"} <= {
         "127.0.0.1",
         "::1",
@@ -63,15 +64,15 @@ def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffl
     pool, dev, test = (write_corpus(Path(f"{n}.jsonl"), part) for n, part in enumerate((POOL, DEV, TEST)))
     model = ["--source-lang", "en", "--target-lang", "de", "--model", tiny_t5, *as_flags(QUICK)]
     command = ["simulate", pool, "--dev", dev, "--test", test, "--rounds", 1, "--seeds", 2, *model]
-    loads = sum(len(node.loads()) for node in cluster[1])
+    loads = sum(len(node.loads()) for node in cluster.nodes)
     riffle(*command, "--out", "here")
-    riffle(*command, "--out", "there", "--ray-address", cluster[0], "--parallel", 2)
+    riffle(*command, "--out", "there", "--ray-address", cluster.address, "--parallel", 2)
     assert Path("here/results.jsonl").read_text() == Path("there/results.jsonl").read_text()
-    assert sum(len(node.loads()) for node in cluster[1]) > loads
+    assert sum(len(node.loads()) for node in cluster.nodes) > loads
 
 
 def test_a_killed_worker_and_then_a_lost_node_change_nothing(cluster, locally, tmp_path, tiny_t5):
-    address, (_, other) = cluster
+    address, (_, other), _ = cluster
 
     def next_task():
         seen = len(other.loads())
@@ -80,18 +81,18 @@ def test_a_killed_worker_and_then_a_lost_node_change_nothing(cluster, locally, t
     def sabotage():
         os.kill(next_task(), signal.SIGKILL)
         next_task()
-        other.kill()
+        kill_family(other.pid)
 
     (saboteur := threading.Thread(target=sabotage, daemon=True)).start()
     assert one_round(tmp_path / "shop", tiny_t5, Cluster(address)) == locally
-    assert not saboteur.is_alive() and other.process.poll() is not None
+    assert not saboteur.is_alive() and all(map(has_ended, family(other.pid)))
 
 
 def test_a_cluster_that_cannot_be_used_is_named(cluster, office):
     with socket.create_server(("127.0.0.1", 0)) as closed:
         nowhere = f"127.0.0.1:{closed.getsockname()[1]}"
     shop = office().stock()
-    for wrong, cause in ((Cluster(nowhere), "cannot be used"), (Cluster(cluster[0], cpus=64), "RIFFLE_RAY_CPUS")):
+    for wrong, cause in ((Cluster(nowhere), "cannot be used"), (Cluster(cluster.address, cpus=64), "RIFFLE_RAY_CPUS")):
         shop.loop = replace(shop.loop, runner=(runner := ProcessRunner(cluster=wrong)))
         with pytest.raises(JobFailed, match=cause):
             shop.start()

@@ -4,7 +4,7 @@ import pytest
 
 from riffle.server.actions import projects
 from riffle.server.errors import Conflict
-from riffle.server.loop import steps
+from riffle.server.loop import picking, steps
 from riffle.server.reports.curve import curve
 from riffle.server.reports.models import list_checkpoints
 from riffle.server.reports.rounds import list_trainings
@@ -166,3 +166,11 @@ def test_spelling_rules_reach_training_and_leave_the_text_as_typed(office):
     shop.answer(task, "d’ie das der")
     assert shop.finish_round().labeled()[task["source"]] == "d’ie das der"
     assert shop.runner.trainings[0].decoding.spelling == {"’": "'"}
+
+
+def test_a_large_pool_offers_each_round_another_sample(office):
+    shop = office(pool_sample=20).stock(SPARE).start()
+    first = picking.candidates(shop.loop, shop.project)[1]
+    second = picking.candidates(shop.finish_round().loop, shop.project)[1]
+    assert all(17 <= len(sample) <= 23 for sample in (first, second)) and set(first) != set(second)
+    assert SPARE.index(first[0]) < 20 and SPARE.index(first[-1]) > len(SPARE) - 20
