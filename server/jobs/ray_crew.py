@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import ray
+import torch
 from numpy.typing import NDArray
 from ray.exceptions import RayError, RayTaskError
 
 from ...training.crew import Result
-from ...training.devices import available_devices
 from ...training.models.spec import ModelSpec
 from ...training.models.translator import Translator, load
 from ...training.progress import Progress
@@ -34,14 +34,14 @@ class RayCrew:
         progress("sending the model to the cluster", 0, 0)
         needs, self.size = capacity(cluster)
         self._task: Any = ray.remote(num_cpus=needs["CPU"], num_gpus=needs["GPU"], max_retries=RETRIES)(_work_on_copy)
-        self._spec = translator.spec
+        self._spec, self._device = translator.spec, "cuda" if needs["GPU"] else "cpu"
         with TemporaryDirectory() as folder:
             translator.save(saved := Path(folder, "model"))
             self._files = ray.put({path.name: np.fromfile(path, np.uint8) for path in saved.iterdir()})
 
     def each(self, works: Sequence[Callable[[Translator], Result]]) -> Iterator[Result]:
         # Only so far ahead, or the results of a large pool would fill the object store.
-        tasks = (self._task.remote(self._files, self._spec, work) for work in works)
+        tasks = (self._task.remote(self._files, self._spec, self._device, work) for work in works)
         running = deque(islice(tasks, 2 * self.size))
         try:
             while running:
@@ -88,8 +88,10 @@ def _connect(address: str) -> None:
         ) from None
 
 
-def _work_on_copy(files: dict[str, NDArray[np.uint8]], spec: ModelSpec, work: Callable[[Translator], Result]) -> Result:
+def _work_on_copy(
+    files: dict[str, NDArray[np.uint8]], spec: ModelSpec, device: str, work: Callable[[Translator], Result]
+) -> Result:
     with TemporaryDirectory() as folder:
         for name, content in files.items():
             content.tofile(Path(folder, name))
-        return work(load(replace(spec, location=folder), available_devices()[0]))
+        return work(load(replace(spec, location=folder), device if torch.cuda.is_available() else "cpu"))

@@ -49,7 +49,7 @@ cluster, raylets = Cluster(), []
 for folder in sys.argv[1:]:
     os.chdir(folder)
     os.environ.update(TMPDIR=folder, NODE_LOG=f"{folder}/loads.log")
-    head = {} if raylets else {"temp_dir": os.environ["HOME"] + "/r", "include_dashboard": False}
+    head = {} if raylets else {"include_dashboard": False}
     node = cluster.add_node(num_cpus=1, num_gpus=1, object_store_memory=10**8, node_ip_address="127.0.0.1", **head)
     raylets.append(node.all_processes["raylet"][0].process.pid)
 print(json.dumps([cluster.address, raylets]), flush=True)
@@ -94,7 +94,12 @@ def cluster(tmp_path_factory):
         # Without this file, Ray asks the clouds' metadata addresses where it runs, even with usage statistics off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         folders = [Path(tempfile.mkdtemp(dir=home)) for _ in range(2)]
-        own = {"HOME": home, "PYTHONPATH": home, "FENCED_FOLDER": str(tmp_path_factory.getbasetemp())}
+        own = {
+            "HOME": home,
+            "PYTHONPATH": home,
+            "RAY_TMPDIR": home,
+            "FENCED_FOLDER": str(tmp_path_factory.getbasetemp()),
+        }
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen([sys.executable, "-c", NODES, *folders], env=os.environ | own, **pipes) as process:
             try:

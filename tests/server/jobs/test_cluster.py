@@ -10,6 +10,8 @@ import pytest
 from riffle.server.errors import JobFailed
 from riffle.server.jobs.records import Cluster
 from riffle.server.jobs.runner import ProcessRunner
+from riffle.training.decoding.settings import DecodeSettings
+from riffle.training.models.spec import ModelSpec
 from tests.support.cluster import family, kill_family
 from tests.support.commands import eventually, has_ended
 from tests.support.projects import DEV, POOL, QUICK, TEST, Office, as_flags, write_corpus
@@ -51,8 +53,8 @@ def locally(tmp_path_factory, tiny_t5):
 
 def test_two_nodes_give_the_same_picks_and_champion(cluster, locally, tmp_path, tiny_t5):
     address, nodes, pid = cluster
-    assert one_round(tmp_path / "shop", tiny_t5, Cluster(address)) == locally
-    assert [{gpu for _, gpu in node.loads()} for node in nodes] == [{"0"}, {"0"}]
+    assert one_round(tmp_path / "shop", tiny_t5, Cluster(address, gpus=0)) == locally
+    assert all(node.loads() for node in nodes)
     listening = [each for process in family(pid) for each in process.net_connections()]
     assert {each.laddr.ip.removeprefix("::ffff:") for each in listening if each.status == "LISTEN"} <= {
         "127.0.0.1",
@@ -60,7 +62,8 @@ def test_two_nodes_give_the_same_picks_and_champion(cluster, locally, tmp_path, 
     }
 
 
-def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffle, tiny_t5):
+def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffle, tiny_t5, monkeypatch):
+    monkeypatch.setenv("RIFFLE_RAY_GPUS", "0")
     pool, dev, test = (write_corpus(Path(f"{n}.jsonl"), part) for n, part in enumerate((POOL, DEV, TEST)))
     model = ["--source-lang", "en", "--target-lang", "de", "--model", tiny_t5, *as_flags(QUICK)]
     command = ["simulate", pool, "--dev", dev, "--test", test, "--rounds", 1, "--seeds", 2, *model]
@@ -69,6 +72,15 @@ def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffl
     riffle(*command, "--out", "there", "--ray-address", cluster.address, "--parallel", 2)
     assert Path("here/results.jsonl").read_text() == Path("there/results.jsonl").read_text()
     assert sum(len(node.loads()) for node in cluster.nodes) > loads
+
+
+def test_a_task_takes_a_gpu_if_the_cluster_has_any(cluster, tiny_t5):
+    """The other tests ask for none, as Ray starts a new process for each task that has one."""
+    assert not any(gpus == ["0"] for node in cluster.nodes for _, *gpus in node.loads())
+    runner = ProcessRunner(cluster=Cluster(cluster.address))
+    runner.run("translate", spec=ModelSpec(str(tiny_t5), "en", "de"), sources=["a"], decoding=DecodeSettings())
+    runner.close()
+    assert any(gpus == ["0"] for node in cluster.nodes for _, *gpus in node.loads())
 
 
 def test_a_killed_worker_and_then_a_lost_node_change_nothing(cluster, locally, tmp_path, tiny_t5):
@@ -84,7 +96,7 @@ def test_a_killed_worker_and_then_a_lost_node_change_nothing(cluster, locally, t
         kill_family(other.pid)
 
     (saboteur := threading.Thread(target=sabotage, daemon=True)).start()
-    assert one_round(tmp_path / "shop", tiny_t5, Cluster(address)) == locally
+    assert one_round(tmp_path / "shop", tiny_t5, Cluster(address, gpus=0)) == locally
     assert not saboteur.is_alive() and all(map(has_ended, family(other.pid)))
 
 
