@@ -13,8 +13,8 @@ class Crew(Protocol):
     size: int
     """How many pieces of work run at once."""
 
-    def each(self, works: Sequence[Callable[["Translator"], Result]]) -> Iterator[Result]:
-        """The results in order. Each piece of work is pickled, and is given a fresh copy of the model."""
+    def each(self, works: Sequence[Callable[..., Result]]) -> Iterator[Result]:
+        """The results in order. Each is pickled, and called with a fresh copy of the model and `progress=`."""
         ...
 
 

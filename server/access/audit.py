@@ -13,7 +13,7 @@ from ..text import without_secrets
 MOST_CHARACTERS = 2000
 
 # The path of a chat service's webhook is its password.
-_AFTER_HOST = re.compile(r"(https?://[^/\s\"']+/)[^\s\"']+", re.IGNORECASE)
+_AFTER_HOST = re.compile(r"(https?://[^/?#\s\"']+[/?#])[^\s\"']+", re.IGNORECASE)
 
 
 class Change(BaseModel):

@@ -7,7 +7,7 @@ from typing import Literal
 from ...integration.formats import Unit, write_units
 from ...training.model_card import DataLine, ModelCard, ScoreLine
 from ..errors import Conflict
-from ..loop.base import ensure_champion
+from ..loop.base import finished_champion
 from ..loop.context import Loop
 from ..loop.scoring import score
 from ..store import checkpoints, synthetic, translations
@@ -33,7 +33,7 @@ def export_model(loop: Loop, project: Project, out: Path, format: ModelFormat = 
     """Write the champion and its model card, and return notices."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise Conflict(f"{out} exists and is not an empty folder. Choose another, or delete it.")
-    champion = ensure_champion(loop, project)
+    champion = finished_champion(loop, project)
     samples = loop.db.column(
         "SELECT text FROM segments WHERE project_id = :project AND role IN ('dev', 'pool') ORDER BY role LIMIT :limit",
         project=project.id,

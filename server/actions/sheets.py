@@ -103,6 +103,7 @@ def import_batch(
             elif not _came_before(db, task, row):
                 new.append(Answer(row.id, "sheet", "translation", row.translation, translator, None))
         outcomes = Counter(answers.record(db, project, new))
+        strays.look_for_reviews_again(db, project)
     stored = outcomes["stored"] + outcomes["suspect"]
     return ReturnedBatch(
         stored=stored,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...training.decoding.settings import DecodeSettings
 from ..errors import RiffleError
 from ..jobs.runner import Runner
-from ..loop.base import ensure_champion
+from ..loop.base import ensure_champion, finished_champion
 from ..loop.context import Loop
 from ..store.projects import Project
 from ..text import normalize
@@ -17,7 +17,7 @@ def translate(loop: Loop, project: Project, sources: Sequence[str]) -> list[str]
     """Any number of sources, as a job that waits its turn for a device."""
     if not sources:
         return []
-    spec, decoding = loop.spec(ensure_champion(loop, project)), project.settings.only(DecodeSettings)
+    spec, decoding = loop.spec(finished_champion(loop, project)), project.settings.only(DecodeSettings)
     return loop.run(project, "translate", spec=spec, sources=list(map(normalize, sources)), decoding=decoding)
 
 

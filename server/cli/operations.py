@@ -109,7 +109,10 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
         workspace = restore(file, read_environment().riffle_home, progress)
     note_change(workspace)
     say(f"Restored {counted(len(projects.every(workspace.db)), 'project')} to {workspace.home}.")
-    tell("Stop the old server, then run `riffle serve`. It catches up with what Label Studio has had since the backup.")
+    tell(
+        "Stop the old server. Import every sheet that went out or came back since the backup, even an empty one.",
+        "Then run `riffle serve`, which catches up with Label Studio.",
+    )
 
 
 @commands.command()

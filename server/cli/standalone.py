@@ -111,7 +111,7 @@ def _translation_job(
     model: str, source_lang: str | None, target_lang: str | None, changes: dict[str, Any]
 ) -> dict[str, Any]:
     from ...training.decoding.settings import DecodeSettings
-    from ..loop.base import ensure_champion
+    from ..loop.base import finished_champion
     from ..settings import merge, resolve
     from ..standalone.setup import set_up
     from ..standalone.training import saved_decoding
@@ -123,7 +123,7 @@ def _translation_job(
     workspace, project = open_project(model)
     decoding = resolve(merge(project.overrides, changes)).only(DecodeSettings)
     with inline_loop(workspace) as loop:
-        return {"spec": loop.spec(ensure_champion(loop, project)), "decoding": decoding}
+        return {"spec": loop.spec(finished_champion(loop, project)), "decoding": decoding}
 
 
 def _stdin_lines() -> Iterator[str]:

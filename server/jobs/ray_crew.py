@@ -23,6 +23,7 @@ from ...training.models.spec import ModelSpec
 from ...training.models.translator import Translator, load
 from ...training.progress import Progress
 from ..errors import USER_ERRORS, JobFailed
+from .ray_pulse import REPORT_SECONDS, own_pulse, reporting
 from .records import Cluster
 
 RETRIES = 5  # of a task whose worker or machine has died
@@ -34,17 +35,23 @@ class RayCrew:
         progress("sending the model to the cluster", 0, 0)
         needs, self.size = capacity(cluster)
         self._task: Any = ray.remote(num_cpus=needs["CPU"], num_gpus=needs["GPU"], max_retries=RETRIES)(_work_on_copy)
+        self._progress = progress
         self._spec, self._device = translator.spec, "cuda" if needs["GPU"] else "cpu"
         with TemporaryDirectory() as folder:
             translator.save(saved := Path(folder, "model"))
             self._files = ray.put({path.name: np.fromfile(path, np.uint8) for path in saved.iterdir()})
 
-    def each(self, works: Sequence[Callable[[Translator], Result]]) -> Iterator[Result]:
+    def each(self, works: Sequence[Callable[..., Result]]) -> Iterator[Result]:
+        (pulse := own_pulse()).reset.remote()
+        shared = self._files, self._spec, self._device
         # Only so far ahead, or the results of a large pool would fill the object store.
-        tasks = (self._task.remote(self._files, self._spec, self._device, work) for work in works)
+        tasks = (self._task.remote(*shared, work, pulse, number) for number, work in enumerate(works))
         running = deque(islice(tasks, 2 * self.size))
         try:
             while running:
+                while not ray.wait([running[0]], timeout=REPORT_SECONDS)[0]:
+                    if news := ray.get(pulse.read.remote()):
+                        self._progress(*news)
                 result: Any = ray.get(running.popleft())
                 running.extend(islice(tasks, 1))
                 yield result
@@ -89,9 +96,15 @@ def _connect(address: str) -> None:
 
 
 def _work_on_copy(
-    files: dict[str, NDArray[np.uint8]], spec: ModelSpec, device: str, work: Callable[[Translator], Result]
+    files: dict[str, NDArray[np.uint8]],
+    spec: ModelSpec,
+    device: str,
+    work: Callable[..., Result],
+    pulse: Any,
+    number: int,
 ) -> Result:
-    with TemporaryDirectory() as folder:
+    with reporting(pulse, number) as progress, TemporaryDirectory() as folder:
         for name, content in files.items():
             content.tofile(Path(folder, name))
-        return work(load(replace(spec, location=folder), device if torch.cuda.is_available() else "cpu"))
+        translator = load(replace(spec, location=folder), device if torch.cuda.is_available() else "cpu")
+        return work(translator, progress=progress)

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from ...integration.formats.files import replacing
 from ..errors import Conflict
+from ..settings import ProjectSettings
 from ..store.database import Row
 
 DESIGN_FILE, RESULTS_FILE, TIMES_FILE, LOCK_FILE = "design.json", "results.jsonl", "times.jsonl", ".lock"
@@ -59,6 +60,10 @@ def opened(out: Path, design: dict[str, Any]) -> Iterator[Notebook]:
     path, design = out / DESIGN_FILE, json.loads(json.dumps(design))
     stored = _stored_design(out)
     versions = stored.pop("versions", [])
+    if "settings" in stored:  # A setting that is newer than the experiment had its default.
+        stored["settings"] = (
+            ProjectSettings().model_dump(mode="json", include=set(design["settings"])) | stored["settings"]
+        )
     if stored and stored != design:
         raise Conflict(
             f"{out} holds an experiment with other data or settings ({', '.join(_differences(stored, design))}). "

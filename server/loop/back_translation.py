@@ -92,9 +92,11 @@ def _unseen(loop: Loop, project: Project, pairs: Sequence[Pair]) -> list[Pair]:
 def _learn(loop: Loop, project: Project, kind: str, round_id: int, pairs: Sequence[Pair]) -> None:
     with loop.db.write():
         project, pairs = loop.fresh(project), _unseen(loop, project, pairs)
-        lesson = learning.lesson_for(loop.db, project, translations.trainable(loop.db, project), [])
+        lesson = replace(
+            learning.lesson_for(loop.db, project, translations.trainable(loop.db, project), []), synthetic=pairs
+        )
         if not pairs or not lesson.new:
             return
         synthetic.replace(loop.db, project.id, pairs)
         learning.claim(loop.db, lesson)
-    learning.teach(loop, project, kind, round_id, replace(lesson, synthetic=pairs))
+    learning.teach(loop, project, kind, round_id, lesson)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from ...training.models.spec import ModelSpec
+from ..errors import Conflict
 from ..jobs.records import Prepared
-from ..store import checkpoints, events, seals
+from ..store import checkpoints, events, seals, segments
 from ..store.checkpoints import Checkpoint
 from ..store.projects import Project
 from .context import Loop
@@ -19,6 +20,17 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
             while damaged := _damaged(loop, project):
                 _replace(loop, project, damaged)
     return loop.champion(project)
+
+
+def finished_champion(loop: Loop, project: Project) -> Checkpoint:
+    """For what leaves Riffle, which must not come from a stand-in unnoticed."""
+    champion = ensure_champion(loop, project)
+    if loop.fresh(project).rebuild_requested and segments.size(loop.db, project.id, "dev", "translated").segments:
+        raise Conflict(
+            f"The model of {project.name} has to be rebuilt first. Wait for the server to do it, "
+            f"or run: riffle project train {project.name}"
+        )
+    return champion
 
 
 def adopt(loop: Loop, project: Project, folder: str) -> None:

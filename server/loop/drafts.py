@@ -1,5 +1,8 @@
 """Gives waiting tasks the new champion's drafts."""
 
+from contextlib import suppress
+
+from ...integration.studio.errors import StudioError
 from ...training.decoding.settings import DecodeSettings
 from ..store import tasks
 from ..store.projects import Project
@@ -14,7 +17,7 @@ def refresh(loop: Loop, project: Project) -> None:
         """draft IS NOT NULL AND draft_checkpoint_id != :champion AND NOT recalled
         AND ((state = 'new' AND channel IS NULL) OR (state = 'open' AND channel = 'studio' AND :online))""",
         champion=project.champion_id,
-        online=desk is not None,
+        online=desk is not None and not project.studio_problem,
     )
     if not stale:
         return
@@ -25,7 +28,10 @@ def refresh(loop: Loop, project: Project) -> None:
     published = {task["uid"]: drafts[task["uid"]] for task in stale if task["channel"]}
     # No answer is stored between Label Studio's change and ours, so each is stored with the draft that it was shown.
     with loop.workspace.lock(f"desk-{project.id}"):
-        replaced = desk.refresh_drafts(project, published, model_name(champion.id)) if desk and published else set()
+        replaced: set[str] = set()
+        if desk and published:
+            with suppress(StudioError):  # The older drafts will do. Trying again would run the model each time.
+                replaced = desk.refresh_drafts(project, published, model_name(champion.id))
         with db.write():
             for task in stale:
                 tasks.change(

@@ -95,7 +95,11 @@ def claim(db: Database, lesson: Lesson) -> None:
     """Call it in the transaction that read the lesson, so that none of its sources joins dev or test in between."""
     if not lesson.dev:
         raise Waiting(NO_DEV_SET)
-    segments.mark_trained(db, lesson.champion.project_id, [label.source for label in lesson.new])
+    segments.mark_trained(
+        db,
+        lesson.champion.project_id,
+        [*(label.source for label in lesson.new), *(pair[0] for pair in lesson.synthetic)],
+    )
 
 
 def teach(loop: Loop, project: Project, kind: str, round_id: int | None, lesson: Lesson) -> bool:

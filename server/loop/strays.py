@@ -7,17 +7,19 @@ somebody else has put into Label Studio or into a sheet can pass for one.
 import hashlib
 import hmac
 import secrets
+from collections import Counter
 from collections.abc import Iterable
 from itertools import product
 
 from ...integration.studio.records import OutgoingTask
-from ...selection import count_words
 from .. import clock
 from ..store import events, segments, tasks
 from ..store.database import Database, Row
 from ..store.projects import Project
 from ..text import counted, digest, normalize
 from . import budget
+
+UNMATCHED_REVIEWS = "Label Studio has reviews of translations that are not here. Import the returned sheets again."
 
 _NAME_CHARACTERS, _SIGNATURE_CHARACTERS = 11, 8
 _NATURES = list(product(("translate", "second", "review"), ("labeled", "dev", "test")))
@@ -28,28 +30,42 @@ def new_uid(project: Project, kind: str, role: str, source: str) -> str:
 
 
 def take_back(db: Database, project: Project, seen: Iterable[OutgoingTask], channel: str) -> None:
-    """Record those of the tasks that are strays, as open ones."""
+    """Record those of the tasks that are strays."""
     with db.write():
         strays = [
             (task, nature)
             for task in {task.uid: task for task in seen}.values()
             if tasks.by_uid(db, project.id, task.uid) is None and (nature := _nature(project, task))
         ]
-        rows = [row for task, (kind, role) in strays if (row := _row(db, project, task, kind, role))]
-        if not rows:
+        if not strays:
             return
         # What has been picked since was picked without them, and would be paid for twice or overrun the budget.
         tasks.recall(db, project.id, "channel IS NULL AND kind = 'translate' AND role = 'labeled'")
-        shared = {"project_id": project.id, "created_at": clock.now()}
-        batch_id = db.add("batches", **shared, purpose="recovered")
+        batch_id = db.add("batches", project_id=project.id, created_at=clock.now(), purpose="recovered")
         expires_at = clock.from_now(days=project.settings.offline_days) if channel == "sheet" else None
-        for row in rows:
-            twin = {"segment": row["segment_id"], "kind": row["kind"]}
-            tasks.recall(db, project.id, "segment_id = :segment AND kind = :kind", **twin)
-            db.add("tasks", **row, **shared, batch_id=batch_id, state="open", channel=channel, expires_at=expires_at)
-        segments.settle(db, [row["segment_id"] for row in rows])
-        message = f"Took back {counted(len(rows), 'task')} that went out after this workspace was backed up."
-        events.record(db, project.id, "notice", message)
+        shared = {"batch_id": batch_id, "channel": channel, "expires_at": expires_at}
+        states = Counter(_add(db, project, task, *nature, shared) for task, nature in strays)
+        if taken := states["open"] + states["withdrawn"]:
+            message = f"Took back {counted(taken, 'task')} that went out after this workspace was backed up."
+            if late := states["withdrawn"]:
+                message += (
+                    f" {late:,} were translated already or over the budget: an answer is paid if the budget allows."
+                )
+            events.record(db, project.id, "notice", message)
+        else:
+            db.run("DELETE FROM batches WHERE id = :id", id=batch_id)
+        if states[None]:
+            events.record(db, project.id, "notice", UNMATCHED_REVIEWS, once=UNMATCHED_REVIEWS)
+
+
+def look_for_reviews_again(db: Database, project: Project) -> None:
+    """After a sheet has come back, which may hold what a stray review was of."""
+    db.run(
+        """UPDATE studio_links SET cursor = NULL WHERE project_id = :project AND screen = 'review'
+        AND EXISTS (SELECT 1 FROM events WHERE project_id = :project AND once = :unmatched)""",
+        project=project.id,
+        unmatched=UNMATCHED_REVIEWS,
+    )
 
 
 def _signed(project: Project, name: str, *facts: str) -> str:
@@ -62,22 +78,35 @@ def _nature(project: Project, task: OutgoingTask) -> tuple[str, str] | None:
     return next((nature for nature in _NATURES if _signed(project, name, *nature, source) == task.uid), None)
 
 
-def _row(db: Database, project: Project, task: OutgoingTask, kind: str, role: str) -> Row | None:
-    source = normalize(task.source)
-    known = {"project": project.id, "digest": digest(source)}
-    # Its import may be newer than the backup too.
-    sql = "INSERT OR IGNORE INTO segments (project_id, digest, text, words) VALUES (:project, :digest, :text, :words)"
-    db.run(sql, text=source, words=count_words(source), **known)
-    [segment] = db.rows("SELECT * FROM segments WHERE project_id = :project AND digest = :digest", **known)
+def _add(db: Database, project: Project, task: OutgoingTask, kind: str, role: str, shared: Row) -> str | None:
+    """Returns its state, or None for a review of a translation that is not here."""
+    segments.make(db, project.id, [source := normalize(task.source)])  # its import may be newer than the backup too
+    sql = "SELECT * FROM segments WHERE project_id = :project AND digest = :digest"
+    [segment] = db.rows(sql, project=project.id, digest=digest(source))
+    reviews_id = _reviewed(db, segment["id"], task.draft or "") if kind == "review" else None
+    if kind == "review" and reviews_id is None:
+        return None
     if role != "labeled" and (segment["trained"] or segment["role"] not in (None, "pool", role)):
         role = segment["role"] if segment["role"] in ("dev", "test") else "labeled"
     elif role != "labeled" and segment["role"] != role:
         db.change("segments", segment["id"], bought_as=role)
-    reviews_id = None
-    if kind == "review":
-        latest = "SELECT max(id) FROM standing_translations WHERE segment_id = :id AND task_id IS NOT NULL"
-        if (reviews_id := db.value(latest, id=segment["id"])) is None:
-            return None
+    what = {"segment_id": segment["id"], "kind": kind, "reviews_id": reviews_id}
+    tasks.recall(db, project.id, "segment_id = :segment_id AND kind = :kind AND reviews_id IS :reviews_id", **what)
     cost = {"words": segment["words"], "price": budget.price(project.settings, kind, segment["words"])}
-    what = {"uid": task.uid, "segment_id": segment["id"], "kind": kind, "role": role, "reviews_id": reviews_id}
-    return what | cost | {"draft": task.draft or None}
+    is_done = kind == "translate" and shared["channel"] == "sheet" and segment["state"] == "translated"
+    state = "open" if not is_done and budget.ledger(db, project).covers(kind, *cost.values()) else "withdrawn"
+    more = {"uid": task.uid, "role": role, "state": state, "draft": task.draft or None, "created_at": clock.now()}
+    db.add("tasks", project_id=project.id, **shared, **what, **cost, **more)
+    segments.settle(db, [segment["id"]])
+    return state
+
+
+def _reviewed(db: Database, segment_id: int, shown: str) -> int | None:
+    """The oldest version with the text that the reviewer saw, and if possible with no review out yet."""
+    versions = db.rows(
+        """SELECT id, text FROM translations t WHERE segment_id = :id AND task_id IS NOT NULL ORDER BY EXISTS (
+            SELECT 1 FROM tasks WHERE segment_id = :id AND reviews_id = t.id AND channel IS NOT NULL
+        ), id""",
+        id=segment_id,
+    )
+    return next((version["id"] for version in versions if normalize(version["text"]) == normalize(shown)), None)

@@ -44,7 +44,7 @@ def back_up(workspace: Workspace, out: Path, *, with_models: bool = True, progre
 
 def restore(archive_path: Path, home: Path, progress: Progress = silent) -> Workspace:
     """Into a new or empty folder, which is left as it was if anything fails."""
-    if home.exists() and (not home.is_dir() or any(home.iterdir())):
+    if home.exists() and (not home.is_dir() or {path.name for path in home.iterdir()} - {"lost+found"}):
         raise Conflict(f"{home} is not empty, and a restore never overwrites. Move it away, or set RIFFLE_HOME.")
     was_there = home.exists()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -58,7 +58,11 @@ def restore(archive_path: Path, home: Path, progress: Progress = silent) -> Work
         if not was_there:
             shutil.rmtree(home, ignore_errors=True)
         raise
-    return Workspace(home)
+    workspace = Workspace(home)
+    for row in workspace.db.rows("SELECT p.id, folder FROM projects p JOIN checkpoints c ON c.id = champion_id"):
+        if not workspace.checkpoint_path(row["folder"]).exists():
+            workspace.db.change("projects", row["id"], rebuild_requested=True)
+    return workspace
 
 
 def _snapshot(database: Path, folder: Path) -> Path:

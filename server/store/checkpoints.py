@@ -96,10 +96,15 @@ def lineage(db: Database, checkpoint_id: int | None) -> list[Checkpoint]:
 
 
 def learned_texts(db: Database, checkpoint_id: int, role: str) -> dict[int, str]:
-    """The last translation of each segment that a checkpoint or its ancestors learned."""
+    """The last translation of each segment that a checkpoint or its ancestors learned.
+
+    One pass among synthetic pairs does not count, or a translation would miss its real training.
+    """
     rows = db.conn.execute(
         f"""{_LINEAGE} SELECT t.segment_id, t.text FROM learned JOIN translations t ON t.id = translation_id
-        WHERE checkpoint_id IN lineage AND t.role = :role ORDER BY checkpoint_id, t.id""",
+        WHERE checkpoint_id IN lineage AND t.role = :role
+        AND (SELECT kind FROM checkpoints WHERE id = checkpoint_id) NOT IN ('synthetic', 'final')
+        ORDER BY checkpoint_id, t.id""",
         {"checkpoint": checkpoint_id, "role": role},
     )
     return {segment_id: normalize(text) for segment_id, text in rows}

@@ -1,9 +1,10 @@
 """Distinct source texts, and the role and state that each has."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from ...selection import count_words
 from ..text import digest
 from .database import Database
 
@@ -99,9 +100,17 @@ def evaluation_sources(db: Database, project_id: int) -> list[str]:
     return db.column(sql, project=project_id)
 
 
-def mark_trained(db: Database, project_id: int, sources: Iterable[str]) -> None:
+def make(db: Database, project_id: int, sources: Iterable[str]) -> None:
+    """Segments with no role, for those of the sources that have none."""
+    with db.write():
+        sql = "INSERT OR IGNORE INTO segments (project_id, digest, text, words) VALUES (?, ?, ?, ?)"
+        db.conn.executemany(sql, ((project_id, digest(text), text, count_words(text)) for text in sources))
+
+
+def mark_trained(db: Database, project_id: int, sources: Sequence[str]) -> None:
     """From here on these sources can never join the dev or the test set."""
     with db.write():
+        make(db, project_id, sources)
         sql = "UPDATE segments SET trained = 1 WHERE project_id = ? AND digest = ?"
         db.conn.executemany(sql, ((project_id, digest(source)) for source in sources))
 

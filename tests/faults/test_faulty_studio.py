@@ -86,6 +86,20 @@ def test_it_waits_longer_after_each_failure_and_as_long_as_it_is_asked_to(live, 
     assert "HTTP 429" in run.shop.project.studio_problem
 
 
+def test_an_outage_after_a_promotion_does_not_run_the_model_at_every_tick(live, proxy, monkeypatch):
+    run, jobs = live(proxy.url, reserve_share=0.5).tick(), []
+    run.translate()
+
+    def go_down():
+        run.poll()  # the reserve is out, with the old champion's drafts
+        proxy.fault = lambda request: (503, {}, b"")
+
+    run.shop.runner.during_training = go_down
+    run.tick()
+    monkeypatch.setattr(run.shop.runner, "run", lambda job, *_, **__: jobs.append(job))
+    assert (run.tick().tick().shop.status.round, jobs) == (2, [])
+
+
 def test_an_expired_token_is_named_and_nothing_is_lost_while_it_is_replaced(live, proxy):
     run = live(proxy.url).tick()
     proxy.fault = lambda request: (401, JSON, b'{"detail": "Token is expired"}')

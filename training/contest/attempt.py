@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ..decoding.settings import DecodeSettings
 from ..evaluation import evaluate
@@ -10,6 +11,7 @@ from ..fitting.packing import Example
 from ..fitting.run import Run
 from ..fitting.shuffles import Lessons
 from ..models.translator import Translator
+from ..progress import Progress
 from ..results import Candidate, Evaluation, Pair, Schedule
 from ..settings import TrainSettings
 from . import racing
@@ -50,10 +52,22 @@ class Attempt:
 
 
 def attempt_elsewhere(
-    course: Course, seed: int, schedule: Schedule, rivals: Sequence[racing.Losses], translator: Translator
+    course: Course,
+    seed: int,
+    schedule: Schedule,
+    rivals: Sequence[racing.Losses],
+    translator: Translator,
+    progress: Progress,
 ) -> tuple[Attempt, Weights]:
     """On a crew's copy of the model, which has the starting weights already."""
-    result = attempt(translator, replace(course, start=weights_of(translator.model)), seed, schedule, rivals)
+    result = attempt(
+        translator,
+        replace(course, start=weights_of(translator.model)),
+        seed,
+        schedule,
+        rivals,
+        partial(progress, "training"),
+    )
     return result, weights_of(translator.model) if result.dev else {}
 
 

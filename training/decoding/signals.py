@@ -175,11 +175,15 @@ def _score(work: Work, shard: dict[bytes, str], scorer: "Scorer") -> Iterator[Sc
 
 
 def _score_elsewhere(
-    work: Work, shard: dict[bytes, str], settings: DecodeSettings, translator: "Translator"
+    work: Work, shard: dict[bytes, str], settings: DecodeSettings, translator: "Translator", progress: Progress
 ) -> list[Scored]:
     from .scorer import Scorer
 
-    return list(_score(work, shard, Scorer(translator, settings)))
+    scored = []
+    for row in _score(work, shard, Scorer(translator, settings)):
+        scored.append(row)
+        progress(f"{work} a shard", len(scored), len(shard))
+    return scored
 
 
 def _key(text: str, variant: str = "") -> bytes:

@@ -5,6 +5,7 @@ from types import ModuleType
 
 from ....training.progress import Progress
 from ...errors import RiffleError
+from ..experiment import Experiment
 from ..report import Report, publish
 from ..session import Materials, session
 from . import failure_modes, order_features, shuffles, subsets, text, variance
@@ -17,11 +18,24 @@ STUDIES: dict[str, ModuleType] = {
     "failure-modes": failure_modes,
     "text": text,
 }
+OWN_FLAGS = {
+    "subsets": ("subsets", "variance"),
+    "shuffles": ("variance", "shuffles", "order-features", "failure-modes"),
+    "strategies": ("shuffles", "text"),
+    "seeds": ("text",),
+    "batch_sizes": ("variance",),
+    "learning_rates": ("variance",),
+    "paraphrases": ("failure-modes",),
+    "word_lists": ("failure-modes",),
+}
 
 
 def study(name: str, materials: Materials, out: Path, progress: Progress) -> Report:
     if name not in STUDIES:
         raise RiffleError(f"There is no study called {name!r}. Choose from: {', '.join(STUDIES)}.")
+    given = {flag for flag in OWN_FLAGS if getattr(materials.experiment, flag) != Experiment.model_fields[flag].default}
+    if idle := sorted(flag for flag in given if name not in OWN_FLAGS[flag]):
+        materials.setup.tell(f"The study {name} makes no use of: {', '.join(idle)}.")
     # Planned first, so that sizes which are refused leave no folder behind.
     plan = STUDIES[name].plan(materials)
     with session(materials, name, plan.fixed, out, progress) as lab:

@@ -140,7 +140,7 @@ def _report(lab: Session, rows: list[Row]) -> Report:
             Plot("paraphrase-map", "t-SNE at the last step. A line joins each pair.", plots.paired_points(panels))
         )
     findings = [
-        f"{name.capitalize()}: {min(values):.3g} to {max(values):.3g} at the last step."
+        f"{name[0].upper()}{name[1:]}: {min(values):.3g} to {max(values):.3g} at the last step."
         for name, values in ((name, [row[name] for row in final]) for name in names)
     ]
     return Report(

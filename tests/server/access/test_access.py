@@ -151,6 +151,11 @@ def test_a_caller_sets_only_an_address_that_the_operator_allows(visitor, url, st
     assert visitor().patch("/api/v1/projects/shop/settings", json={"notify_url": url}).status_code == status
 
 
+def test_an_address_is_cut_after_its_host_in_the_audit_log(shop, riffle):
+    riffle("project", "set", "shop", "notify_url=https://chat.test?key=PASSWORD")
+    assert "https://chat.test?…" in (shown := riffle("audit").out) and "PASSWORD" not in shown
+
+
 def test_a_models_own_code_is_never_run(office, tiny_t5, tmp_path):
     folder = shutil.copytree(tiny_t5, tmp_path / "model")
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")

@@ -12,6 +12,8 @@ from riffle.server.jobs.records import Cluster
 from riffle.server.jobs.runner import ProcessRunner
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.models.spec import ModelSpec
+from riffle.training.results import OrderedRun
+from riffle.training.settings import TrainSettings
 from tests.support.cluster import family, kill_family
 from tests.support.commands import eventually, has_ended
 from tests.support.projects import DEV, POOL, QUICK, TEST, Office, as_flags, write_corpus
@@ -72,6 +74,17 @@ def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffl
     riffle(*command, "--out", "there", "--ray-address", cluster.address, "--parallel", 2)
     assert Path("here/results.jsonl").read_text() == Path("there/results.jsonl").read_text()
     assert sum(len(node.loads()) for node in cluster.nodes) > loads
+
+
+def test_a_long_task_is_heard_from_as_it_runs(cluster, tiny_t5):
+    runner, heard = ProcessRunner(cluster=Cluster(cluster.address, gpus=0)), []
+    pairs, settings = [(source, source) for source in POOL], TrainSettings(epochs=15, batch_size=1)
+    run = OrderedRun(pairs=pairs, settings=settings, decoding=DecodeSettings(), dropout_seed=0, scored={})
+    runner.run(
+        "train_in_order", lambda *report: heard.append(report), spec=ModelSpec(str(tiny_t5), "en", "de"), run=run
+    )
+    runner.close()
+    assert any(stage == "training" and 0 < done < total == 750 for stage, done, total in heard)
 
 
 def test_a_task_takes_a_gpu_if_the_cluster_has_any(cluster, tiny_t5):

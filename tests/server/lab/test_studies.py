@@ -41,7 +41,7 @@ def test_a_study_appends_each_run_resumes_and_never_runs_one_again(riffle, data,
 
 def test_variance_changes_only_the_order_within_a_subset_and_can_grow(riffle, data, rows, jobs):
     command = ["study", "variance", *data, "--count", 8, "--subsets", 2, "--out", "out"]
-    riffle(*command, "--shuffles", 2)
+    assert "makes no use of: seeds" in riffle(*command, "--shuffles", 2, "--seeds", 3).err
     riffle(*command, "--shuffles", 3)
     runs = [job["run"] for job in jobs.named("train_in_order")]
     assert len(runs) == len(rows()) == len({tuple(run.pairs) for run in runs}) == 6

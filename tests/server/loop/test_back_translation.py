@@ -3,6 +3,7 @@ import json
 import pytest
 
 from riffle.server.actions import exports, imports, retractions
+from riffle.server.errors import RiffleError
 from riffle.server.store import checkpoints, synthetic
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.signals import ModelSignals
@@ -86,3 +87,24 @@ def test_retracted_work_leaves_the_reverse_model_too(shop):
 def test_without_target_text_the_lead_is_told_and_the_rounds_go_on(office):
     shop = office(back_translation="all").stock().start().finish_round()
     assert shop.status.round == 2 and any("--as monolingual" in message for message in shop.events("notice"))
+
+
+def test_an_answer_that_comes_during_training_still_gets_its_own_training(shop):
+    shop = shop("active", reserve_share=0.5)
+
+    def answer_the_reserve():
+        shop.runner.during_training = lambda: None
+        shop.loop.desk.exchange(shop.project)
+        assert [shop.answer(task) for task in shop.open()] == ["stored"] * 3
+
+    shop.runner.during_training = answer_the_reserve
+    shop.finish_round().finish_round()
+    assert shop.db.column("SELECT pairs FROM trainings WHERE kind = 'round'") == [6, 6]
+
+
+def test_a_synthetic_source_cannot_join_dev_later(shop, tmp_path):
+    shop = shop("all").finish_round()
+    source, target = synthetic.every(shop.db, shop.project.id)[0]
+    (path := tmp_path / "late.jsonl").write_text(json.dumps({"source": source, "target": target}))
+    with pytest.raises(RiffleError, match="already trained on"):
+        imports.add(shop.workspace, shop.project, path, role="dev")

@@ -11,8 +11,9 @@ import pytest
 
 from riffle.integration.formats import ReadOptions, read_batch, write_batch
 from riffle.integration.studio.local import LocalStudio
-from riffle.server.actions import documents, imports, projects, sheets
+from riffle.server.actions import documents, exports, imports, projects, sheets
 from riffle.server.errors import RiffleError
+from riffle.server.loop import answers
 from riffle.server.operations.backup import back_up, restore
 from riffle.server.workspace import Workspace
 from tests.support.commands import eventually
@@ -45,7 +46,11 @@ def test_a_restored_or_moved_workspace_is_whole_and_goes_on(office, tmp_path):
 def test_a_backup_without_models_is_trained_again(office, tmp_path):
     shop = office().stock().start().finish_round()
     back_up(shop.workspace, tmp_path / "backup.zip", with_models=False)
-    assert shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new")).run().status.champion.kind == "rebuild"
+    (tmp_path / "volume" / "lost+found").mkdir(parents=True)
+    projects.pause(shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "volume")).db, shop.project)
+    with pytest.raises(RiffleError, match="rebuilt first"):
+        exports.export_model(shop.loop, shop.project, tmp_path / "model")
+    assert shop.run().status.champion.kind == "rebuild"
     check_champion(shop.workspace)
 
 
@@ -112,6 +117,47 @@ def test_a_sheet_that_went_out_after_the_backup_is_taken_back_but_not_a_changed_
     shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new"))
     back = sheets.import_batch(shop.db, shop.project, tmp_path / "back.csv", "ana")
     assert (back.stored, len(back.refused), shop.status.spending.paid_words) == (5, 1, 15)
+
+
+@pytest.mark.parametrize("imported", ["before serving", "after its sentences were bought again"])
+def test_a_sheet_from_after_the_backup_keeps_to_the_budget(office, tmp_path, imported):
+    shop = office(budget_words=18).stock()
+    back_up(shop.workspace, tmp_path / "backup.zip")
+    sheets.export_batch(shop.loop, shop.project, tmp_path / "out.csv")
+    rows = [replace(row, translation=german(row.source)) for row in read_batch(tmp_path / "out.csv", ReadOptions())]
+    write_batch(tmp_path / "back.csv", rows, "en", "de")
+    shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new"))
+    if imported == "before serving":
+        sheets.import_batch(shop.db, shop.project, tmp_path / "out.csv", "ben")
+    ordered = [task for task in shop.start().open() if task["channel"] == "studio"]
+    assert len([shop.answer(task) for task in ordered]) == (0 if imported == "before serving" else 6)
+    assert sheets.import_batch(shop.db, shop.project, tmp_path / "back.csv", "ben").stored == 6
+    assert shop.status.spending.paid_words == 18
+
+
+@pytest.mark.studio
+def test_reviews_from_after_the_backup_land_on_the_versions_that_they_were_of(live, api, tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "same_person", lambda first, second: False)  # one account plays both people
+    run = live(round_sentences=1, reviewed_only=True, hold_suspects=False).tick()
+    back_up(run.workspace, tmp_path / "backup.zip")
+    returned = [{"from_name": "verdict", "to_name": "source", "type": "choices", "value": {"choices": ["returned"]}}]
+    for text, verdict in (("das das", returned), ("die Datei", api.result("die Datei"))):
+        api.answer(run.waiting()[0]["id"], text)
+        [review] = api.unanswered(run.tick().shop.status.studio_projects["review"])
+        api("POST", f"tasks/{review['id']}/annotations/", {"result": verdict})
+        run.poll()
+        run.poll()
+    versions = "SELECT text, status, reviewed FROM translations WHERE task_id ORDER BY id"
+    before = run.shop.db.conn.execute(versions).fetchall()
+    run.workspace = run.shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new")).workspace
+    run.restart()
+    run.poll()
+    assert (
+        run.shop.db.conn.execute(versions).fetchall()
+        == before
+        == [("das das", "rejected", 0), ("die Datei", "accepted", 1)]
+    )
+    assert not api.unanswered(run.shop.status.studio_projects["review"])
 
 
 @pytest.mark.studio
