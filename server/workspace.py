@@ -3,7 +3,8 @@
 import shutil
 import sqlite3
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,6 +19,7 @@ class Workspace:
     def __init__(self, home: Path, *, create: bool = True) -> None:
         self.home = home.resolve()
         self._local = threading.local()
+        self._serves = False
         self.unwritable = ""
         """Why the server's last write failed. It is kept here because the database cannot hold it."""
         if not create and not (self.home / DATABASE_FILE).exists():
@@ -63,15 +65,24 @@ class Workspace:
         """Excludes other threads and processes, and is freed when its holder dies."""
         return FileLock(self.folder("locks") / f"{name}.lock")
 
-    def serving(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def serving(self) -> Iterator[None]:
         """Held by the one server of the workspace."""
         try:
             with self.lock("server-check"):
-                return self.lock("server").acquire(blocking=False)
+                held = self.lock("server").acquire(blocking=False)
         except Timeout:
             raise Conflict(f"Another `riffle serve` is using {self.home}. Stop it, or set RIFFLE_HOME.") from None
+        with held:
+            self._serves = True
+            try:
+                yield
+            finally:
+                self._serves = False
 
     def is_served(self) -> bool:
+        if self._serves:  # The server's own requests would queue for the lock below.
+            return True
         try:
             # One check at a time, or each would take the other's brief hold for a server's.
             with self.lock("server-check"), self.lock("server").acquire(blocking=False):
