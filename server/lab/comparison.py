@@ -29,7 +29,7 @@ def compare(rows: list[Row], times: list[Row]) -> Report:
     summary = [_summary(name, strategies, [finished[name, seed] for seed in runs]) for name, runs in strategies.items()]
     caption = (
         f"Means over seeds of {score}. The area under the curve is divided by its width, which is the cost that every "
-        "run reached. Compute is for one seed; the first run also pays for the base model's scores, which all share."
+        "run reached. Compute is one seed's, by the clock; the first run also scores the base model for all."
     )
     parts.append(Table("summary", caption, summary))
     rivals = {name: runs for name, runs in strategies.items() if runs.keys() & strategies.get(BASELINE, {}).keys()}
@@ -120,7 +120,11 @@ def _words_needed(strategies: dict[str, Runs]) -> Table:
                 "most": max(reached, default=None),
             }
         )
-    return Table("words-needed", f"Words needed to reach random's mean final score, {goal:.2f}.", rows)
+    return Table(
+        "words-needed",
+        f"To reach random's mean final score, {goal:.2f}. The median needs most seeds to reach it.",
+        rows,
+    )
 
 
 def _rounds_ahead(name: str, runs: Runs, random: Runs) -> Row:
@@ -144,7 +148,7 @@ def _findings(tests: list[Row], ahead: list[Row], score: str) -> list[str]:
         if row["at equal"] == "words":
             verdict = f"is {row['verdict']}" if row["corrected p"] is not None else row["verdict"]
             findings.append(
-                f"At equal words, {row['strategy']} gains {written(row['gain'])} in {score} over random, "
+                f"At equal words, {row['strategy']} minus random is {written(row['gain'])} in {score}, "
                 f"with {counted(row['seeds'], 'seed')}. That {verdict}."
             )
     always = ", ".join(row["strategy"] for row in ahead if row["ahead in every round"] == "yes")

@@ -50,6 +50,8 @@ def lines(series: Mapping[str, Series], x_label: str, y_label: str, reference: s
             axes.legend(fontsize=9, loc="lower right" if len(panels) > 1 else "best")
         for axes in grid[len(panels) :]:
             axes.remove()
+        for axes in grid[: len(panels)][-columns:]:
+            axes.tick_params(labelbottom=True)
         figure.supxlabel(x_label, fontsize=10)
         figure.supylabel(y_label, fontsize=10)
     return svg.getvalue()

@@ -53,7 +53,9 @@ def explain(lab: Session, title: str, rows: list[Row], unit: str, features: str)
         f"Over {len(rows)} {unit}, {score} has a mean of {np.mean(scores):.2f} and a standard deviation of "
         f"{np.std(scores, ddof=1):.2f}, from {min(scores):.2f} to {max(scores):.2f}.",
         _on_fit(fit, features) if fit else f"The {unit} are too few, or too alike, to fit {len(names)} {features}.",
-        f"Correlated with the score, after correction: {clear}." if clear else "Each correlation is within the noise.",
+        f"Correlated with the score, after correction: {clear}."
+        if clear
+        else "No correlation stands out from the noise.",
     ]
     parts: list[Table | Plot] = [
         Plot("scores", f"The spread over {unit}.", plots.histogram(scores, score, unit)),

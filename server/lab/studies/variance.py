@@ -29,7 +29,13 @@ def run(lab: Session, plan: runs.Plan) -> Report:
             for number, row in enumerate(scores)
         )
         svg = plots.dots({f"subset {number}": row for number, row in enumerate(scores)}, runs.score_name(lab))
-        parts.append(Plot(f"shuffles-of-each-subset-{len(parts) + 1}", f"A dot for each order, at {recipe}.", svg))
+        parts.append(
+            Plot(
+                f"orders-at-batch-{size}" + (f"-rate-{rate:g}" if rate else ""),
+                f"A dot for each order, at {recipe}.",
+                svg,
+            )
+        )
         if (found := components(scores)) is None:
             findings.append(
                 f"At {recipe}, every order of a subset scored the same, so none of the variance is due to order."
