@@ -66,12 +66,13 @@ def status(workspace: Workspace, project: Project) -> Status:
     db, round, served = workspace.db, rounds.latest(workspace.db, project.id), workspace.is_served()
     batch = readiness.batch_progress(db, project, round.id) if round else readiness.BatchProgress(0, 0, None)
     progress = JobProgress(**project.progress) if project.progress and served else None
-    whole, labeled = (segments.size(db, project.id, "pool", state) for state in (None, "translated"))
+    sizes = segments.sizes(db, project.id)
     links = db.conn.execute("SELECT screen, studio_id FROM studio_links WHERE project_id = ?", [project.id])
     lineage = checkpoints.lineage(db, project.champion_id)
 
-    def amount(role: str, state: str) -> Amount:
-        return Amount(**segments.size(db, project.id, role, state)._asdict())
+    def amount(role: str, *states: str) -> Amount:
+        found = [sizes.get((role, state), segments.Size()) for state in states]
+        return Amount(segments=sum(size.segments for size in found), words=sum(size.words for size in found))
 
     return Status(
         name=project.name,
@@ -88,7 +89,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         step=round.step if round else None,
         batch_tasks=batch.tasks,
         batch_done=batch.done,
-        pool=Amount(segments=whole.segments - labeled.segments, words=whole.words - labeled.words),
+        pool=amount("pool", "free", "taken", "set_aside"),
         selectable=amount("pool", "free"),
         labeled=amount("pool", "translated"),
         dev=amount("dev", "translated"),

@@ -74,6 +74,13 @@ def size(db: Database, project_id: int, role: str, state: str | None = None) -> 
     return Size(**totals[0])
 
 
+def sizes(db: Database, project_id: int) -> dict[tuple[str, str], Size]:
+    """By role and state."""
+    # As one row: with each row that SQLite returns, a busy server's thread queues for the interpreter again.
+    sql = "SELECT json_group_array(json_array(role, state, segments, words)) FROM tallies WHERE project_id = :project"
+    return {(role, state): Size(*size) for role, state, *size in json.loads(db.value(sql, project=project_id))}
+
+
 def free_pool(db: Database, project_id: int, most: int, seed: int) -> tuple[list[int], list[str]]:
     """The ids and texts of the segments that may be selected, in the order that they came: all, or about `most`."""
     share = most / max(most, size(db, project_id, "pool", "free").segments)
