@@ -21,6 +21,10 @@ for name; do
     case $name in
         back-translation) back_translation ;;
         simulate) on_track simulate "$track/pool.jsonl" --config "$here/ui-de.toml" --out "$out/$name" ;;
+        text)
+            for words in 850 4000; do
+                on_track study text "$track/pool.jsonl" --config "$here/ui-de.toml" --words $words --out "$out/text-$words"
+            done ;;
         *) on_track study "$name" "$track/pool.jsonl" --config "$here/ui-de.toml" --out "$out/$name" ;;
     esac
 done

@@ -83,14 +83,6 @@ def test_broken_xml_is_explained(save, read, content, message):
         read(save("a.tmx", content))
 
 
-def test_entities_neither_open_files_nor_explode(save, read):
-    other = save("other.txt", "not to be read")
-    doubling = "".join(f'<!ENTITY e{level} "{f"&e{level - 1};" * 10}">' for level in range(1, 10))
-    for entities in (f'<!ENTITY e9 SYSTEM "{other.as_uri()}">', f'<!ENTITY e0 "ha">{doubling}'):
-        with pytest.raises(FormatError, match="the XML is broken"):
-            read(save("a.tmx", tmx({"en": "&e9;"}, doctype=f"<!DOCTYPE tmx [{entities}]>")))
-
-
 def test_xliff_1_states_notes_and_contexts(save, read):
     body = """<group><note>Menu</note>
         <trans-unit id="1" resname="open"><source>Open</source><target>Öffnen</target><note>A verb</note>

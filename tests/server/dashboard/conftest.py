@@ -9,9 +9,10 @@ from riffle.server.services import Services
 
 
 @pytest.fixture
-def visit(page):
+def visit(page, tiny_t5, monkeypatch):
     """visit(office) serves its workspace, and gives a page that is logged in and fails on any error or other host."""
     servers, problems = [], []
+    monkeypatch.setenv("RIFFLE_ALLOWED_MODELS", str(tiny_t5))
 
     def start(shop):
         app = create_app(Services(shop.loop, shop.runner))

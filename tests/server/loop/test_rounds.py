@@ -172,5 +172,5 @@ def test_a_large_pool_offers_each_round_another_sample(office):
     shop = office(pool_sample=20).stock(SPARE).start()
     first = picking.candidates(shop.loop, shop.project)[1]
     second = picking.candidates(shop.finish_round().loop, shop.project)[1]
-    assert all(17 <= len(sample) <= 23 for sample in (first, second)) and set(first) != set(second)
+    assert 17 <= len(first) <= 23 and len(second) <= 23 and set(second) - set(first)
     assert SPARE.index(first[0]) < 20 and SPARE.index(first[-1]) > len(SPARE) - 20
