@@ -110,13 +110,14 @@ def test_an_expired_token_is_named_and_nothing_is_lost_while_it_is_replaced(live
     assert run.shop.project.studio_problem == ""
 
 
-def test_a_deleted_task_is_set_aside_and_its_reused_id_misleads_nothing(live, api):
+def test_a_deleted_task_is_set_aside_and_its_reused_id_misleads_nothing(live, api, pytestconfig):
     run = live().tick()
     last = run.waiting()[-1]
     api("DELETE", f"tasks/{last['id']}/")
     # On SQLite it takes the deleted task's id. Its uid has Riffle's shape, but not its signature.
     stranger = {"data": last["data"] | {"uid": "t" + "0" * 18, "src_text": "save the file"}}
     [stranger_id] = api("POST", f"projects/{run.studio_project}/import?return_task_ids=true", [stranger])["task_ids"]
+    assert stranger_id == last["id"] or pytestconfig.getoption("postgres")
     api.answer(stranger_id, "not ordered")
     run.finish_rounds(1).check_at_rest()
     assert run.shop.db.value("SELECT state FROM tasks WHERE uid = :uid", uid=last["data"]["uid"]) == "skipped"
