@@ -48,7 +48,6 @@ class Server:
     app: Flask
     services: Services
     local_studio: LocalStudio | None
-    tell: Tell
 
     def login_url(self) -> str:
         return self.url + login_path(self.app)
@@ -56,7 +55,7 @@ class Server:
     def start_studio(self) -> None:
         """Block until the local Label Studio, if there is one, answers. All else is already running."""
         if self.local_studio:
-            self.tell(f"Riffle is at {self.url}. Starting Label Studio, which takes up to a minute the first time.")
+            logger.info("Riffle is at %s. Starting Label Studio, which takes up to a minute the first time.", self.url)
             self.local_studio.start()
 
     def keep_running(self) -> None:
@@ -118,7 +117,7 @@ def serving(
         for stop in (runner.close, quick_runner.close, scheduler.stop):
             stack.callback(stop)
         scheduler.start()
-        yield Server(url, app, services, local, tell)
+        yield Server(url, app, services, local)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -82,7 +82,7 @@ def simulate(
 def study(
     name: Annotated[
         Literal["subsets", "variance", "shuffles", "order-features", "failure-modes", "text"],
-        Argument(metavar="STUDY", help="subsets, variance, shuffles, order-features, failure-modes or text."),
+        Argument(metavar="STUDY", help="See docs/lab.md."),
     ],
     pool: Pool = None,
     dev: Dev = None,
@@ -100,8 +100,12 @@ def study(
     words: Annotated[int | None, Option(help="For text: a budget in words, in place of --count.")] = None,
     strategies: Strategies = None,
     seeds: Seeds = None,
-    batch_sizes: Annotated[list[int] | None, Option("--batch-size", help="For variance; repeat it.")] = None,
-    learning_rates: Annotated[list[float] | None, Option("--learning-rate", help="For variance; repeat it.")] = None,
+    batch_sizes: Annotated[
+        list[int] | None, Option("--batch-size", metavar="N", help="For variance; repeat it.")
+    ] = None,
+    learning_rates: Annotated[
+        list[float] | None, Option("--learning-rate", metavar="RATE", help="For variance; repeat it.")
+    ] = None,
     paraphrases: Annotated[Path | None, _file("For failure-modes: pairs of sources that mean the same.")] = None,
     word_lists: Annotated[
         list[Path] | None, Option("--word-list", metavar="FILE", help="For failure-modes: another language's words.")

@@ -118,7 +118,7 @@ def test_the_audit_log_has_who_changed_what_and_no_secret(visitor, shop, riffle,
         ("token", "PATCH /api/v1/projects/shop/settings", '{"notify_url": "https://chat.test/…", "seed": 3}'),
     ]
     assert json.loads(riffle("audit", "--json").out)[-1]["action"] == "log in"
-    assert "token ana" in client.get("/projects/shop/events").text
+    assert "token\u00a0ana" in client.get("/projects/shop/events").text
     reader = visitor("reader", scope="read")
     assert all("PASSWORD" not in reader.get(f"{top}/projects/shop/settings").text for top in ("", "/api/v1"))
 
