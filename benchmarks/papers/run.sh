@@ -12,7 +12,7 @@ on_track() { riffle "$@" --dev "$track/dev.jsonl" --test "$track/test.jsonl"; }
 back_translation() {
     [ -d "$out/reverse" ] || python -m benchmarks.papers.reverse "$track" "$tatoeba" "$out"
     for mode in off all active active++; do
-        on_track simulate "$out/pool.jsonl" --config "$here/zhao.toml" --seeds "${SEEDS:-3}" --out "$out/zhao-$mode" \
+        on_track simulate "$out/pool.jsonl" --config "$here/zhao.toml" --seeds "${SEEDS:-1}" --out "$out/zhao-$mode" \
             --monolingual "$out/monolingual.txt" --set reverse_model="$out/reverse" --set back_translation=$mode
     done
 }

@@ -1,5 +1,6 @@
 """The `riffle` command: in this process for speed, or as a server of its own."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -30,6 +31,9 @@ def riffle(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("RIFFLE_HOME", str(tmp_path / "home"))
     for name in ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY", "RIFFLE_URL", "RIFFLE_NOTIFY_URL"):
         monkeypatch.delenv(name, raising=False)
+
+    # `riffle serve` points the log at this test's stderr.
+    monkeypatch.setattr(logging.root, "handlers", [])
 
     def run(*arguments, status=0):
         monkeypatch.setattr(sys, "argv", ["riffle", *map(str, arguments)])
