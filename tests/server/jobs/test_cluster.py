@@ -2,9 +2,11 @@ import os
 import signal
 import socket
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 from riffle.server.errors import JobFailed
@@ -57,7 +59,10 @@ def test_two_nodes_give_the_same_picks_and_champion(cluster, locally, tmp_path, 
     address, nodes, pid = cluster
     assert one_round(tmp_path / "shop", tiny_t5, Cluster(address, gpus=0)) == locally
     assert all(node.loads() for node in nodes)
-    listening = [each for process in family(pid) for each in process.net_connections()]
+    listening = []
+    for process in family(pid):
+        with suppress(psutil.NoSuchProcess):  # an idle worker has just ended
+            listening += process.net_connections()
     assert {each.laddr.ip.removeprefix("::ffff:") for each in listening if each.status == "LISTEN"} <= {
         "127.0.0.1",
         "::1",
