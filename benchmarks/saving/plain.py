@@ -44,16 +44,33 @@ class PlainModel:
         schedule = get_linear_schedule_with_warmup(optimizer, 0, len(batches))
         self.model.train()
         for batch in batches:
-            inputs = self._encode([source for source, _ in batch], text_target=[target for _, target in batch])
-            inputs["labels"][inputs["labels"] == self.tokenizer.pad_token_id] = -100
             with torch.autocast(self.device, torch.bfloat16):
-                loss = self.model(**inputs).loss
+                loss = self.loss(batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
         self.model.eval()
+
+    def loss(self, batch: Sequence[Pair]) -> torch.Tensor:
+        """A padded batch's loss, without the work on padding: T5's positions are relative, so one row can hold all."""
+        inputs = self._encode([source for source, _ in batch], text_target=[target for _, target in batch])
+        in_source, in_target = inputs["attention_mask"].bool(), inputs["labels"] != self.tokenizer.pad_token_id
+        source_of, target_of = in_source.nonzero()[:, 0], in_target.nonzero()[:, 0]
+
+        def mask(allowed: torch.Tensor) -> torch.Tensor:
+            return torch.where(allowed, 0.0, -torch.inf)[None, None]
+
+        encoded = self.model.encoder(inputs["input_ids"][in_source][None], mask(source_of[:, None] == source_of))
+        return self.model(
+            encoder_outputs=encoded,
+            attention_mask=mask(target_of[:, None] == source_of),
+            decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(inputs["labels"])[in_target][None],
+            decoder_attention_mask=mask((target_of[:, None] == target_of).tril()),
+            labels=inputs["labels"][in_target][None],
+            use_cache=False,
+        ).loss
 
     def chrf(self, pairs: Sequence[Pair]) -> float:
         """Corpus chrF++ of greedy translations."""

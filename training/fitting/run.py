@@ -17,7 +17,7 @@ from .allocator import keep_freed_memory
 from .embeddings import Embeddings, SeenEmbeddings, tables_of
 from .networks import network_of
 from .optimizer import Optimizer, rate_at, rate_scales
-from .packing import Batch, Example, pack, split
+from .packing import IGNORED, Batch, Example, pack, split
 
 # Adapters are drawn from the CPU's generator whatever their device, and runs on several GPUs share that.
 _SEEDING = threading.Lock()
@@ -51,7 +51,7 @@ class Run:
         self.network = network_of(self.model)(
             self.model, self.embeddings, settings.train_dropout, settings.gradient_checkpointing
         )
-        self._loss_so_far = torch.zeros((), device=self.device)
+        self._checksum = torch.zeros((), device=self.device)
 
     def steps(self, learning_rate: float) -> Iterator[int]:
         """Train, yielding the number of steps done after each."""
@@ -63,7 +63,7 @@ class Run:
 
     def diverged(self) -> bool:
         """Whether any loss so far was NaN or infinite. This waits for the device, so don't ask at every step."""
-        return not self._loss_so_far.isfinite().item()
+        return not self._checksum.isfinite().item()
 
     @torch.no_grad()
     def losses(self, examples: Sequence[Example]) -> NDArray[np.float64]:
@@ -123,10 +123,13 @@ class Run:
             self.micro_batch_tokens = min(largest, self.micro_batch_tokens) // 2
 
     def _backward(self, batch: Batch, weight: float) -> None:
-        smoothing = self.settings.label_smoothing or 0.0
-        loss = functional.cross_entropy(self._logits(batch), batch.labels, reduction="sum", label_smoothing=smoothing)
-        (loss * weight).backward()
-        self._loss_so_far += loss.detach()
+        """Cross-entropy's gradient is the prediction less the target. Autograd takes five passes over it, not two."""
+        smoothing, logits = self.settings.label_smoothing or 0.0, self._logits(batch)
+        labels, weights = batch.labels.clamp(min=0)[:, None], (batch.labels != IGNORED)[:, None] * weight
+        excess = logits.detach().softmax(-1)
+        self._checksum += excess.gather(1, labels).sum()
+        excess.scatter_add_(1, labels, excess.new_full(labels.shape, smoothing - 1))
+        logits.backward(torch.addcmul(weights * -smoothing / excess.shape[1], excess, weights, out=excess))
 
     def _logits(self, batch: Batch) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16, cache_enabled=False):
