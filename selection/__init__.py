@@ -7,7 +7,7 @@ from .budget import Budget
 from .errors import SelectionError
 from .registry import needs_model, needs_references, strategy_names
 from .results import Pick, Selection
-from .settings import PAPER, SelectionSettings
+from .settings import SelectionSettings
 from .words import count_words, split_words
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .signals import Signals
 
 __all__ = [
-    "PAPER",
     "Budget",
     "Pick",
     "Pool",

@@ -16,11 +16,11 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from . import clock, uploads
-from .errors import USER_ERRORS, Conflict, NotFound
+from .errors import Conflict, NotFound, explain
 from .reports.paging import Page, Paging, page_of_rows
 from .store.database import Database, Row
 from .store.projects import Project
-from .text import counted
+from .wording import counted
 from .workspace import Workspace
 
 Work = Callable[[Path], object]
@@ -108,8 +108,8 @@ def _run(workspace: Workspace, job: Job, work: Work, inputs: Sequence[Path]) -> 
 
 
 def _explained(job: Job, error: Exception) -> str:
-    if isinstance(error, USER_ERRORS):
-        return str(error)
+    if cause := explain(error):
+        return cause
     if isinstance(error, InterruptedError):
         return CUT_OFF
     logger.error("The %s job %s failed", job.kind, job.id, exc_info=error)

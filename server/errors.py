@@ -32,6 +32,11 @@ class JobFailed(RiffleError):
 USER_ERRORS = (RiffleError, FormatError, StudioError, SelectionError, ModelError)
 
 
+def explain(error: BaseException) -> str | None:
+    """What to tell the user, or None for a fault of Riffle's own."""
+    return str(error) if isinstance(error, USER_ERRORS) else storage_problem(error)
+
+
 def storage_problem(error: BaseException) -> str | None:
     """What to say of an error that a full or failing disk explains."""
     is_database = isinstance(error, sqlite3.OperationalError) and getattr(error, "sqlite_errorcode", 0) & 0xFF in (

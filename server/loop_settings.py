@@ -135,7 +135,7 @@ class TeamSettings(_Group):
         description="Send this share of translations, and every suspect one, to review; unset, there is no review.",
     )
     reviewed_only: bool = Field(default=False, description="Review every translation, and train on reviewed work only.")
-    double_share: float = Field(
+    second_share: float = Field(
         default=0, ge=0, le=1, description="The share of sentences translated twice, to show agreement."
     )
     offline_days: float = Field(

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from flask import Flask
 from waitress.server import create_server
 
 from ..integration.studio.client import Studio
-from ..integration.studio.errors import StudioError, StudioUnavailable
+from ..integration.studio.errors import StudioError
 from ..integration.studio.local import LocalStudio, studio_installed
+from . import studio_setup
 from .app import create_app
 from .dashboard import login_path
 from .environment import Environment
@@ -24,18 +24,12 @@ from .jobs.runner import ProcessRunner
 from .loop.context import Loop
 from .loop.scheduler import Scheduler
 from .loop.studio_desk import StudioDesk
-from .services import Services, StudioAccess
+from .services import Services
+from .studio_setup import KNOWN_STUDIO_FILE, NO_STUDIO, WEBHOOK_FILE, own_studio
 from .workspace import Workspace
 
 WEB_THREADS = 8
 WATCH_SECONDS = 5
-KNOWN_STUDIO_FILE = "studio-url"
-WEBHOOK_FILE = "webhook-url"
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-NO_STUDIO = (
-    "There is no Label Studio, so batches can go out only as sheets. Run: pip install 'riffle-mt[studio]', "
-    "or set LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY."
-)
 
 Tell = Callable[[str], None]
 
@@ -84,7 +78,7 @@ def serving(
         listener = stack.enter_context(_listen(host, port))
         studio = own_studio(environment) if use_studio else None
         if studio:
-            _check(environment, studio, tell)
+            studio_setup.check(environment, studio, tell)
         cluster = environment.cluster()
         workspace = Workspace(environment.riffle_home)
         stack.enter_context(workspace.serving())
@@ -97,7 +91,7 @@ def serving(
             studio = Studio(local.url, local.api_key)
         elif use_studio and studio is None:
             tell(NO_STUDIO)
-        webhook_base = studio and _webhook_base(environment, studio, url)
+        webhook_base = studio and studio_setup.webhook_base(environment, studio, url)
         (workspace.home / WEBHOOK_FILE).write_text(webhook_base or "", "utf-8")
         desk = studio and StudioDesk(workspace, studio, webhook_base)
         silence = 60 * environment.riffle_job_silence_minutes
@@ -107,7 +101,7 @@ def serving(
         quick_runner = ProcessRunner(["cpu"], silence_seconds=silence)
         loop = Loop(workspace, runner, desk)
         scheduler = Scheduler(loop, environment)
-        access = studio and _access(environment, studio, local)
+        access = studio and studio_setup.access(environment, studio, local)
         services = Services(loop, quick_runner, access, scheduler.poll_soon, environment)
         app = create_app(services)
         web = create_server(
@@ -136,38 +130,7 @@ def _address(host: str, port: int) -> str:
     return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
 
 
-def own_studio(environment: Environment) -> Studio | None:
-    url, key = environment.label_studio_url, environment.label_studio_api_key
-    if not url and not key:
-        return None
-    if not url or not key:
-        raise RiffleError("Set both LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY, or neither for a local Label Studio.")
-    return Studio(url, key)
-
-
-def _check(environment: Environment, studio: Studio, tell: Tell) -> None:
-    """No answer from an address that has never answered is a mistake. Otherwise Label Studio is only down."""
-    try:
-        studio.check()
-    except StudioUnavailable as error:
-        known = environment.riffle_home / KNOWN_STUDIO_FILE
-        if not known.is_file() or known.read_text("utf-8") != studio.url:
-            raise
-        tell(f"{error} Riffle will keep trying.")
-
-
 def _behind_proxy(environment: Environment) -> dict[str, Any]:
     headers = {"x-forwarded-for", "x-forwarded-proto"}
     proxy = environment.riffle_trusted_proxy
     return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
-
-
-def _webhook_base(environment: Environment, studio: Studio, url: str) -> str | None:
-    if environment.riffle_url:
-        return environment.riffle_url.rstrip("/")
-    return url if urlsplit(studio.url).hostname in LOOPBACK else None
-
-
-def _access(environment: Environment, studio: Studio, local: LocalStudio | None) -> StudioAccess:
-    public = (environment.label_studio_public_url or studio.url).rstrip("/")
-    return StudioAccess(public, lambda: public + studio.invite_url().removeprefix(studio.url), local and local.login)

@@ -1,9 +1,10 @@
-"""When two texts count as the same."""
+"""When two texts count as the same, and what may be shown of one."""
 
 import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _SECRET = re.compile(r"riffle_[\w-]{40,}|eyJ[\w-]+\.[\w-]+\.[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
 
@@ -21,6 +22,17 @@ def fingerprint(*values: object) -> str:
     return digest(json.dumps(values, sort_keys=True)).hex()
 
 
+def with_new_characters(texts: Iterable[str]) -> list[str]:
+    """A few texts that between them hold every character."""
+    seen: set[str] = set()
+    samples = []
+    for text in texts:
+        if not seen.issuperset(text):
+            seen.update(text)
+            samples.append(text)
+    return samples
+
+
 def same_person(first: str | None, second: str | None) -> bool:
     return normalize(first or "").casefold() == normalize(second or "").casefold()
 
@@ -28,14 +40,3 @@ def same_person(first: str | None, second: str | None) -> bool:
 def without_secrets(text: str) -> str:
     """Without Riffle's tokens, Label Studio's personal ones, and the logins of addresses."""
     return _SECRET.sub("[secret]", text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def ranges(rows: list[int]) -> str:
-    """Such as 1-3, 7."""
-    present = set(rows)
-    starts, ends = ([row for row in rows if row + step not in present] for step in (-1, 1))
-    return ", ".join(str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True))

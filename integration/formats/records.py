@@ -45,7 +45,7 @@ class DeliveryReport:
 
     human: int = 0
     machine: int = 0
-    flagged: list[tuple[int, str]] = field(default_factory=list)
+    problems: list[tuple[int, str]] = field(default_factory=list)
     # Plain text has no way to mark the model's work, so this is the only record of it there.
     machine_rows: list[int] = field(default_factory=list)
 

@@ -47,7 +47,7 @@ class Renderer:
         return Rendering(text, human, problem)
 
     def flag(self, row: int, problem: str) -> None:
-        self.report.flagged.append((row, problem))
+        self.report.problems.append((row, problem))
 
     def _count(self, unit: Unit, rendering: Rendering) -> None:
         if rendering.problem:

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 from ...integration import formats
 from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Rendering, Unit
+from ..errors import RiffleError
 from ..loop.context import Loop
 from ..quality import placeholder_problem, repair_placeholders
 from ..store import imports
@@ -18,6 +19,8 @@ from .translating import translate
 def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> DeliveryReport:
     """People's translations where there are any, and the champion's elsewhere, all in the project's spelling."""
     db, found, spell = loop.db, imports.find(loop.db, project, id_or_name), project.spelling.apply
+    if found["role"] == "monolingual":
+        raise RiffleError(f"{found['name']} is in the target language already. Deliver a file of source text.")
     original = loop.workspace.folder("imports") / found["file"]
     options = ReadOptions.model_validate_json(found["options"])
     machine: dict[str, str] = {}
@@ -45,12 +48,20 @@ def delivered_name(db: Database, project: Project, import_id: int) -> str:
 
 
 def _human_translation(db: Database, project: Project, import_id: int, unit: Unit) -> str | None:
-    """The file's own translation stands, unless the project has since got a newer one."""
+    """The file's own translation stands, unless it is retracted or the project has since got a newer one."""
+    place = {"project": project.id, "digest": digest(normalize(unit.source))}
     held = db.row(
         """SELECT t.text, t.import_id FROM segments s JOIN translations t ON t.id = s.translation_id
         WHERE s.project_id = :project AND s.digest = :digest AND s.role != 'background'""",
-        project=project.id,
-        digest=digest(normalize(unit.source)),
+        **place,
     )
+    is_retracted = unit.target and db.value(
+        """SELECT 1 FROM segments s CROSS JOIN translations t ON t.segment_id = s.id
+        JOIN retracted ON retracted.translation_id = t.id
+        WHERE s.project_id = :project AND s.digest = :digest AND t.import_id = :import_id""",
+        import_id=import_id,
+        **place,
+    )
+    own = None if is_retracted else unit.target
     is_newer = held is not None and (held["import_id"] is None or held["import_id"] > import_id)
-    return held["text"] if held and (is_newer or not unit.target) else unit.target
+    return held["text"] if held and (is_newer or not own) else own

@@ -14,7 +14,7 @@ from ..store import checkpoints, synthetic, translations
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
-from ..text import counted
+from ..wording import counted
 
 TextRole = Literal["pool", "labeled", "dev", "test", "background", "synthetic"]
 ModelFormat = Literal["transformers", "ctranslate2"]

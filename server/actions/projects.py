@@ -143,22 +143,23 @@ def pause(db: Database, project: Project) -> Project:
 
 def request_training(db: Database, project: Project) -> Project:
     """Train on what is in, without waiting for the rest of the batch or for the window."""
-    if not segments.size(db, project.id, "dev", "translated").segments:
+    if not segments.has_dev(db, project.id):
         raise Conflict(
             f"{project.name} has no dev set to choose a model on. Wait for its translations, "
             f"or add one: riffle add {project.name} FILE --as dev"
         )
-    if not any(segments.size(db, project.id, role, "translated").segments for role in ("pool", "background")):
+    has_pairs = any(segments.size(db, project.id, role, "translated").segments for role in ("pool", "background"))
+    if not has_pairs and project.champion_id is None:  # a champion may need repair
         raise Conflict(f"{project.name} has no translations to train on yet. Wait for some, or add pairs as labeled.")
-    state = "paused" if project.state == "failed" else project.state
     with db.write():
-        db.run("UPDATE projects SET state = :state WHERE id = :id AND state = 'failed'", state=state, id=project.id)
-        db.change("projects", project.id, train_requested=True, **_RETRY_NOW)
+        db.run("UPDATE projects SET state = 'paused' WHERE id = :id AND state = 'failed'", id=project.id)
+        wanted = "train_requested" if has_pairs else "rebuild_requested"
+        db.change("projects", project.id, **{wanted: True}, **_RETRY_NOW)
     return projects.by_id(db, project.id)
 
 
 def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) -> Project:
-    """Make a kept checkpoint the champion: by default, the last one before the present champion."""
+    """Make an earlier checkpoint the champion: by default, the last one before the present champion."""
     with db.write():
         project = projects.by_id(db, project.id)
         if checkpoint_id is None:

@@ -11,7 +11,8 @@ from ..loop import reviews
 from ..store import checkpoints, events, imports, projects, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
-from ..text import counted, same_person
+from ..text import same_person
+from ..wording import counted
 
 _SEGMENT_IDS = "SELECT segment_id FROM retracted JOIN translations ON id = translation_id WHERE retraction_id = :id"
 _BATCH = """task_id IN (
@@ -34,10 +35,10 @@ def retract(
     *,
     translator: str | None = None,
     import_id: int | str | None = None,
-    batch: int | None = None,
+    batch_id: int | None = None,
 ) -> Retraction:
     """Retract the work of one person, of one import (by id or file name), or of one batch with its corrections."""
-    if sum(given is not None for given in (translator, import_id, batch)) != 1:
+    if sum(given is not None for given in (translator, import_id, batch_id)) != 1:
         raise RiffleError("Say what to retract: give one of a translator, an import or a batch.")
     with db.write():
         if translator is not None:
@@ -48,7 +49,7 @@ def retract(
             subject = f"import {found['id']} ({found['name']})"
             done = take_back(db, project, subject, "import_id = :import_id", import_id=found["id"])
         else:
-            done = take_back(db, project, f"batch {batch}", _BATCH, batch=str(batch))
+            done = take_back(db, project, f"batch {batch_id}", _BATCH, batch=str(batch_id))
         if done.id is None:
             raise NotFound(f"{project.name} has no translations to retract in {done.subject}.")
     return done
@@ -131,6 +132,5 @@ def _leave_tainted_champion(db: Database, project: Project) -> bool:
     clean = next(iter(checkpoints.usable(db, lineage)), None)
     if clean is None or clean == lineage[0]:
         return False
-    db.change("projects", project.id, champion_id=clean.id, rebuild_requested=True)
-    events.record(db, project.id, "new_champion", f"Checkpoint {clean.id} is the champion until the model is rebuilt.")
+    checkpoints.stand_in(db, project.id, clean)
     return True

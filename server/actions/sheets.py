@@ -24,10 +24,10 @@ _UNCLAIMED = "state = 'new' AND channel IS NULL AND kind != 'review'"
 
 
 class SentBatch(BaseModel):
-    batches: list[int] = Field(description="The ids of the batches that its rows belong to.")
+    batch_ids: list[int] = Field(description="The batches that its rows belong to.")
     sentences: int
     words: int
-    reference_sentences: int = Field(description="Rows for the dev and test sets, which have no draft.")
+    evaluation_sentences: int = Field(description="Rows for the dev and test sets, which have no draft.")
     expires_at: str
 
 
@@ -71,10 +71,10 @@ def export_batch(loop: Loop, project: Project, out: Path, size: Budget | None = 
         raise
     tasks.change(db, sent, "state = 'new'", state="open", expires_at=expires_at)
     return SentBatch(
-        batches=sorted({task["batch_id"] for task in sent}),
+        batch_ids=sorted({task["batch_id"] for task in sent}),
         sentences=len(sent),
         words=sum(task["words"] for task in sent),
-        reference_sentences=sum(task["role"] != "labeled" for task in sent),
+        evaluation_sentences=sum(task["role"] != "labeled" for task in sent),
         expires_at=expires_at,
     )
 

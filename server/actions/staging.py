@@ -15,7 +15,8 @@ from ..quality import check_translation, column_warnings
 from ..store.database import Database
 from ..store.imports import PAIRED_ROLES, Role
 from ..store.projects import Project
-from ..text import counted, digest, normalize
+from ..text import digest, normalize
+from ..wording import counted
 
 MOST_UNITS = 5_000_000
 CHUNK = 20_000

@@ -20,7 +20,7 @@ routes = for_project("batches")
 
 
 class TaskQuery(PageQuery):
-    batch: Id | None = Field(default=None, description="Only this batch's.")
+    batch_id: Id | None = Field(default=None, description="Only this batch's.")
     round: Id | None = Field(default=None, description="Only those that this round waits for, or learned.")
 
 
@@ -28,7 +28,7 @@ class BatchExport(Input):
     """With no size, the batch is as large as a round's."""
 
     words: int | None = Field(default=None, ge=1, le=MOST_WORDS)
-    sentences: int | None = Field(default=None, ge=1, le=MOST_SENTENCES)
+    count: int | None = Field(default=None, ge=1, le=MOST_SENTENCES, description="A size in sentences.")
     format: Literal["xlsx", "csv", "tsv", "xlf", "xliff"] = "xlsx"
 
 
@@ -49,16 +49,16 @@ def list_batches(project: Project, paging: PageQuery) -> Page[rounds.BatchInfo]:
 @routes.output(page_schema(rounds.TaskInfo))
 def list_tasks(project: Project, query: TaskQuery) -> Page[rounds.TaskInfo]:
     """List the picks, each with its rank, score and draft"""
-    return rounds.list_tasks(services().db, project, query, batch=query.batch, round=query.round)
+    return rounds.list_tasks(services().db, project, query, batch_id=query.batch_id, round=query.round)
 
 
 @routes.post("/batches/export")
 @routes.input(BatchExport, arg_name="wanted")
 @routes.output(job_schema(sheets.SentBatch), status_code=202)
 def export_batch(project: Project, wanted: BatchExport) -> Accepted:
-    """Select and reserve a batch, and write it for a translator who works offline"""
+    """Select a batch, and write it for a translator who works offline"""
     loop, name = services().loop, file_name(project.name, f"-batch.{wanted.format}")
-    size = Budget(wanted.sentences, wanted.words) if wanted.sentences or wanted.words else None
+    size = Budget(wanted.count, wanted.words) if wanted.count or wanted.words else None
     return accepted(project, "export-batch", lambda folder: sheets.export_batch(loop, project, folder / name, size))
 
 
@@ -66,12 +66,12 @@ def export_batch(project: Project, wanted: BatchExport) -> Accepted:
 @routes.input(BatchImport, location="files", arg_name="sheet")
 @routes.output(job_schema(sheets.ReturnedBatch), status_code=202)
 def import_batch(project: Project, sheet: BatchImport) -> Accepted:
-    """Take back a batch, whole or half done
+    """Import a translated batch, whole or half done
 
     Each translation counts once, however often it is sent."""
     workspace, path = services().workspace, sheet.save()
 
-    def take_back(_: Path) -> sheets.ReturnedBatch:
+    def store(_: Path) -> sheets.ReturnedBatch:
         return sheets.import_batch(workspace.db, project, path, sheet.translator, sheet.options)
 
-    return accepted(project, "import-batch", take_back, [path])
+    return accepted(project, "import-batch", store, [path])

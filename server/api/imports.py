@@ -90,7 +90,7 @@ def replace_glossary(project: Project, new: PairsUpload) -> Accepted:
     def replace(_: Path) -> GlossarySize:
         return GlossarySize(terms=glossary.replace(workspace.db, project, path, new.options))
 
-    return accepted(project, "glossary", replace, [path])
+    return accepted(project, "set-glossary", replace, [path])
 
 
 @routes.delete("/glossary")

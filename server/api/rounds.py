@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from ..actions import projects as actions
 from ..errors import JobFailed, NotFound
-from ..loop.learning import NO_DEV_SET
+from ..loop.lessons import NO_DEV_SET
 from ..quality.vocabulary import TextProfile, WordUse
 from ..reports import models, rounds, words
 from ..reports.curve import MOST_WORDS, Curve, curve
@@ -36,7 +36,7 @@ class CurveQuery(Input):
 
 
 class Rollback(Input):
-    checkpoint: Id | None = Field(default=None, description="By default, the last one before the champion.")
+    checkpoint_id: Id | None = Field(default=None, description="By default, the last one before the champion.")
 
 
 @routes.get("/rounds")
@@ -92,8 +92,8 @@ def list_checkpoints(project: Project, paging: PageQuery) -> Page[models.Checkpo
 @routes.input(Rollback, arg_name="rollback")
 @routes.output(Status)
 def roll_back(project: Project, rollback: Rollback) -> Status:
-    """Make a kept checkpoint the champion"""
-    return status(services().workspace, actions.roll_back(services().db, project, rollback.checkpoint))
+    """Make an earlier checkpoint the champion"""
+    return status(services().workspace, actions.roll_back(services().db, project, rollback.checkpoint_id))
 
 
 @routes.get("/dev-examples")
@@ -123,10 +123,10 @@ def profile_selected_text(project: Project) -> Accepted:
 
 def _watch_training(db: Database, project: Project, earlier: int) -> Trained:
     """The scheduler does the training, so that it takes its turn with the project's own steps."""
-    while (project := projects.by_id(db, project.id)).train_requested:
+    while (project := projects.by_id(db, project.id)).train_requested or project.rebuild_requested:
         if project.failures:
             raise JobFailed(project.reason)
-        if not segments.size(db, project.id, "dev", "translated").segments:
+        if not segments.has_dev(db, project.id):
             raise JobFailed(NO_DEV_SET)
         time.sleep(WATCH_SECONDS)
     trainings = rounds.list_trainings(db, project).items

@@ -1,4 +1,4 @@
-"""Translations: listing them, judging the suspect ones, and taking work back."""
+"""Translations: listing them, judging the suspect ones, and retracting work."""
 
 from apiflask import EmptySchema
 from pydantic import BaseModel, Field
@@ -35,7 +35,7 @@ class NewRetraction(Input):
 
     translator: str | None = None
     import_id: Id | None = None
-    batch: Id | None = None
+    batch_id: Id | None = None
 
 
 @routes.get("/translations")
@@ -74,7 +74,7 @@ def list_retractions(project: Project, paging: PageQuery) -> Page[records.Retrac
 @routes.input(NewRetraction, arg_name="new")
 @routes.output(Retraction)
 def retract(project: Project, new: NewRetraction) -> Retraction:
-    """Take back the work of a translator, an import or a batch
+    """Retract the work of a translator, an import or a batch
 
     A champion that learned any of it is replaced at once, and the server rebuilds the model."""
     return retractions.retract(services().db, project, **dict(new))

@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from .options import AsJson, Encoding, Header, Name, Out, Separator, Sheet, SourceColumn, TargetColumn, read_options
+from .options import (
+    AsJson,
+    Encoding,
+    Header,
+    Name,
+    Out,
+    Separator,
+    Sheet,
+    SourceColumn,
+    SplitSentences,
+    TargetColumn,
+    read_options,
+)
 from .output import progress_bar, say, show_items, show_json, tell
 
 if TYPE_CHECKING:
@@ -33,7 +45,7 @@ def add(
     ] = "pool",
     dry_run: Annotated[bool, Option("--dry-run", help="Show how it is read, and store nothing.")] = False,
     licence: Annotated[str | None, Option("--licence", "--license", help="For the model card.")] = None,
-    split_sentences: Annotated[bool, Option("--split-sentences", help="Split paragraphs into sentences.")] = False,
+    split_sentences: SplitSentences = False,
     encoding: Encoding = None,
     source_column: SourceColumn = None,
     target_column: TargetColumn = None,
@@ -47,8 +59,7 @@ def add(
     from .opening import note_change, open_project
 
     workspace, project = open_project(name)
-    columns = {"source_column": source_column, "target_column": target_column, "header": header, "sheet": sheet}
-    options = read_options(encoding=encoding, separator=separator, split_sentences=split_sentences, **columns)
+    options = read_options(**locals())
     how = {"role": role, "options": options, "licence": licence, "dry_run": dry_run}
     with progress_bar() as progress:
         report = add(workspace, project, file, target_file, progress=progress, **how)
@@ -70,7 +81,7 @@ def export(
 ) -> None:
     """Write a project's text, or its champion with a model card."""
     from ..actions import exports
-    from ..text import counted
+    from ..wording import counted
     from .opening import inline_loop, open_project
 
     workspace, project = open_project(name)
@@ -86,7 +97,7 @@ def export(
 def deliver(name: Name, document: Import, out: Out) -> None:
     """Rebuild an imported document in the target language."""
     from ..actions.documents import deliver
-    from ..text import ranges
+    from ..wording import ranges
     from .opening import inline_loop, open_project
 
     workspace, project = open_project(name)
@@ -95,7 +106,7 @@ def deliver(name: Name, document: Import, out: Out) -> None:
     say(f"Wrote {out}: {report.human:,} translated by people, {report.machine:,} by the model.")
     if report.machine_rows and out.suffix.lower() == ".txt":
         say(f"Plain text has no marks. The model's lines are: {ranges(report.machine_rows)}.")
-    say(*(f"Check row {row}: {problem}" for row, problem in report.flagged))
+    say(*(f"Check row {row}: {problem}" for row, problem in report.problems))
 
 
 @imports.command("list")
@@ -136,12 +147,11 @@ def set_glossary(
 ) -> None:
     """Make a file's terms the glossary."""
     from ..actions.glossary import replace
-    from ..text import counted
+    from ..wording import counted
     from .opening import note_change, open_project
 
     workspace, project = open_project(name)
-    columns = {"source_column": source_column, "target_column": target_column, "header": header, "sheet": sheet}
-    count = replace(workspace.db, project, file, read_options(encoding=encoding, separator=separator, **columns))
+    count = replace(workspace.db, project, file, read_options(**locals()))
     note_change(workspace, project)
     say(f"The glossary has {counted(count, 'term')}.")
 
@@ -169,13 +179,13 @@ def clear(name: Name) -> None:
 
 
 def _show_report(report: "ImportReport", dry_run: bool) -> None:
-    from ..text import counted
+    from ..wording import counted
 
     if dry_run:
         used = [name for name in ("target", "context", "note") if any(getattr(row, name) for row in report.preview)]
         show_items(report.preview, False, "row", "source", *used)
     if report.already_imported:
-        return say(f"{report.name} was added as {report.role} before, so nothing changes.")
+        return say(f"{report.name} was added as {report.role} before, so no text is added.")
     verb = "Would add" if dry_run else f"Import {report.id}: added"
     known = f" The project had {report.known_segments:,} of them already." if report.known_segments else ""
     size = f"{counted(report.units, 'unit')}, {counted(report.segments, 'distinct segment')}"

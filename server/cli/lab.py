@@ -66,6 +66,11 @@ def simulate(
     seed: Seed = None,
     assignments: Assignments = None,
     encoding: Encoding = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    header: options.Header = None,
+    separator: options.Separator = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Run the loop with the pool's own translations for a translator. The budget is for each round."""
     materials = _gather("simulate", **locals())
@@ -121,6 +126,11 @@ def study(
     seed: Seed = None,
     assignments: Assignments = None,
     encoding: Encoding = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    header: options.Header = None,
+    separator: options.Separator = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Run one of the papers' studies of subsets, order and text."""
     given = dict(locals())

@@ -35,7 +35,15 @@ def checkpoints(name: Name, as_json: AsJson = False) -> None:
     show_table(
         ["id", "parent", "kind", "dev chrF++", "champion", "on disk", "learned retracted work"],
         (
-            [one.id, one.parent_id, one.kind, one.dev and one.dev.chrf, one.champion, one.kept, one.learned_retracted]
+            [
+                one.id,
+                one.parent_id,
+                one.kind,
+                one.dev and one.dev.chrf,
+                one.champion,
+                one.on_disk,
+                one.learned_retracted,
+            ]
             for one in listed
         ),
     )

@@ -102,7 +102,7 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
     from ..environment import read_environment
     from ..operations.backup import restore
     from ..store import projects
-    from ..text import counted
+    from ..wording import counted
     from .opening import note_change
 
     with progress_bar() as progress:

@@ -30,15 +30,18 @@ SourceColumn = Annotated[str | None, Option(help="The source's column, by header
 TargetColumn = Annotated[str | None, Option(help="The translation's column, by header, number or letter.")]
 Header = Annotated[bool | None, Option("--header/--no-header", help="Whether a sheet's first row names its columns.")]
 Separator = Annotated[str | None, Option(help="The character between a CSV file's cells, or 'tab'.")]
+SplitSentences = Annotated[bool, Option("--split-sentences", help="Split paragraphs into sentences.")]
 Sheet = Annotated[str | None, Option(help="The worksheet of an XLSX file, by name or number.")]
 
 
-def read_options(**given: Any) -> "ReadOptions":
+def read_options(**flags: Any) -> "ReadOptions":
+    """From those of a command's flags that say how to read a file."""
     from pydantic import ValidationError
 
     from ...integration.formats import ReadOptions
     from ..errors import RiffleError
 
+    given = {name: flags[name] for name in ReadOptions.model_fields.keys() & flags.keys()}
     try:
         return ReadOptions(**given)
     except ValidationError:

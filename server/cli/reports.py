@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from ..text import counted
+from ..wording import counted
 from .options import AsJson, Name
 from .output import say, show_items, show_json, show_table
 
@@ -56,7 +56,7 @@ def settings() -> None:
 @project.command()
 def curve(
     name: Name,
-    words: Annotated[int | None, Option(help="Forecast what this many more words should buy.")] = None,
+    more_words: Annotated[int | None, Option(help="Forecast what this many more words should buy.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show chrF++ against words paid, and the forecast."""
@@ -64,7 +64,7 @@ def curve(
     from .opening import open_project
 
     workspace, found = open_project(name)
-    drawn = curve(workspace.db, found, words)
+    drawn = curve(workspace.db, found, more_words)
     if as_json:
         return show_json(drawn)
     show_items(drawn.points, False, "round", "sentences", "words", "dev_chrf", "dev_low", "dev_high", "test_chrf")
@@ -73,13 +73,33 @@ def curve(
 
 @project.command()
 def rounds(name: Name, as_json: AsJson = False) -> None:
-    """Show each training's shuffles, soup and winner."""
-    from ..reports.rounds import list_rounds, list_trainings
+    """Show each round's step, cost and scores."""
+    from ..reports.rounds import list_rounds
     from .opening import open_project
 
     workspace, found = open_project(name)
+    listed = list_rounds(workspace.db, found).items
     if as_json:
-        return show_json(list_rounds(workspace.db, found).items)
+        return show_json(listed)
+    show_table(
+        ["round", "step", "words", "champion", "dev chrF++", "test chrF++"],
+        (
+            [one.number, one.step, one.words, one.champion_id, one.dev and one.dev.chrf, one.test and one.test.chrf]
+            for one in reversed(listed)
+        ),
+    )
+
+
+@project.command()
+def trainings(name: Name, as_json: AsJson = False) -> None:
+    """Show each training's shuffles, soup and winner."""
+    from ..reports.rounds import list_trainings
+    from .opening import open_project
+
+    workspace, found = open_project(name)
+    listed = list_trainings(workspace.db, found).items
+    if as_json:
+        return show_json(listed)
     show_table(
         ["round", "candidate", "seed", "status", "dev chrF++", "old champion", "winner", "promoted"],
         (
@@ -92,7 +112,7 @@ def rounds(name: Name, as_json: AsJson = False) -> None:
                 ),
                 *(one.dev_chrf, training.old_champion_chrf, one.chosen, one.chosen and training.promoted),
             ]
-            for training in reversed(list_trainings(workspace.db, found).items)
+            for training in reversed(listed)
             for one in training.candidates
         ),
     )

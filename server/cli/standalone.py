@@ -36,6 +36,12 @@ def select(
     seed: Seed = None,
     assignments: Assignments = None,
     encoding: Encoding = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    header: options.Header = None,
+    separator: options.Separator = None,
+    sheet: options.Sheet = None,
+    split_sentences: options.SplitSentences = False,
 ) -> None:
     """Print the sentences most worth translating, best first."""
     from ...selection import Budget
@@ -43,9 +49,8 @@ def select(
     from ..standalone.setup import set_up
 
     options.check_one_budget(count, words, required=True)
-    setup = set_up(
-        model, source_lang, target_lang, options.changes(assignments, seed=seed, strategy=strategy), tell, encoding
-    )
+    changes = options.changes(assignments, seed=seed, strategy=strategy)
+    setup = set_up(model, source_lang, target_lang, changes, tell, options.read_options(**locals()))
     with progress_bar() as progress:
         files = {"labeled_file": labeled, "aim_file": aim}
         picks = select_from(setup, pool, Budget(count, words), with_drafts=explain, progress=progress, **files)
@@ -69,14 +74,18 @@ def train(
     seed: Seed = None,
     assignments: Assignments = None,
     encoding: Encoding = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    header: options.Header = None,
+    separator: options.Separator = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Fine-tune on several shuffles, and keep what is best on dev."""
     from ..standalone.setup import set_up
     from ..standalone.training import train_from
 
-    setup = set_up(
-        model, source_lang, target_lang, options.changes(assignments, seed=seed, shuffles=shuffles), tell, encoding
-    )
+    changes = options.changes(assignments, seed=seed, shuffles=shuffles)
+    setup = set_up(model, source_lang, target_lang, changes, tell, options.read_options(**locals()))
     with progress_bar() as progress:
         result = train_from(setup, labeled, dev, test, out, progress)
     columns = ["name", "seed", "status", "dev_chrf", "chosen"]
@@ -111,19 +120,34 @@ def _translation_job(
     model: str, source_lang: str | None, target_lang: str | None, changes: dict[str, Any]
 ) -> dict[str, Any]:
     from ...training.decoding.settings import DecodeSettings
+    from ..errors import RiffleError
     from ..loop.base import finished_champion
     from ..settings import merge, resolve
     from ..standalone.setup import set_up
     from ..standalone.training import saved_decoding
     from .opening import inline_loop, open_project
 
-    if "/" in model or Path(model, "config.json").is_file() or source_lang or target_lang:
+    if "/" in model or Path(model, "config.json").is_file() or (source_lang and target_lang and not _is_project(model)):
         setup = set_up(model, source_lang, target_lang, saved_decoding(Path(model)) | changes, tell)
         return {"spec": setup.checked_spec(), "decoding": setup.settings.only(DecodeSettings)}
     workspace, project = open_project(model)
+    if source_lang not in (None, project.source_lang) or target_lang not in (None, project.target_lang):
+        raise RiffleError(
+            f"{model} translates {project.source_lang} to {project.target_lang}. Leave the languages out."
+        )
     decoding = resolve(merge(project.overrides, changes)).only(DecodeSettings)
     with inline_loop(workspace) as loop:
         return {"spec": loop.spec(finished_champion(loop, project)), "decoding": decoding}
+
+
+def _is_project(name: str) -> bool:
+    from ..errors import NotFound
+    from .opening import open_project
+
+    try:
+        return bool(open_project(name))
+    except NotFound:
+        return False
 
 
 def _stdin_lines() -> Iterator[str]:

@@ -10,7 +10,7 @@ from .options import AsJson, Count, Encoding, Name, Out, Separator, Sheet, Words
 from .output import say, show_items, show_json, show_table, tell
 
 commands = Typer()
-batch = Typer(name="batch", help="Send batches to translators who work offline, and take them back.")
+batch = Typer(name="batch", help="Send batches to translators who work offline, and import their work.")
 suspect = Typer(name="suspect", help="List, accept or send back translations that failed a check.")
 
 Ids = Annotated[list[int], Argument(metavar="ID...", help="From `riffle suspect list`.")]
@@ -18,10 +18,10 @@ Ids = Annotated[list[int], Argument(metavar="ID...", help="From `riffle suspect 
 
 @batch.command("export")
 def export_batch(name: Name, out: Out, words: Words = None, count: Count = None) -> None:
-    """Select and reserve a batch, and write it as XLSX, CSV or XLIFF. By default it is a round's size."""
+    """Select a batch, and write it as XLSX, CSV or XLIFF. By default it is a round's size."""
     from ...selection import Budget
     from ..actions.sheets import export_batch
-    from ..text import counted
+    from ..wording import counted
     from .opening import inline_loop, note_change, open_project
 
     check_one_budget(count, words)
@@ -30,9 +30,9 @@ def export_batch(name: Name, out: Out, words: Words = None, count: Count = None)
         sent = export_batch(loop, project, out, Budget(count, words) if count or words else None)
     note_change(workspace, project)
     size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"
-    say(f"Wrote {out}: {size} (batch {', '.join(map(str, sent.batches))}), reserved until {sent.expires_at[:10]}.")
-    if sent.reference_sentences:
-        tell(f"{sent.reference_sentences:,} of them are for the dev and test sets, so they have no draft.")
+    say(f"Wrote {out}: {size} (batch {', '.join(map(str, sent.batch_ids))}), reserved until {sent.expires_at[:10]}.")
+    if sent.evaluation_sentences:
+        tell(f"{sent.evaluation_sentences:,} of them are for the dev and test sets, so they have no draft.")
 
 
 @batch.command("import")
@@ -45,9 +45,9 @@ def import_batch(
     sheet: Sheet = None,
     as_json: AsJson = False,
 ) -> None:
-    """Take a batch back, whole or in part. Each translation counts once."""
+    """Import a translated batch, whole or in part. Each translation counts once."""
     from ..actions.sheets import import_batch
-    from ..text import counted
+    from ..wording import counted
     from .opening import note_change, open_project
 
     workspace, project = open_project(name)
@@ -84,7 +84,7 @@ def show_batch(name: Name, number: Annotated[int, Argument(metavar="BATCH")], as
     from .opening import open_project
 
     workspace, project = open_project(name)
-    if not (picks := list_tasks(workspace.db, project, batch=number).items):
+    if not (picks := list_tasks(workspace.db, project, batch_id=number).items):
         raise NotFound(f"{project.name} has no batch {number}. `riffle batch list {project.name}` shows them.")
     show_items(picks, as_json, "rank", "score", "state", "source", "draft")
 
@@ -101,7 +101,7 @@ def list_suspects(name: Name, as_json: AsJson = False) -> None:
         return show_json(listed)
     show_table(
         ["id", "translator", "source", "translation", "why"],
-        ([one.id, one.translator, one.source, one.text, " ".join(f.message for f in one.findings)] for one in listed),
+        ([one.id, one.translator, one.source, one.target, " ".join(f.message for f in one.findings)] for one in listed),
     )
 
 
@@ -147,7 +147,7 @@ def retract(
     from ..actions import retractions
     from ..errors import RiffleError
     from ..reports.records import list_retractions
-    from ..text import counted
+    from ..wording import counted
     from .opening import note_change, open_project, train_unless_served
 
     if sum(given is not None for given in (translator, document, number, undo)) + listing != 1:
@@ -160,7 +160,7 @@ def retract(
         done = retractions.undo(workspace.db, project, undo)
         say(f"Restored {done.subject}: {counted(done.segments, 'segment')}.")
     else:
-        done = retractions.retract(workspace.db, project, translator=translator, import_id=document, batch=number)
+        done = retractions.retract(workspace.db, project, translator=translator, import_id=document, batch_id=number)
         say(f"Retracted {done.subject}: {counted(done.segments, 'segment')}.")
         say(f"To undo this: riffle retract {project.name} --undo {done.id}")
     note_change(workspace, project)
@@ -172,13 +172,13 @@ def retract(
 def statement(
     name: Name,
     out: Annotated[Path | None, Option("--out", help="A CSV, TSV or XLSX file; without it, a table is shown.")] = None,
-    since: Annotated[datetime | None, Option("--from", formats=["%Y-%m-%d"], help="The first day, in UTC.")] = None,
-    until: Annotated[datetime | None, Option("--to", formats=["%Y-%m-%d"], help="The last day, in UTC.")] = None,
+    since: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The first day, in UTC.")] = None,
+    until: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The last day, in UTC.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """What each person has done, and is owed."""
     from ..reports import team
-    from ..text import counted
+    from ..wording import counted
     from .opening import open_project
 
     workspace, project = open_project(name)
@@ -197,5 +197,5 @@ def translators(name: Name, as_json: AsJson = False) -> None:
     from .opening import open_project
 
     workspace, project = open_project(name)
-    fields = "translator", "sentences", "words", "words_per_hour", "edit_share", "flagged", "retracted", "agreement"
+    fields = "translator", "sentences", "words", "words_per_hour", "edit_share", "suspects", "retracted", "agreement"
     show_items(team.translators(workspace.db, project), as_json, *fields)

@@ -24,7 +24,7 @@ def batches(project: Project) -> str:
 
 @project_route("/batches/<int:number>")
 def batch(project: Project, number: int) -> str:
-    page = rounds.list_tasks(services().db, project, paging(), batch=number)
+    page = rounds.list_tasks(services().db, project, paging(), batch_id=number)
     if not page.total:
         raise NotFound(f"{project.name} has no batch {number}.")
     return render_template("batch.html", number=number, page=page)

@@ -78,7 +78,7 @@ def export_text(project: Project) -> ResponseReturnValue:
 def replace_glossary(project: Project) -> ResponseReturnValue:
     workspace, options, path = services().workspace, read_options(), saved()
     return follow(
-        project, "glossary", lambda _: {"terms": glossary.replace(workspace.db, project, path, options)}, [path]
+        project, "set-glossary", lambda _: {"terms": glossary.replace(workspace.db, project, path, options)}, [path]
     )
 
 

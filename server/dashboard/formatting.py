@@ -4,12 +4,12 @@ import re
 from datetime import datetime
 from typing import Any
 
-import langcodes
 from flask import request, url_for
 from markupsafe import Markup, escape
 
+from ...training.models.languages import name_of
 from ..languages import direction
-from ..text import counted, ranges
+from ..wording import counted, ranges
 from .site import site
 
 site.add_app_template_global(direction)
@@ -24,8 +24,8 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 @site.app_template_filter()
 def language(tag: str) -> str:
-    name = langcodes.get(tag).display_name()
-    return tag if name.startswith("Unknown") else name
+    name = name_of(tag)
+    return f"{name} ({tag})" if "-" in tag else name
 
 
 @site.app_template_filter()

@@ -20,7 +20,7 @@ LATEST_EVENTS = Paging(per_page=5)
 @project_route("")
 def overview(project: Project) -> str:
     db = services().db
-    drawn = curve(db, project, whole_number("words", MOST_WORDS))
+    drawn = curve(db, project, whole_number("more_words", MOST_WORDS))
     return render_template(
         "overview.html",
         status=status(services().workspace, project),

@@ -14,9 +14,9 @@ from ..reports import records
 from ..reports import team as reports
 from ..reports.translations import TranslationStatus, list_translations
 from ..store.projects import Project
-from ..text import counted
 from ..uploads import file_name
 from ..web import download, services
+from ..wording import counted
 from .site import back, choice, paging, project_route, whole_number
 
 LARGEST_ID = 2**63 - 1
@@ -72,7 +72,7 @@ def send_back(project: Project, translation_id: int) -> ResponseReturnValue:
 
 @project_route("/retractions", "POST")
 def retract(project: Project) -> ResponseReturnValue:
-    numbers = {name: whole_number(name, LARGEST_ID) for name in ("import_id", "batch")}
+    numbers = {name: whole_number(name, LARGEST_ID) for name in ("import_id", "batch_id")}
     done = retractions.retract(services().db, project, translator=request.form.get("translator"), **numbers)
     return _told("Retracted", done)
 

@@ -1,4 +1,4 @@
-"""The jobs. This is the server's only module that imports torch. Inputs and outputs are plain, picklable records."""
+"""The jobs. Only a job's process imports this, and with it torch. Inputs and outputs are plain, picklable records."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from ...training.models.translator import Translator, load
 from ...training.progress import Progress
 from ...training.results import Evaluation, OrderedResult, OrderedRun, Pair, TrainRequest, TrainResult
 from ...training.settings import Metric
-from .records import Cluster, Measures, Prepared, SelectRequest, SelectResult, SoupStep
+from .records import Cluster, Measures, SelectRequest, SelectResult, SoupStep
 
 
 class Bench:
@@ -53,12 +53,12 @@ def devices(bench: Bench) -> Sequence[str]:
     return bench.devices
 
 
-def prepare(bench: Bench, spec: ModelSpec, texts: list[str], out: Path) -> Prepared:
-    """Save the model with the language and the characters that it lacks."""
+def prepare(bench: Bench, spec: ModelSpec, texts: list[str], out: Path) -> list[str]:
+    """Save the model with the language and the characters that it lacks, and return those characters."""
     translator = bench.load(spec)
     added = translator.add_missing_characters(texts)
     translator.save(out)
-    return Prepared(added, list(translator.notices))
+    return added
 
 
 def pick(bench: Bench, request: SelectRequest) -> SelectResult:

@@ -9,12 +9,6 @@ from ...training.models.spec import ModelSpec
 
 
 @dataclass(frozen=True)
-class Prepared:
-    added_characters: list[str]
-    notices: list[str]
-
-
-@dataclass(frozen=True)
 class SelectRequest:
     spec: ModelSpec
     pool: list[str]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from warnings import warn
 
+from ...integration.formats import ReadOptions
 from ...selection import Budget
 from ...training.progress import Progress, silent
 from ..errors import USER_ERRORS, RiffleError
@@ -22,6 +23,7 @@ __all__ = [
     "Corpus",
     "Experiment",
     "Picked",
+    "ReadOptions",
     "Report",
     "Trained",
     "select",
@@ -50,18 +52,21 @@ def select(
     words: int | None = None,
     labeled: Corpus | None = None,
     aim: Corpus | None = None,
+    drafts: bool = False,
     model: str | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
+    seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    reading: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> list[Picked]:
     """The sentences most worth translating, best first, within a budget of `count` sentences or `words` words."""
     if (count is None) == (words is None) or (count or words or 0) < 1:
         raise RiffleError("Give one budget of at least 1: either count or words.")
-    chosen = {**(settings or {}), **({"strategy": strategy} if strategy else {})}
-    setup = set_up(model, source_lang, target_lang, chosen, warn)
-    return select_from(setup, pool, Budget(count, words), labeled_file=labeled, aim_file=aim, progress=progress)
+    setup = set_up(model, source_lang, target_lang, _with(settings, strategy=strategy, seed=seed), warn, reading)
+    files = {"labeled_file": labeled, "aim_file": aim}
+    return select_from(setup, pool, Budget(count, words), with_drafts=drafts, progress=progress, **files)
 
 
 def train(
@@ -70,14 +75,17 @@ def train(
     dev: Corpus,
     out: Path | str,
     test: Corpus | None = None,
+    shuffles: int | None = None,
     model: str | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
+    seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    reading: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> Trained:
     """Fine-tune on several shuffles, and write what is best on dev to the new folder `out`."""
-    setup = set_up(model, source_lang, target_lang, settings or {}, warn)
+    setup = set_up(model, source_lang, target_lang, _with(settings, shuffles=shuffles, seed=seed), warn, reading)
     result = train_from(setup, labeled, dev, test, Path(out), progress)
     return Trained(Path(out), result["promoted"], result["dev_chrf"], result["test_chrf"], result)
 
@@ -94,3 +102,7 @@ def study(name: str, experiment: Experiment, out: Path | str, progress: Progress
     from . import studies
 
     return studies.study(name, gather(experiment, warn), Path(out), progress)
+
+
+def _with(settings: Mapping[str, Any] | None, **arguments: Any) -> dict[str, Any]:
+    return {**(settings or {}), **{name: value for name, value in arguments.items() if value is not None}}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import fmean, median
 
 from ..store.database import Row
-from ..text import counted
+from ..wording import counted
 from .report import Plot, Report, plots
 from .report.tables import Table, metric_name, written
 from .statistics.curves import Curve, shared_reach

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from ...integration.formats import ReadOptions
 from ..errors import RiffleError
 from ..standalone.setup import AlignedFiles, Corpus
 
@@ -31,6 +32,11 @@ class Experiment(BaseModel):
     target_lang: str | None = None
     model: str | None = None
     encoding: str | None = None
+    source_column: str | None = None
+    target_column: str | None = None
+    header: bool | None = None
+    separator: str | None = ReadOptions.model_fields["separator"]  # pyright: ignore[reportAssignmentType]
+    sheet: str | None = None
     settings: dict[str, Any] = {}
     pool_size: Size | None = None
     dev_size: Size | None = None
@@ -77,6 +83,10 @@ class Experiment(BaseModel):
     @property
     def counts(self) -> list[int]:
         return [self.count] if isinstance(self.count, int) else list(dict.fromkeys(self.count or []))
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(include=set(ReadOptions.model_fields)))
 
     @classmethod
     def read(cls, config: Path | str | None, command: str, **given: Any) -> Self:

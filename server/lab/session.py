@@ -18,7 +18,7 @@ from ..errors import RiffleError
 from ..jobs.runner import InlineRunner, ProcessRunner, Runner
 from ..settings import ProjectSettings, merge, resolve
 from ..standalone.setup import Setup, Tell, set_up
-from ..text import counted
+from ..wording import counted
 from . import notebook
 from .experiment import Experiment
 from .notebook import Notebook
@@ -69,9 +69,7 @@ class Session(Materials):
 
 def gather(experiment: Experiment, tell: Tell) -> Materials:
     settings = experiment.settings | ({} if experiment.seed is None else {"seed": experiment.seed})
-    setup = set_up(
-        experiment.model, experiment.source_lang, experiment.target_lang, settings, tell, experiment.encoding
-    )
+    setup = set_up(experiment.model, experiment.source_lang, experiment.target_lang, settings, tell, experiment.reading)
     for strategy in experiment.strategies:
         resolve({"strategy": strategy})
     spec, data, taken = setup.checked_spec(), {}, set()

@@ -111,7 +111,7 @@ def _share_base(loop: Loop, project: Project) -> None:
             "SELECT folder FROM checkpoints WHERE kind = 'base' AND source_lang = :lang", lang=project.source_lang
         )
         if shared := next((folder for folder in stored if loop.workspace.checkpoint_path(folder).is_dir()), None):
-            base.adopt(loop, project, shared)
+            base.start_from(loop, project, shared)
         base.ensure_champion(loop, project)
 
 

@@ -13,9 +13,9 @@ from ..store import checkpoints, events, segments, synthetic, translations
 from ..store.checkpoints import Checkpoint
 from ..store.projects import Project
 from ..text import normalize
-from . import base, learning, reverse
+from . import base, learning, lessons, reverse
 from .context import Loop
-from .picking import candidates, seed_for
+from .picking import free_segments
 
 FINAL_MODELS = 3
 """How many rounds' models of each direction `active++` uses, if `keep_checkpoints` has kept them."""
@@ -32,7 +32,7 @@ def after_round(loop: Loop, project: Project, round_id: int) -> None:
         events.record(db, project.id, "notice", NO_TEXT, once=NO_TEXT)
         return
     if not _is_done(loop, round_id, "reverse"):
-        from_pool = _drafted(loop, project, loop.champion(project), candidates(loop, project)[1], round_id)
+        from_pool = _drafted(loop, project, loop.champion(project), free_segments(loop, project)[1], round_id)
         reverse.learn(loop, project, round_id, _unseen(loop, project, from_pool))
     from_target = _drafted(loop, project, reverse.champion(loop, project), monolingual, round_id)
     _learn(loop, project, "synthetic", round_id, [(source, target) for target, source in from_target])
@@ -65,7 +65,7 @@ def _drafted(loop: Loop, project: Project, model: Checkpoint, texts: list[str], 
     settings = project.settings
     if settings.synthetic_limit and len(texts) > settings.synthetic_limit:
         number = loop.db.value("SELECT number FROM rounds WHERE id = :id", id=round_id)
-        texts = random.Random(seed_for(project, "synthetic", number)).sample(texts, settings.synthetic_limit)
+        texts = random.Random(project.seed_for("synthetic", number)).sample(texts, settings.synthetic_limit)
     decoding = settings.only(DecodeSettings)
     return loop.run(
         project,
@@ -92,11 +92,10 @@ def _unseen(loop: Loop, project: Project, pairs: Sequence[Pair]) -> list[Pair]:
 def _learn(loop: Loop, project: Project, kind: str, round_id: int, pairs: Sequence[Pair]) -> None:
     with loop.db.write():
         project, pairs = loop.fresh(project), _unseen(loop, project, pairs)
-        lesson = replace(
-            learning.lesson_for(loop.db, project, translations.trainable(loop.db, project), []), synthetic=pairs
-        )
+        lineage, labels = checkpoints.lineage(loop.db, project.champion_id), translations.trainable(loop.db, project)
+        lesson = replace(lessons.lesson_for(loop.db, project, lineage, labels, []), synthetic=pairs)
         if not pairs or not lesson.new:
             return
         synthetic.replace(loop.db, project.id, pairs)
-        learning.claim(loop.db, lesson)
+        lessons.claim(loop.db, lesson)
     learning.teach(loop, project, kind, round_id, lesson)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from ...training.models.spec import ModelSpec
 from ..errors import Conflict
-from ..jobs.records import Prepared
 from ..store import checkpoints, events, seals, segments
 from ..store.checkpoints import Checkpoint
 from ..store.projects import Project
+from ..text import with_new_characters
 from .context import Loop
 
 
@@ -16,7 +16,7 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
     if _needs_work(loop, project):
         with loop.workspace.lock(f"base-{project.id}"):
             if loop.fresh(project).champion_id is None:
-                adopt(loop, project, prepare(loop, project, _base_spec(project)))
+                start_from(loop, project, prepare(loop, project, project.base_spec))
             while damaged := _damaged(loop, project):
                 _replace(loop, project, damaged)
     return loop.champion(project)
@@ -25,7 +25,7 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
 def finished_champion(loop: Loop, project: Project) -> Checkpoint:
     """For what leaves Riffle, which must not come from a stand-in unnoticed."""
     champion = ensure_champion(loop, project)
-    if loop.fresh(project).rebuild_requested and segments.size(loop.db, project.id, "dev", "translated").segments:
+    if loop.fresh(project).rebuild_requested and segments.has_dev(loop.db, project.id):
         raise Conflict(
             f"The model of {project.name} has to be rebuilt first. Wait for the server to do it, "
             f"or run: riffle project train {project.name}"
@@ -33,7 +33,7 @@ def finished_champion(loop: Loop, project: Project) -> Checkpoint:
     return champion
 
 
-def adopt(loop: Loop, project: Project, folder: str) -> None:
+def start_from(loop: Loop, project: Project, folder: str) -> None:
     with loop.db.write():
         loop.db.change("projects", project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
 
@@ -48,9 +48,9 @@ def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
     )
     samples = with_new_characters(project.spelling.apply(text) for (text,) in texts)
     out = loop.new_checkpoint_path(project, "base")
-    prepared: Prepared = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
+    added = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
     seals.seal(out)
-    report_characters(loop, project, prepared.added_characters)
+    report_characters(loop, project, added)
     return out.name
 
 
@@ -68,21 +68,6 @@ def report_characters(loop: Loop, project: Project, added: list[str]) -> None:
         events.record(loop.db, project.id, "notice", f"Added characters that the tokenizer lacked: {' '.join(added)}")
 
 
-def with_new_characters(texts: Iterable[str]) -> list[str]:
-    """A few texts that between them hold every character."""
-    seen: set[str] = set()
-    samples = []
-    for text in texts:
-        if not seen.issuperset(text):
-            seen.update(text)
-            samples.append(text)
-    return samples
-
-
-def _base_spec(project: Project) -> ModelSpec:
-    return ModelSpec(project.model, project.source_lang, project.target_lang, project.settings.related_lang)
-
-
 def _needs_work(loop: Loop, project: Project) -> bool:
     return loop.fresh(project).champion_id is None or _damaged(loop, project) is not None
 
@@ -97,7 +82,7 @@ def _replace(loop: Loop, project: Project, damaged: Checkpoint) -> None:
     """No translation is lost with a model, so what it had learned is learned again."""
     db, lost = loop.db, f"Checkpoint {damaged.id} is damaged or missing"
     if damaged.parent_id is None:
-        folder = prepare(loop, project, _base_spec(project))
+        folder = prepare(loop, project, project.base_spec)
         with db.write():
             db.change("checkpoints", damaged.id, folder=folder, pruned=False, dev_score_id=None, test_score_id=None)
             events.record(db, project.id, "notice", f"{lost}, and was made again from the base model.")
@@ -107,6 +92,4 @@ def _replace(loop: Loop, project: Project, damaged: Checkpoint) -> None:
         if loop.fresh(project).champion_id == damaged.id:
             lineage = checkpoints.lineage(db, damaged.id)
             heir = next(iter(checkpoints.usable(db, lineage)), lineage[-1])
-            db.change("projects", project.id, champion_id=heir.id, rebuild_requested=True)
-            message = f"{lost}. Checkpoint {heir.id} is the champion until the model is rebuilt."
-            events.record(db, project.id, "new_champion", message)
+            checkpoints.stand_in(db, project.id, heir, f"{lost}. ")

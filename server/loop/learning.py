@@ -1,105 +1,34 @@
-"""One training: what the champion has yet to learn goes in, and a better model may come out."""
+"""One training: a lesson goes in, and a better model may come out."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from ...training.decoding.settings import DecodeSettings
-from ...training.results import Pair, Schedule, TrainRequest, TrainResult
+from ...training.results import Schedule, TrainRequest, TrainResult
 from ...training.settings import TrainSettings
 from .. import clock
 from ..quality.vocabulary import overused
-from ..store import checkpoints, events, scores, seals, segments, translations
+from ..store import checkpoints, events, scores, seals
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
-from ..store.translations import Label
-from ..text import counted, fingerprint
+from ..wording import counted
 from . import housekeeping
 from .base import report_characters
-from .context import Loop, Waiting
-from .picking import seed_for
+from .context import Loop
+from .lessons import Lesson, claim, plan
 from .scoring import score_on
-
-NO_DEV_SET = "Waiting for a dev set: answer its tasks, or add one with `riffle add --as dev`."
-
-
-@dataclass(frozen=True)
-class Lesson:
-    champion: Checkpoint
-    foundation: Checkpoint
-    """Where a restart begins: the base model, or what it became on background data."""
-    new: list[Label]
-    earlier: list[Label]
-    dev: list[tuple[str, str]]
-    test: list[tuple[str, str]]
-    inputs: str | None = None
-    synthetic: Sequence[Pair] = ()
-
-
-def lesson_for(db: Database, project: Project, new: list[Label], earlier: list[Label]) -> Lesson:
-    lineage = checkpoints.lineage(db, project.champion_id)
-    foundation = next(
-        checkpoint for checkpoint in lineage if checkpoint.kind in checkpoints.FOUNDATIONS and not checkpoint.pruned
-    )
-    dev, test = (translations.references(db, project, role) for role in ("dev", "test"))
-    return Lesson(lineage[0], foundation, new, earlier, dev, test)
-
-
-def plan(db: Database, project: Project, kind: str) -> Lesson | None:
-    """None if there is nothing to learn, or if just this was tried before."""
-    background = kind == "background"
-    lineage = checkpoints.lineage(db, project.champion_id)
-    champion = lineage[0]
-    labels = translations.background(db, project) if background else translations.trainable(db, project)
-    if kind == "imported":
-        labels = [label for label in labels if label.origin == "imported"]
-    learned = checkpoints.learned_texts(db, champion.id, "background" if background else "labeled")
-    if champion.spelling != project.settings.spelling and not background:
-        learned = {}
-    new = [label for label in labels if learned.get(label.segment_id) != label.target]
-    earlier = [label for label in labels if learned.get(label.segment_id) == label.target]
-    lesson = lesson_for(db, project, new, earlier)
-    versions = [label.translation_id for label in (labels if background else new)]
-    recipe = project.settings.only(TrainSettings).model_dump(), project.settings.signature(), project.settings.seed
-    # Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round.
-    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, lesson.dev, recipe)
-    tried = db.value(
-        """SELECT 1 FROM trainings WHERE project_id = :project AND inputs = :inputs
-        AND (checkpoint_id IS NULL OR checkpoint_id IN (SELECT value FROM json_each(:lineage)))""",
-        project=project.id,
-        inputs=inputs,
-        lineage=json.dumps([checkpoint.id for checkpoint in lineage]),
-    )
-    return replace(lesson, inputs=inputs) if new and not tried else None
 
 
 def learn(loop: Loop, project: Project, kind: str, round_id: int | None = None) -> None:
     """Train on any new background data, and then on the labels that the champion has not learned."""
     for run_kind in ("background", kind):
-        while not _train(loop, project, run_kind, round_id):
-            pass
-
-
-def _train(loop: Loop, project: Project, kind: str, round_id: int | None) -> bool:
-    with loop.db.write():
-        project = loop.fresh(project)
-        lesson = plan(loop.db, project, kind)
-        if lesson is None:
-            return True
-        claim(loop.db, lesson)
-    return teach(loop, project, kind, round_id, lesson)
-
-
-def claim(db: Database, lesson: Lesson) -> None:
-    """Call it in the transaction that read the lesson, so that none of its sources joins dev or test in between."""
-    if not lesson.dev:
-        raise Waiting(NO_DEV_SET)
-    segments.mark_trained(
-        db,
-        lesson.champion.project_id,
-        [*(label.source for label in lesson.new), *(pair[0] for pair in lesson.synthetic)],
-    )
+        while True:
+            with loop.db.write():
+                project = loop.fresh(project)
+                if lesson := plan(loop.db, project, run_kind):
+                    claim(loop.db, lesson)
+            if lesson is None or teach(loop, project, run_kind, round_id, lesson):
+                break
 
 
 def teach(loop: Loop, project: Project, kind: str, round_id: int | None, lesson: Lesson) -> bool:
@@ -136,7 +65,7 @@ def _request(loop: Loop, project: Project, lesson: Lesson, is_background: bool) 
         test=lesson.test,
         settings=training,
         decoding=settings.only(DecodeSettings),
-        seed=seed_for(project, "train", len(lesson.new), len(lesson.earlier)),
+        seed=project.seed_for("train", len(lesson.new), len(lesson.earlier)),
         out=loop.new_checkpoint_path(project, "tuned"),
         remembered=None if is_background else _last_schedule(loop.db, project),
         champion_dev=scores.evaluation(score_on(loop, project, lesson.champion, lesson.dev)),

@@ -21,9 +21,9 @@ def post_events(db: Database, project: Project, default_url: str | None) -> None
             body = {
                 "id": event["id"],
                 "project": project.name,
-                "event": event["kind"],
+                "kind": event["kind"],
                 "message": event["message"],
-                "time": event["created_at"],
+                "created_at": event["created_at"],
                 "text": f"{project.name}: {event['message']}",  # the field that chat services show
             }
             try:

@@ -1,4 +1,4 @@
-"""Makes tasks. Every task is made here, so this is where the budget is kept."""
+"""Makes tasks. Every new task is made here, so this is where the budget is kept."""
 
 import random
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from .. import clock
 from ..store import projects, segments
 from ..store.database import Database
 from ..store.projects import Project
-from . import budget, strays
+from . import budget, uids
 
 _KINDS = {"review": "review", "second": "second"}
 
@@ -46,7 +46,7 @@ def order(
             is_free = segment["state"] == "free" and segment["role"] == wanted.role.replace("labeled", "pool")
             if (is_free or kind != "translate") and ledger.covers(kind, segment["words"], cost):
                 ledger.promise(kind, segment["words"], cost)
-                uid = strays.new_uid(project, kind, wanted.role, segment["text"])
+                uid = uids.new_uid(project, kind, wanted.role, segment["text"])
                 covered.append({**asdict(wanted), "uid": uid, "words": segment["words"], "price": cost})
         if not covered:
             return []

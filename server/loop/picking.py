@@ -10,7 +10,7 @@ from ..loop_settings import DEFAULT_ROUND_SENTENCES
 from ..settings import ProjectSettings
 from ..store import events, segments
 from ..store.projects import Project
-from ..text import counted, fingerprint
+from ..wording import counted
 from . import budget
 from .context import Loop
 from .ordering import Order, order
@@ -24,13 +24,9 @@ def round_size(settings: ProjectSettings, share: float = 1.0) -> Budget:
     return Budget(*(limit and math.floor(limit * share) for limit in (sentences, settings.round_words)))
 
 
-def seed_for(project: Project, *purpose: object) -> int:
-    return int(fingerprint(project.settings.seed, *purpose)[:7], 16)
-
-
-def candidates(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
+def free_segments(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
     taken = segments.size(loop.db, project.id, "pool", "translated").segments
-    return segments.free_pool(loop.db, project.id, project.settings.pool_sample, seed_for(project, "sample", taken))
+    return segments.free_pool(loop.db, project.id, project.settings.pool_sample, project.seed_for("sample", taken))
 
 
 def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: int | None = None) -> list[int]:
@@ -38,7 +34,7 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
     db, settings = loop.db, project.settings
     left = budget.ledger(db, project).affordable()
     size = Budget(budget.smallest(wanted.sentences, left.sentences), budget.smallest(wanted.words, left.words))
-    ids, pool = candidates(loop, project)
+    ids, pool = free_segments(loop, project)
     if not pool or not size.allows(1, 1):
         return []
     champion, desk = loop.champion(project), loop.desk_for(project)
@@ -50,7 +46,7 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
         budget=size,
         settings=settings.only(SelectionSettings),
         decoding=settings.only(DecodeSettings),
-        seed=seed_for(project, "pick", len(covered)),
+        seed=project.seed_for("pick", len(covered)),
         labeled=covered,
         aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
@@ -109,13 +105,13 @@ def _draw(loop: Loop, project: Project) -> list[tuple[str, int]]:
             project=project.id,
         )
     )
-    rows = [row for row in zip(*candidates(loop, project), strict=True) if row[0] not in used]
+    rows = [row for row in zip(*free_segments(loop, project), strict=True) if row[0] not in used]
     if not settings.dev_sentences or not rows:
         return []
     left = budget.ledger(db, project).affordable()
     sentences, words = (limit and int(limit * BUDGET_SHARE) for limit in (left.sentences, left.words))
     size = Budget(budget.smallest(len(roles), math.ceil(len(rows) * POOL_SHARE), sentences), words)
-    seed = seed_for(project, "references", len(rows))
+    seed = project.seed_for("references", len(rows))
     rows = random.Random(seed).sample(rows, min(len(rows), 10 * len(roles)))
     at_random = SelectionSettings(strategy="random", max_segment_words=settings.max_segment_words)
     picks = select([text for _, text in rows], size, at_random, None, seed=seed).picks

@@ -12,7 +12,6 @@ from ..store.projects import Project
 from ..store.translations import Label
 from . import base, housekeeping, learning
 from .context import Loop
-from .picking import seed_for
 
 
 def champion(loop: Loop, project: Project) -> Checkpoint:
@@ -59,7 +58,7 @@ def _train(
         dev=[(target, source) for source, target in translations.references(db, project, "dev")],
         settings=settings,
         decoding=without_spelling(project.settings.only(DecodeSettings)),
-        seed=seed_for(project, kind, len(pairs)),
+        seed=project.seed_for(kind, len(pairs)),
         out=loop.new_checkpoint_path(project, "tuned"),
         always_promote=project.settings.always_promote,
     )

@@ -17,7 +17,7 @@ def follow_up(db: Database, project: Project, task: Row, version: Row) -> None:
         sampled = not version["is_second"] and in_share(project, "review", segment_id, share)
         if sampled or version["status"] == "suspect":
             request(db, project, version)
-    if task["kind"] == "translate" and in_share(project, "second", segment_id, settings.double_share):
+    if task["kind"] == "translate" and in_share(project, "second", segment_id, settings.second_share):
         _order_second(db, project, task, version)
 
 

@@ -12,7 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
-from ..errors import USER_ERRORS, storage_problem
+from ..errors import explain, storage_problem
 from ..store import events, projects
 from ..store.projects import Project
 from .advance import advance
@@ -85,7 +85,7 @@ class Scheduler:
     def _hold_off(self, error: Exception) -> None:
         problem = storage_problem(error)
         logger.error(problem or "A scheduled job failed", exc_info=None if problem else error)
-        self._loop.workspace.unwritable = problem or ""
+        self._loop.workspace.unwritable = problem or self._loop.workspace.unwritable
         self._stopped.wait(self._environment.riffle_retry_seconds)
 
     def _check_disk(self) -> None:
@@ -115,13 +115,15 @@ class Scheduler:
         if project.state == "failed" or (project.retry_at or "") > clock.now():
             return
         try:
-            while not self._stopped.is_set() and advance(self._loop, project):
-                self._loop.db.run("UPDATE projects SET failures = 0 WHERE id = :id AND failures", id=project.id)
+            moved = True
+            while moved and not self._stopped.is_set():
+                moved = advance(self._loop, project)
+                if project.failures:
+                    self._loop.db.run("UPDATE projects SET failures = 0 WHERE id = :id AND failures", id=project.id)
         except InterruptedError:
             return
         except Exception as error:
-            cause = str(error) if isinstance(error, USER_ERRORS) else storage_problem(error)
-            if cause is None:
+            if (cause := explain(error)) is None:
                 logger.exception("A step failed", extra={"project": project.name})
             self._note_failure(self._loop.fresh(project), cause or f"A step failed: {error!r:.300}.")
 
@@ -134,4 +136,4 @@ class Scheduler:
             db.change("projects", project.id, failures=failures, retry_at=retry_at, reason=reason)
             if gives_up:
                 db.change("projects", project.id, state="failed")
-            events.record(db, project.id, "job_failed", reason)
+            events.record(db, project.id, "step_failed", reason)

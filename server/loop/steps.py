@@ -10,8 +10,8 @@ from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
 from ..store.tasks import OUT
-from ..text import counted
-from . import back_translation, learning, picking, readiness, stopping
+from ..wording import counted
+from . import back_translation, learning, lessons, picking, readiness, stopping
 from .base import ensure_champion
 from .context import Loop, Waiting
 from .scoring import score, score_champion
@@ -63,7 +63,7 @@ def translating(loop: Loop, project: Project, round: Round) -> None:
     readiness.await_batch(db, project, round)
     _await_dev_set(loop, project, round)
     release_reserve(db, project)
-    if round.number > 0 or any(learning.plan(db, project, kind) for kind in ("background", "imported")):
+    if round.number > 0 or any(lessons.plan(db, project, kind) for kind in ("background", "imported")):
         readiness.await_window(project)
     db.change("rounds", round.id, step="training")
 
@@ -144,9 +144,9 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
 
 
 def _await_dev_set(loop: Loop, project: Project, round: Round) -> None:
-    if not segments.size(loop.db, project.id, "dev", "translated").segments:
+    if not segments.has_dev(loop.db, project.id):
         picking.buy_references(loop, project, round.id)
-        raise Waiting(learning.NO_DEV_SET)
+        raise Waiting(lessons.NO_DEV_SET)
 
 
 def _paid_from_pool(db: Database, project: Project) -> dict[str, int]:

@@ -4,7 +4,7 @@ from ..forecast import Point, has_plateaued
 from ..store import events, rounds, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
-from ..text import counted
+from ..wording import counted
 from . import budget
 
 # Scores on a dev set that has since grown or shrunk by more than this are not on the same curve.

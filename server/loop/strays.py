@@ -1,32 +1,23 @@
 """Tasks that this project sent out and has no record of, because its workspace was restored from an older backup.
 
-A uid ends in a signature over what the task is. So a stray can be taken back with its role, and no task that
+A uid is signed. So a stray can be taken back with its role, and no task that
 somebody else has put into Label Studio or into a sheet can pass for one.
 """
 
-import hashlib
-import hmac
-import secrets
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
 
 from ...integration.studio.records import OutgoingTask
 from .. import clock
 from ..store import events, segments, tasks
 from ..store.database import Database, Row
 from ..store.projects import Project
-from ..text import counted, digest, normalize
+from ..text import digest, normalize
+from ..wording import counted
 from . import budget
+from .uids import nature_of
 
 UNMATCHED_REVIEWS = "Label Studio has reviews of translations that are not here. Import the returned sheets again."
-
-_NAME_CHARACTERS, _SIGNATURE_CHARACTERS = 11, 8
-_NATURES = list(product(("translate", "second", "review"), ("labeled", "dev", "test")))
-
-
-def new_uid(project: Project, kind: str, role: str, source: str) -> str:
-    return _signed(project, f"t{secrets.token_hex(_NAME_CHARACTERS // 2)}", kind, role, source)
 
 
 def take_back(db: Database, project: Project, seen: Iterable[OutgoingTask], channel: str) -> None:
@@ -35,7 +26,8 @@ def take_back(db: Database, project: Project, seen: Iterable[OutgoingTask], chan
         strays = [
             (task, nature)
             for task in {task.uid: task for task in seen}.values()
-            if tasks.by_uid(db, project.id, task.uid) is None and (nature := _nature(project, task))
+            if tasks.by_uid(db, project.id, task.uid) is None
+            and (nature := nature_of(project, task.uid, normalize(task.source)))
         ]
         if not strays:
             return
@@ -66,16 +58,6 @@ def look_for_reviews_again(db: Database, project: Project) -> None:
         project=project.id,
         unmatched=UNMATCHED_REVIEWS,
     )
-
-
-def _signed(project: Project, name: str, *facts: str) -> str:
-    signature = hmac.new(project.signing_key.encode(), "\n".join([name, *facts]).encode(), hashlib.sha256)
-    return name + signature.hexdigest()[:_SIGNATURE_CHARACTERS]
-
-
-def _nature(project: Project, task: OutgoingTask) -> tuple[str, str] | None:
-    name, source = task.uid[:_NAME_CHARACTERS], normalize(task.source)
-    return next((nature for nature in _NATURES if _signed(project, name, *nature, source) == task.uid), None)
 
 
 def _add(db: Database, project: Project, task: OutgoingTask, kind: str, role: str, shared: Row) -> str | None:

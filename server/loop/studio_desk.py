@@ -12,7 +12,7 @@ from ..store import events, projects, segments, tasks, terms
 from ..store.database import Database, Row
 from ..store.projects import Project
 from ..store.tasks import OUT
-from ..text import counted
+from ..wording import counted
 from ..workspace import Workspace
 from . import answers, strays
 from .drafts import model_name

@@ -14,7 +14,6 @@ from ...integration.studio.client import Studio
 from ...integration.studio.local import LocalStudio, studio_installed
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
-from ...training.models.spec import ModelSpec
 from ..environment import Environment
 from ..errors import USER_ERRORS, NotFound
 from ..hooks import PROBE_PATH, probe_file
@@ -22,9 +21,9 @@ from ..jobs.runner import InlineRunner
 from ..loop.base import is_sound
 from ..loop.budget import ledger
 from ..loop.context import Loop
-from ..serving import NO_STUDIO, WEBHOOK_FILE, own_studio
 from ..store import invariants, projects
 from ..store.projects import Project
+from ..studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
 from ..workspace import Workspace
 
 COMFORTABLE_BYTES = 10**10
@@ -125,7 +124,7 @@ def _models(workspace: Workspace) -> Findings:
 def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
     if project.champion_id is None:
         check_reachable(project.model)
-        inspect_model(ModelSpec(project.model, project.source_lang, project.target_lang, project.settings.related_lang))
+        inspect_model(project.base_spec)
         return "ok", f"{project.name}: {project.model} is within reach."
     if not is_sound(loop, champion := loop.champion(project)):
         fix = f"It is rebuilt when the project runs, or now by: riffle project train {project.name}"

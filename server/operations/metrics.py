@@ -24,7 +24,7 @@ _GAUGES = {
     "failures": "Failed tries of the present step.",
     "studio_problem": "1 while Label Studio cannot be used.",
     "open_tasks": "Tasks that the round waits for.",
-    "translations": "Segments of the pool with a translation in use.",
+    "labeled_segments": "Segments of the pool with a translation in use.",
     "suspects": "Translations that wait for a verdict.",
     "paid_words": "Source words paid for.",
     "open_words": "Source words out with translators.",

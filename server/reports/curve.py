@@ -18,7 +18,7 @@ class CurvePoint(BaseModel):
     round: int
     sentences: int = Field(description="Cumulative, as is `words`: what was paid for from the pool, for training.")
     words: int
-    checkpoint: int
+    champion_id: int
     dev_chrf: float
     dev_low: float
     dev_high: float
@@ -32,7 +32,7 @@ class CurvePoint(BaseModel):
 class Curve(BaseModel):
     base: Score | None = Field(description="The untrained model on dev. Round 0 adds imported and background pairs.")
     points: list[CurvePoint]
-    reference_words: int = Field(description="Words paid for the dev and test sets, on top of the points' own.")
+    evaluation_words: int = Field(description="Words paid for the dev and test sets, on top of the points' own.")
     forecast: Forecast | None = Field(description="Dev chrF++ at `words` in all, with a 90% interval.")
     outlook: str = Field(description="The forecast as a sentence, or why there is none.")
 
@@ -58,7 +58,7 @@ def curve(db: Database, project: Project, more_words: int | None = None) -> Curv
     return Curve(
         base=score_of(db, lineage[-1].dev_score_id) if lineage else None,
         points=points,
-        reference_words=db.value(
+        evaluation_words=db.value(
             """SELECT coalesce(sum(words), 0) FROM tasks
             WHERE project_id = :project AND paid AND role != 'labeled' AND kind != 'review'""",
             project=project.id,

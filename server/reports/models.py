@@ -22,7 +22,7 @@ class CheckpointInfo(BaseModel):
     parent_id: int | None
     kind: str = Field(description="base, background, imported, round, rebuild, extra, synthetic or final.")
     champion: bool
-    kept: bool = Field(description="Whether it is still on disk.")
+    on_disk: bool
     learned_retracted: bool
     dev: Score | None = Field(description="On the set as it stood when this was last scored.")
     test: Score | None
@@ -48,7 +48,7 @@ def describe(db: Database, project: Project, checkpoint: Checkpoint) -> Checkpoi
         parent_id=checkpoint.parent_id,
         kind=checkpoint.kind,
         champion=is_champion,
-        kept=not checkpoint.pruned,
+        on_disk=not checkpoint.pruned,
         learned_retracted=not is_champion and checkpoints.is_tainted(db, checkpoint.id),
         dev=score_of(db, checkpoint.dev_score_id),
         test=score_of(db, checkpoint.test_score_id),

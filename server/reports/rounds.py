@@ -1,6 +1,7 @@
 """Rounds, their trainings with every candidate, and the batches that went out."""
 
 import json
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -14,12 +15,12 @@ from .paging import Page, Paging, page_of_rows
 
 _ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
 _TRAININGS = """SELECT *, (SELECT number FROM rounds WHERE id = round_id) AS round FROM trainings
-    WHERE project_id = :project"""
+    WHERE project_id = :project AND kind NOT LIKE 'reverse%'"""
 
 
 class Training(BaseModel):
     id: int
-    kind: str = Field(description="background, imported, round, rebuild or extra.")
+    kind: Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final"]
     round: int | None
     pairs: int
     seed: int
@@ -48,7 +49,7 @@ class RoundInfo(BaseModel):
 
 class BatchInfo(BaseModel):
     id: int
-    purpose: str = Field(description="train, dev, test, reserve, offline, review, redo or second.")
+    purpose: Literal["train", "dev", "test", "reserve", "offline", "review", "redo", "second", "recovered"]
     tasks: int
     answered: int
     open: int
@@ -63,10 +64,10 @@ class TaskInfo(BaseModel):
     uid: str
     batch_id: int
     round: int | None
-    kind: str
-    role: str
-    state: str
-    channel: str | None
+    kind: Literal["translate", "second", "review"]
+    role: Literal["labeled", "dev", "test"]
+    state: Literal["new", "open", "answered", "skipped", "bad_source", "empty", "withdrawn"]
+    channel: Literal["studio", "sheet", "oracle"] | None
     rank: int | None
     score: float | None = Field(description="The strategy's own measure at the moment of the pick.")
     source: str
@@ -87,7 +88,7 @@ def one_round(db: Database, project: Project, number: int) -> RoundInfo:
 
 
 def list_trainings(db: Database, project: Project, paging: Paging | None = None) -> Page[Training]:
-    """Rebuilds and other trainings between rounds too."""
+    """Those between rounds too, but not those of back-translation's reverse model."""
     return page_of_rows(db, paging, _training, f"{_TRAININGS} ORDER BY id DESC", project=project.id)
 
 
@@ -102,14 +103,19 @@ def list_batches(db: Database, project: Project, paging: Paging | None = None) -
 
 
 def list_tasks(
-    db: Database, project: Project, paging: Paging | None = None, *, batch: int | None = None, round: int | None = None
+    db: Database,
+    project: Project,
+    paging: Paging | None = None,
+    *,
+    batch_id: int | None = None,
+    round: int | None = None,
 ) -> Page[TaskInfo]:
     """The picks, each with its rank, score and draft."""
     sql = """SELECT k.*, s.text AS source, r.number AS round FROM tasks k JOIN segments s ON s.id = k.segment_id
         LEFT JOIN rounds r ON r.id = k.round_id WHERE k.project_id = :project
         AND (:batch IS NULL OR k.batch_id = :batch) AND (:round IS NULL OR r.number = :round)
         ORDER BY k.batch_id DESC, k.id"""
-    chosen = {name: None if number is None else str(number) for name, number in (("batch", batch), ("round", round))}
+    chosen = {name: None if number is None else str(number) for name, number in (("batch", batch_id), ("round", round))}
     return page_of_rows(db, paging, TaskInfo.model_validate, sql, project=project.id, **chosen)
 
 

@@ -31,7 +31,7 @@ class TranslatorInfo(BaseModel):
     reviewed_sentences: int
     words_per_hour: float | None = Field(description="By Label Studio's timer; sheets have none.")
     edit_share: float | None = Field(default=None, description="The mean change to a draft: 0 is none, 1 a rewrite.")
-    flagged: int = Field(default=0, description="Answers that failed a check.")
+    suspects: int = Field(default=0, description="Answers that failed a check, whatever the verdict.")
     retracted: int = 0
     agreement: float | None = Field(default=None, description="Mean chrF++ with others, on sentences done twice.")
     agreement_sentences: int = 0
@@ -71,7 +71,7 @@ def translators(db: Database, project: Project) -> list[TranslatorInfo]:
             SELECT max(t.id), t.* FROM tasks k CROSS JOIN translations t ON t.task_id = k.id
             WHERE k.project_id = :project AND k.kind != 'review' GROUP BY t.task_id, t.translator
         ), compared AS (SELECT segment_id, avg(agreement) AS shared FROM answers WHERE agreement IS NOT NULL GROUP BY 1)
-        SELECT lower(translator) AS person, avg(edit_share) AS edit_share, sum(findings != '[]') AS flagged,
+        SELECT lower(translator) AS person, avg(edit_share) AS edit_share, sum(findings != '[]') AS suspects,
             sum(id IN (SELECT translation_id FROM retracted)) AS retracted,
             avg(shared) AS agreement, count(shared) AS agreement_sentences
         FROM answers LEFT JOIN compared USING (segment_id) GROUP BY 1""",

@@ -19,9 +19,9 @@ class TranslationInfo(BaseModel):
     id: int
     segment_id: int
     source: str
-    text: str = Field(description="As typed.")
-    role: str
-    origin: str
+    target: str = Field(description="As typed.")
+    role: Literal["labeled", "dev", "test", "background"]
+    origin: Literal["human", "imported", "oracle"]
     status: TranslationStatus
     in_use: bool = Field(description="Whether this is the version that is trained on, scored against and exported.")
     reviewed: bool
@@ -57,8 +57,8 @@ def list_translations(
 
 def _info(db: Database, listed: Row) -> TranslationInfo:
     row = db.rows(
-        f"""SELECT t.*, s.text AS source, s.translation_id IS t.id AS in_use, {_IS_RETRACTED} AS retracted
-        FROM translations t JOIN segments s ON s.id = t.segment_id WHERE t.id = :id""",
+        f"""SELECT t.*, s.text AS source, t.text AS target, s.translation_id IS t.id AS in_use,
+        {_IS_RETRACTED} AS retracted FROM translations t JOIN segments s ON s.id = t.segment_id WHERE t.id = :id""",
         id=listed["id"],
     )[0]
     status = "retracted" if row["retracted"] else row["status"]

@@ -10,7 +10,7 @@ from ...training.progress import Progress, silent
 from ..environment import read_environment
 from ..jobs.records import SelectRequest, SelectResult
 from ..jobs.runner import InlineRunner
-from ..text import counted
+from ..wording import counted
 from .setup import Corpus, Setup
 
 

@@ -11,7 +11,8 @@ from ...training.models.spec import ModelSpec, saved_spec
 from ..errors import RiffleError
 from ..languages import checked_direction, checked_tag
 from ..settings import ProjectSettings, merge, resolve
-from ..text import counted, normalize
+from ..text import normalize
+from ..wording import counted
 
 Tell = Callable[[str], None]
 
@@ -36,7 +37,7 @@ class Setup:
     overrides: dict[str, Any]
     tell: Tell
     """Given each notice."""
-    encoding: str | None = None
+    reading: ReadOptions
 
     @property
     def settings(self) -> ProjectSettings:
@@ -61,7 +62,7 @@ class Setup:
     def read_pairs(self, corpus: Corpus) -> list[tuple[str, str]]:
         """Every translated row, repeats included."""
         units, name = list(self._units(corpus, need_targets=True)), name_of(corpus)
-        pairs = [(normalize(unit.source), unit.target) for unit in units if unit.target]
+        pairs = [(normalize(unit.source), normalize(unit.target)) for unit in units if unit.target]
         if not pairs:
             raise RiffleError(f"{name} has no translations. Give a file with a source and a target in each row.")
         if len(pairs) < len(units):
@@ -72,12 +73,8 @@ class Setup:
         if isinstance(corpus, list):
             units = (Unit(row) if isinstance(row, str) else Unit(row[0], row[1].strip() or None) for row in corpus)
             return (unit for unit in units if unit.source.strip())
-        options = ReadOptions(
-            source_lang=self.source_lang,
-            target_lang=self.target_lang,
-            encoding=self.encoding,
-            need_targets=need_targets,
-        )
+        known = {"source_lang": self.source_lang, "target_lang": self.target_lang, "need_targets": need_targets}
+        options = self.reading.model_copy(update=known)
         if isinstance(corpus, AlignedFiles):
             return read_units(corpus.source, options, corpus.target)
         return read_units(Path(corpus), options)
@@ -95,7 +92,7 @@ def set_up(
     target_lang: str | None,
     settings: Mapping[str, Any],
     tell: Tell,
-    encoding: str | None = None,
+    reading: ReadOptions | None = None,
 ) -> Setup:
     """A folder that Riffle saved knows its own languages."""
     overrides = merge({}, settings)
@@ -104,4 +101,5 @@ def set_up(
     source_lang, target_lang = (None if tag is None else checked_tag(tag) for tag in (source_lang, target_lang))
     if source_lang and target_lang:
         checked_direction(source_lang, target_lang)
-    return Setup(model or resolve(overrides).default_model, source_lang, target_lang, overrides, tell, encoding)
+    model = model or resolve(overrides).default_model
+    return Setup(model, source_lang, target_lang, overrides, tell, reading or ReadOptions())

@@ -14,8 +14,8 @@ from ...training.settings import TrainSettings
 from ..environment import read_environment
 from ..errors import RiffleError
 from ..jobs.runner import InlineRunner
-from ..loop.base import with_new_characters
-from ..text import counted
+from ..text import with_new_characters
+from ..wording import counted
 from .setup import Corpus, Setup, name_of
 
 RESULT_FILE = "result.json"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .. import clock
 from ..errors import NotFound
 from ..text import normalize
+from . import events
 from .database import Database, Row
 from .projects import Project
 
@@ -78,6 +79,12 @@ def every(db: Database, project_id: int, *, reverse: bool = False) -> list[Check
 def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
     """Those that are on disk, and have learned no retracted work."""
     return [checkpoint for checkpoint in listed if not checkpoint.pruned and not is_tainted(db, checkpoint.id)]
+
+
+def stand_in(db: Database, project_id: int, ancestor: Checkpoint, cause: str = "") -> None:
+    db.change("projects", project_id, champion_id=ancestor.id, rebuild_requested=True)
+    message = f"{cause}Checkpoint {ancestor.id} is the champion until the model is rebuilt."
+    events.record(db, project_id, "new_champion", message)
 
 
 def by_id(db: Database, project_id: int, checkpoint_id: int | None) -> Checkpoint:

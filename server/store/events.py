@@ -7,7 +7,7 @@ from .. import clock
 from .database import Database
 
 Kind = Literal[
-    "batch_ready", "round_stalled", "new_champion", "budget_low", "job_failed", "overused_word", "finished", "notice"
+    "batch_ready", "round_stalled", "new_champion", "budget_low", "step_failed", "overused_word", "finished", "notice"
 ]
 
 logger = logging.getLogger(__name__)
@@ -25,4 +25,4 @@ def record(db: Database, project_id: int, kind: Kind, message: str, once: str | 
     )
     if is_new:
         facts = {"project": db.value("SELECT name FROM projects WHERE id = :id", id=project_id), "kind": kind}
-        logger.log(logging.ERROR if kind == "job_failed" else logging.INFO, "%s", message, extra=facts)
+        logger.log(logging.ERROR if kind == "step_failed" else logging.INFO, "%s", message, extra=facts)

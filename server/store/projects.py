@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ...training.decoding.spelling import Spelling
+from ...training.models.spec import ModelSpec
 from ..errors import NotFound
 from ..settings import ProjectSettings, resolve
+from ..text import fingerprint
 from .database import Database, Row
 
 State = Literal["new", "running", "paused", "finished", "failed"]
@@ -37,6 +39,13 @@ class Project:
     retry_at: str | None
     job_seconds: float
     created_at: str
+
+    @property
+    def base_spec(self) -> ModelSpec:
+        return ModelSpec(self.model, self.source_lang, self.target_lang, self.settings.related_lang)
+
+    def seed_for(self, *purpose: object) -> int:
+        return int(fingerprint(self.settings.seed, *purpose)[:7], 16)
 
     @property
     def spelling(self) -> Spelling:

@@ -32,7 +32,7 @@ def open_next(db: Database, project_id: int, last: Round | None) -> int:
 def points(db: Database, project_id: int) -> list[Row]:
     """The learning curve: a row for each finished round."""
     return db.rows(
-        """SELECT r.number AS round, r.sentences, r.words, r.champion_id AS checkpoint,
+        """SELECT r.number AS round, r.sentences, r.words, r.champion_id,
             d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
             t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,
             d.metric, d.score AS dev_score, t.score AS test_score

@@ -312,7 +312,7 @@ CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     project_id INTEGER NOT NULL REFERENCES projects,
     kind TEXT NOT NULL,
-    state TEXT NOT NULL DEFAULT 'queued',  -- queued, running, done, failed
+    state TEXT NOT NULL,  -- running, done, failed
     result TEXT,  -- JSON
     error TEXT,
     file TEXT,  -- the name of what it wrote, in its own folder

@@ -74,6 +74,10 @@ def size(db: Database, project_id: int, role: str, state: str | None = None) -> 
     return Size(**totals[0])
 
 
+def has_dev(db: Database, project_id: int) -> bool:
+    return size(db, project_id, "dev", "translated").segments > 0
+
+
 def sizes(db: Database, project_id: int) -> dict[tuple[str, str], Size]:
     """By role and state."""
     # As one row: with each row that SQLite returns, a busy server's thread queues for the interpreter again.

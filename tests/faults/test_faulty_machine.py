@@ -40,7 +40,7 @@ def test_a_full_disk_is_named_and_loses_nothing(office, serve_riffle, studio, ap
     assert server.http.post(f"{server.url}/api/v1/projects/shop/pause").status_code == 507
     limit([web], resource.RLIM_INFINITY)
     failed = eventually(lambda: (now := server.get())["state"] == "failed" and "free space" in now["activity"] and now)
-    assert failed["labeled"]["segments"] == 4 and len(shop.events("job_failed")) >= 3
+    assert failed["labeled"]["segments"] == 4 and len(shop.events("step_failed")) >= 3
     witness.check()
 
     limit(server.children(), resource.RLIM_INFINITY)
@@ -126,7 +126,7 @@ def test_an_unreachable_hub_backs_off_and_fails_until_it_is_put_right(riffle, se
     server = serve_riffle("--no-studio", RIFFLE_RETRY_SECONDS="0.2", **cut_off)
     failed = eventually(lambda: (now := server.get())["state"] == "failed" and now)
     assert "hub" in failed["activity"] and "resume" in failed["activity"]
-    assert [event["kind"] for event in server.get("/events")["items"]].count("job_failed") == 3
+    assert [event["kind"] for event in server.get("/events")["items"]].count("step_failed") == 3
 
     shutil.copytree(tiny_t5, tmp_path / "google-t5" / "t5-base")  # in the server's folder, this name is now a path
     server.http.post(f"{server.url}/api/v1/projects/shop/resume").raise_for_status()

@@ -43,7 +43,7 @@ def test_a_translator_edits_skips_and_flags_in_two_rounds_that_nobody_drives(sta
     status = server.await_round(3)
     assert all(task["draft"] for task in server.get("/tasks?round=2")["items"])
     stored = server.get("/translations?translator=ana@example.org")["items"]
-    assert {one["source"]: one["text"] for one in stored} == typed
+    assert {one["source"]: one["target"] for one in stored} == typed
     assert [training["pairs"] for training in server.get("/trainings")["items"]] == [2, 2]
     assert (status["champion"]["id"], status["spending"]["paid_words"]) == (3, 12)
 

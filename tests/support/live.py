@@ -9,9 +9,8 @@ from riffle.integration.studio.client import Studio
 from riffle.integration.studio.errors import StudioError
 from riffle.server.actions import projects
 from riffle.server.loop import studio_desk
-from riffle.server.loop.advance import advance_until_waiting
 from riffle.server.loop.studio_desk import StudioDesk
-from tests.support.projects import POOL
+from tests.support.projects import POOL, advance_until_waiting
 from tests.support.witness import Witness
 
 

@@ -10,7 +10,7 @@ from riffle.integration.studio.records import Answer
 from riffle.server.actions import imports, projects
 from riffle.server.jobs.runner import InlineRunner
 from riffle.server.loop import answers
-from riffle.server.loop.advance import advance_until_waiting
+from riffle.server.loop.advance import advance
 from riffle.server.loop.context import Loop
 from riffle.server.reports.status import status
 from riffle.server.store import tasks, translations
@@ -42,6 +42,11 @@ def write_corpus(path, sources, translated=True):
     rows = ({"source": source} | ({"target": german(source)} if translated else {}) for source in sources)
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     return path
+
+
+def advance_until_waiting(loop, project):
+    while advance(loop, project):
+        pass
 
 
 def as_flags(settings):

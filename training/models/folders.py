@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from safetensors import SafetensorError
 
@@ -14,11 +15,10 @@ from ..errors import ModelError
 def writing(folder: Path) -> Iterator[Path]:
     """Yields a temporary folder, and renames it to `folder`, which must be absent or empty."""
     folder = Path(folder).resolve()
-    partial = folder.with_name(folder.name + ".partial")
+    partial = folder.with_name(f"{folder.name[:50]}.{uuid4().hex[:8]}.partial")
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise ModelError(f"{folder} already exists and is not an empty folder. Remove it, or name another.")
-        shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir(parents=True)
         yield partial
         partial.replace(folder)

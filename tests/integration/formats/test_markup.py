@@ -120,7 +120,7 @@ def test_xliff_1_is_delivered_with_its_codes_and_states(save, delivered, read):
     assert '<target state="needs-review-translation" state-qualifier="mt-suggestion">STOP</target><note>A' in text
     assert 'Hallo</target><note from="Riffle">Check: the inline codes' in text
     assert 'target-language="de"' in text and "<!-- keep me -->" in text
-    assert (report.human, report.machine, len(report.flagged)) == (2, 1, 1)
+    assert (report.human, report.machine, len(report.problems)) == (2, 1, 1)
     assert [(unit.source, unit.note) for unit in read(out)] == [(unit.source, unit.note) for unit in read(path)]
     assert [unit.target for unit in read(out)] == ["<x2/><g1>Los</g1> & <b>", None, None]
 
@@ -134,6 +134,6 @@ def test_xliff_2_codes_are_rebuilt_or_flagged(save, delivered, translation, flag
     path = save("a.xlf", xliff2(f'<file id="f"><unit id="u">{segment}</unit></file>'))
     out, report = delivered(path, {"<pc1>A</pc1><ph2/>": translation})
     root = etree.parse(out).getroot()
-    assert (root.get("trgLang"), len(report.flagged), len(root.findall(".//{*}note"))) == ("de", flagged, flagged)
+    assert (root.get("trgLang"), len(report.problems), len(root.findall(".//{*}note"))) == ("de", flagged, flagged)
     assert root.find(".//{*}segment").get("state") == ("initial" if flagged else "translated")
     assert sorted(code.get("id") for code in root.find(".//{*}target").iterdescendants()) == ["p", "q"]

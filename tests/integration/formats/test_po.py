@@ -103,7 +103,7 @@ def test_a_delivered_template_marks_the_models_work_and_imports_again(save, deli
 @pytest.mark.parametrize(("language", "forms", "flagged"), [("ja", 1, 0), ("ru", 3, 1), ("ar", 6, 1), ("ilo", 2, 0)])
 def test_each_language_gets_its_own_plural_forms(save, delivered, language, forms, flagged):
     out, report = delivered(save("a.po", TEMPLATE), FILES, target_lang=language)
-    assert (len(polib.pofile(str(out))[2].msgstr_plural), len(report.flagged)) == (forms, flagged)
+    assert (len(polib.pofile(str(out))[2].msgstr_plural), len(report.problems)) == (forms, flagged)
     assert_msgfmt_accepts(out)
 
 
@@ -124,7 +124,7 @@ def test_each_language_gets_its_own_plural_forms(save, delivered, language, form
 def test_a_translation_that_would_break_its_format_is_flagged(save, delivered, kind, source, translation, flagged):
     path = save("a.po", catalogue(f'#, {kind}-format\nmsgid "{source}"\nmsgstr ""\n'))
     out, report = delivered(path, {source: translation})
-    assert polib.pofile(str(out))[0].fuzzy == bool(report.flagged) == flagged
+    assert polib.pofile(str(out))[0].fuzzy == bool(report.problems) == flagged
     assert_msgfmt_accepts(out)
 
 

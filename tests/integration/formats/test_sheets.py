@@ -193,7 +193,7 @@ def test_a_delivered_csv_file_keeps_its_rows_and_marks_each_translation(save, de
         ["Two", "final", "TWO", "machine"],
         ["3 cats", "", "4 Katzen", "human; check: a number changed"],
     ]
-    assert (report.human, report.machine, report.flagged) == (2, 1, [(6, "a number changed")])
+    assert (report.human, report.machine, report.problems) == (2, 1, [(6, "a number changed")])
     assert pairs(out) == [("One", "=Eins"), ("Two", None), ("3 cats", None)]
 
 

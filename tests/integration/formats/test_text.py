@@ -53,7 +53,7 @@ def test_sentences_written_without_spaces_get_them_in_translation(save, delivere
 def test_an_empty_translation_is_flagged_and_loses_no_line(save, delivered):
     out, report = delivered(save("a.txt", "One\n"), {"One": " "})
     assert out.read_text() == "One\n"
-    assert [row for row, _ in report.flagged] == [1]
+    assert [row for row, _ in report.problems] == [1]
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(save, tmp_path):

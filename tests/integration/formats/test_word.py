@@ -83,13 +83,13 @@ def test_emphasis_follows_words_that_are_unchanged(paragraph, delivered):
     path = paragraph(run("Take ") + run("Aspi", "<w:b/>") + run("rin", '<w:b/><w:lang w:val="en"/>') + run(" daily."))
     out, report = delivered(path, {"Take Aspirin daily.": "Täglich Aspirin nehmen."})
     assert runs_of(out) == [("Täglich ", False), ("Aspirin", True), (" nehmen.", False)]
-    assert not report.flagged
+    assert not report.problems
 
 
 def test_emphasis_that_cannot_be_placed_is_flagged(paragraph, delivered):
     out, report = delivered(paragraph(run("Never", "<w:b/>") + run(" drink it.")), {"Never drink it.": "Trink es nie."})
     assert runs_of(out) == [("Trink es nie.", False)]
-    assert len(report.flagged) == 1
+    assert len(report.problems) == 1
 
 
 def test_links_fields_and_note_marks_are_never_lost(paragraph, delivered):

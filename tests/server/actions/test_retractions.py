@@ -45,7 +45,7 @@ def test_a_batch_and_an_import_can_be_retracted(office):
     shop = office().stock()
     shop.add("labeled", SPARE[:4])
     shop.start().finish_round()
-    assert retractions.retract(shop.db, shop.project, batch=1).segments == 6
+    assert retractions.retract(shop.db, shop.project, batch_id=1).segments == 6
     assert retractions.retract(shop.db, shop.project, import_id="labeled.jsonl").segments == 4
     assert (shop.labeled(), shop.status.champion.kind) == ({}, "base")
 

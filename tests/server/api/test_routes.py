@@ -54,7 +54,7 @@ def test_a_sheet_goes_out_comes_back_is_judged_paid_and_retracted(client, shop):
     assert client.job("/glossary", "PUT", file=("terms.csv", b"source,target\nvalve,Ventil\n"))["result"] == {
         "terms": 1
     }
-    sheet = client.download("/batches/export", json={"sentences": 3, "format": "csv"}).decode("utf-8-sig")
+    sheet = client.download("/batches/export", json={"count": 3, "format": "csv"}).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
     back = "\n".join(["id,source,translation", *(f"{row['id']},{row['source']},{row['source']}" for row in rows)])
     result = client.job("/batches/import", file=("back.csv", back.encode()), data={"translator": "ben"})["result"]
@@ -63,7 +63,7 @@ def test_a_sheet_goes_out_comes_back_is_judged_paid_and_retracted(client, shop):
     first, second, _ = client("GET", "/translations?status=suspect")["items"]
     client("POST", f"/translations/{first['id']}/accept", 204)
     assert client("POST", f"/translations/{second['id']}/send-back", json={"comment": "Copied."})["new_task"]
-    assert client("GET", "/translators")["items"][0]["flagged"] == 3
+    assert client("GET", "/translators")["items"][0]["suspects"] == 3
     assert client("GET", "/statement")["items"][0]["amount"] == 9
     assert b"ben,3,9,9" in client("GET", "/statement/file?format=csv")
 

@@ -10,7 +10,7 @@ from riffle.server.reports.team import statement
         ({"budget_words": 26}, 8),
         ({"budget_money": 2.5, "rate_per_word": 0.1}, 8),
         ({"budget_money": 3.5, "rate_per_sentence": 0.5}, 7),
-        ({"budget_words": 26, "reserve_share": 1, "double_share": 0.5}, 8),
+        ({"budget_words": 26, "reserve_share": 1, "second_share": 0.5}, 8),
     ],
 )
 def test_paid_and_open_work_never_pass_the_budget(office, settings, sentences):

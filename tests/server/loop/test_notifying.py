@@ -18,7 +18,7 @@ def test_events_are_posted_once_in_order_and_again_after_a_refusal(office, serve
     for _ in range(3):
         post_events(shop.db, shop.project, None)
     expected = ["budget_low", "batch_ready", "round_stalled", "new_champion", "finished"]
-    assert [event["event"] for event in posted if event["project"] == "shop"] == expected
+    assert [event["kind"] for event in posted if event["project"] == "shop"] == expected
 
 
 def test_a_job_that_keeps_failing_is_reported_and_a_resume_tries_again(office):
@@ -33,7 +33,7 @@ def test_a_job_that_keeps_failing_is_reported_and_a_resume_tries_again(office):
     for _ in range(MOST_FAILURES):
         shop.db.change("projects", shop.project.id, retry_at=None)
         scheduler._step(shop.project)
-    assert (shop.status.state, len(shop.events("job_failed"))) == ("failed", MOST_FAILURES)
+    assert (shop.status.state, len(shop.events("step_failed"))) == ("failed", MOST_FAILURES)
     assert shop.status.activity.startswith("The job crashed.")
     shop.runner.during_training = lambda: None
     assert shop.start().status.round == 2

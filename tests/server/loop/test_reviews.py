@@ -75,7 +75,7 @@ def test_with_no_share_only_suspects_go_to_review(office):
 
 
 def test_a_second_translation_shows_agreement_and_does_not_displace_the_first(office):
-    shop = office(double_share=1, round_sentences=2).stock().start().finish_round()
+    shop = office(second_share=1, round_sentences=2).stock().start().finish_round()
     same, other = shop.open("second")
     assert same["draft"] is None
     shop.answer(same, who="ben")

@@ -117,7 +117,7 @@ def test_without_a_dev_set_one_is_bought_first_with_no_drafts(office):
     assert [(task["role"], task["draft"]) for task in bought] == [("dev", None)] * 4 + [("test", None)] * 3
     shop.finish_round().finish_round()
     assert not sources(shop.runner.trainings[0].new) & {task["source"] for task in bought}
-    assert (curve(shop.db, shop.project).reference_words, shop.status.spending.paid_words) == (21, 39)
+    assert (curve(shop.db, shop.project).evaluation_words, shop.status.spending.paid_words) == (21, 39)
 
 
 def test_the_champion_is_scored_again_when_dev_changes(office):
@@ -141,7 +141,7 @@ def test_a_step_that_is_cut_short_before_it_is_stored_can_be_repeated(office, st
 
 def test_old_checkpoints_leave_the_disk_and_a_kept_one_can_be_made_champion(office):
     shop = office(keep_checkpoints=1).stock().start().finish_round().finish_round().finish_round()
-    assert [one.kept for one in list_checkpoints(shop.db, shop.project).items] == [True, True, False, True]
+    assert [one.on_disk for one in list_checkpoints(shop.db, shop.project).items] == [True, True, False, True]
     assert len(list(shop.workspace.folder("checkpoints").iterdir())) == 3
     with pytest.raises(Conflict, match="no longer on disk"):
         projects.roll_back(shop.db, shop.project, 2)
