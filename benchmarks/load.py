@@ -22,9 +22,9 @@ from riffle.selection import Budget
 from riffle.server.access import tokens
 from riffle.server.actions import imports, projects
 from riffle.server.jobs.runner import InlineRunner
-from riffle.server.loop import picking
-from riffle.server.loop.base import ensure_champion
 from riffle.server.loop.context import Loop
+from riffle.server.loop.models.champions import ensure_champion
+from riffle.server.loop.work import picking
 from riffle.server.workspace import Workspace
 from tests.support.commands import Served, eventually
 

@@ -20,7 +20,7 @@ class SelectionSettings(BaseModel):
         description="Never pick segments with no words, bare URLs or numbers, over-long ones or near-duplicates.",
     )
     max_segment_words: int = Field(
-        default=200, ge=1, le=100_000, description="A segment with more words than this is held back as too long."
+        default=200, ge=1, le=100_000, description="With `hold_back_junk`, a segment with more words is held back."
     )
     shortlist_size: int | None = Field(
         default=None,

@@ -19,7 +19,7 @@ from .environment import Environment
 from .errors import Conflict, JobFailed, RiffleError
 from .reports.curve import CurvePoint, curve
 from .reports.status import Status, status
-from .serving import Server, serving
+from .serving.server import Server, serving
 from .store.imports import Role
 from .store.projects import Project
 from .text import normalize

@@ -22,6 +22,11 @@ class Workspace:
         self._serves = False
         self.unwritable = ""
         """Why the server's last write failed. It is kept here because the database cannot hold it."""
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise RiffleError(
+                f"Riffle needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+                "Use a Python that brings its own, such as conda-forge's or uv's."
+            )
         if not create and not (self.home / DATABASE_FILE).exists():
             raise NotFound(
                 f"There is no workspace in {self.home}. Create a project there, or set RIFFLE_HOME to your workspace."

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import typer
 
-from riffle.server.app import create_app
 from riffle.server.cli import app
-from riffle.server.services import Services
+from riffle.server.serving.app import create_app
+from riffle.server.serving.services import Services
 from riffle.server.settings import GROUPS
 
 ROOT = Path(__file__).parents[1]

@@ -37,7 +37,9 @@ def test_the_server_joins_the_others_and_never_imports_label_studios_server():
     assert imports_of("server") & (FOLDERS | {"riffle", "label_studio"}) == FOLDERS - {"server"}
 
 
-@pytest.mark.parametrize(("module", "banned"), [("cli", "torch pydantic numpy flask"), ("serving", "torch django")])
+@pytest.mark.parametrize(
+    ("module", "banned"), [("cli", "torch pydantic numpy flask"), ("serving.server", "torch django")]
+)
 def test_the_command_and_the_web_process_stay_light(module, banned):
     code = f"import sys, riffle.server.{module}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

@@ -6,7 +6,7 @@ import sqlite3
 
 from flask import Flask, Response, g, request
 
-from ..web import services
+from ..serving.web import services
 from . import audit
 
 READING = ("GET", "HEAD", "OPTIONS")

@@ -8,11 +8,11 @@ from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Ren
 from ..errors import RiffleError
 from ..loop.context import Loop
 from ..quality import placeholder_problem, repair_placeholders
+from ..serving.uploads import file_name
 from ..store import imports
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import digest, normalize
-from ..uploads import file_name
 from .translating import translate
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 from ...integration.formats import Unit, write_units
 from ...training.model_card import DataLine, ModelCard, ScoreLine
 from ..errors import Conflict
-from ..loop.base import finished_champion
 from ..loop.context import Loop
-from ..loop.scoring import score
+from ..loop.models.champions import finished_champion
+from ..loop.models.scoring import score
 from ..store import checkpoints, synthetic, translations
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database

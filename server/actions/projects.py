@@ -13,7 +13,7 @@ from ...training.models.spec import ModelSpec
 from .. import clock
 from ..errors import Conflict, RiffleError
 from ..languages import checked_direction
-from ..loop import budget, reviews
+from ..loop.work import budget, reviews
 from ..settings import merge, resolve
 from ..store import checkpoints, events, projects, segments, tasks
 from ..store.database import Database

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from .. import clock
 from ..errors import Conflict, NotFound, RiffleError
-from ..loop import reviews
+from ..loop.work import reviews
 from ..store import checkpoints, events, imports, projects, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project

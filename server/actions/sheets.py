@@ -11,9 +11,11 @@ from ...integration.studio.records import Answer, OutgoingTask
 from ...selection import Budget
 from .. import clock
 from ..errors import Conflict, RiffleError
-from ..loop import answers, picking, stopping, strays
-from ..loop.base import ensure_champion
+from ..loop import stopping
 from ..loop.context import Loop
+from ..loop.desks import strays
+from ..loop.models.champions import ensure_champion
+from ..loop.work import answers, picking
 from ..store import segments, tasks, terms
 from ..store.database import Database, Row
 from ..store.projects import Project

@@ -1,7 +1,7 @@
 """The lead's verdict on a translation."""
 
 from ..errors import Conflict
-from ..loop import reviews, versions
+from ..loop.work import reviews, versions
 from ..store import tasks
 from ..store.database import Database, Row
 from ..store.projects import Project

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ...training.decoding.settings import DecodeSettings
 from ..errors import RiffleError
 from ..jobs.runner import Runner
-from ..loop.base import ensure_champion, finished_champion
 from ..loop.context import Loop
+from ..loop.models.champions import ensure_champion, finished_champion
 from ..store.projects import Project
 from ..text import normalize
 

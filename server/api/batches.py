@@ -7,12 +7,12 @@ from pydantic import Field
 
 from ...selection import Budget
 from ..actions import sheets
-from ..loop_settings import MOST_SENTENCES, MOST_WORDS
 from ..reports import rounds
 from ..reports.paging import Page
+from ..serving.uploads import file_name
+from ..serving.web import services
+from ..settings.loop import MOST_SENTENCES, MOST_WORDS
 from ..store.projects import Project
-from ..uploads import file_name
-from ..web import services
 from .inputs import Id, Input, PageQuery, Upload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 

@@ -12,7 +12,7 @@ from ..access import tokens
 from ..access.requests import READING
 from ..errors import RiffleError
 from ..operations import metrics
-from ..web import services
+from ..serving.web import services
 
 MOST_JSON_BYTES = 2**20
 

@@ -11,8 +11,8 @@ from ..errors import NotFound
 from ..reports import records
 from ..reports.paging import Page, page_of
 from ..reports.status import Status, status
+from ..serving.web import services
 from ..store.projects import Project
-from ..web import services
 from .inputs import Input, PageQuery
 from .routing import for_project, for_workspace, page_schema
 

@@ -9,8 +9,8 @@ from ..reports import records
 from ..reports import translations as reports
 from ..reports.paging import Page
 from ..reports.translations import TranslationInfo, TranslationStatus
+from ..serving.web import services
 from ..store.projects import Project
-from ..web import services
 from .inputs import Id, Input, PageQuery
 from .routing import for_project, page_schema
 

@@ -12,7 +12,7 @@ from typer import Option, Typer
 from .output import progress_bar, say, show_table, tell
 
 if TYPE_CHECKING:
-    from ..serving import Server
+    from ..serving.server import Server
 
 commands = Typer()
 
@@ -54,7 +54,7 @@ def serve(
 
     from ..environment import read_environment
     from ..operations import logs
-    from ..serving import serving
+    from ..serving.server import serving
     from ..store import projects
 
     logs.configure()

@@ -121,7 +121,7 @@ def _translation_job(
 ) -> dict[str, Any]:
     from ...training.decoding.settings import DecodeSettings
     from ..errors import RiffleError
-    from ..loop.base import finished_champion
+    from ..loop.models.champions import finished_champion
     from ..settings import merge, resolve
     from ..standalone.setup import set_up
     from ..standalone.training import saved_decoding
@@ -132,9 +132,7 @@ def _translation_job(
         return {"spec": setup.checked_spec(), "decoding": setup.settings.only(DecodeSettings)}
     workspace, project = open_project(model)
     if source_lang not in (None, project.source_lang) or target_lang not in (None, project.target_lang):
-        raise RiffleError(
-            f"{model} translates {project.source_lang} to {project.target_lang}. Leave the languages out."
-        )
+        raise RiffleError(f"{model} translates {project.source_lang} to {project.target_lang}. Name no languages.")
     decoding = resolve(merge(project.overrides, changes)).only(DecodeSettings)
     with inline_loop(workspace) as loop:
         return {"spec": loop.spec(finished_champion(loop, project)), "decoding": decoding}

@@ -7,14 +7,14 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...integration.formats import WRITABLE
-from .. import background, uploads
 from ..actions import documents, exports, glossary, imports
 from ..errors import USER_ERRORS, Conflict
 from ..reports import records
 from ..reports.paging import Paging
+from ..serving import background, uploads
+from ..serving.web import services
 from ..store.imports import Role
 from ..store.projects import Project
-from ..web import services
 from .jobs import follow
 from .site import back, choice, paging, project_route
 from .uploading import read_options, saved

@@ -9,8 +9,8 @@ from ..reports import records, rounds
 from ..reports.curve import MOST_WORDS, curve
 from ..reports.paging import Paging
 from ..reports.status import status
+from ..serving.web import services
 from ..store.projects import Project
-from ..web import services
 from . import charts
 from .site import back, paging, project_route, whole_number
 

@@ -13,8 +13,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..errors import USER_ERRORS, Forbidden, NotFound, RiffleError, storage_problem
 from ..reports.paging import Paging
-from ..uploads import MOST_UPLOAD_BYTES
-from ..web import services
+from ..serving.uploads import MOST_UPLOAD_BYTES
+from ..serving.web import services
 
 site = APIBlueprint(
     "dashboard",

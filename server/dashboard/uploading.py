@@ -6,9 +6,9 @@ from flask import request
 from pydantic import ValidationError
 
 from ...integration.formats import ReadOptions
-from .. import uploads
 from ..errors import RiffleError
-from ..web import services
+from ..serving import uploads
+from ..serving.web import services
 
 
 def read_options() -> ReadOptions:

@@ -11,11 +11,11 @@ from ...training.progress import Progress
 from ..actions import imports
 from ..actions.projects import check_new, store_new
 from ..errors import Conflict, RiffleError
-from ..loop import base
 from ..loop.advance import advance
-from ..loop.back_translation import FINAL_MODELS
 from ..loop.context import Loop
-from ..loop.oracle_desk import OracleDesk
+from ..loop.desks.oracle_desk import OracleDesk
+from ..loop.models import champions
+from ..loop.models.back_translation import FINAL_MODELS
 from ..store import projects, rounds
 from ..store.database import Row
 from ..store.imports import PAIRED_ROLES
@@ -111,8 +111,8 @@ def _share_base(loop: Loop, project: Project) -> None:
             "SELECT folder FROM checkpoints WHERE kind = 'base' AND source_lang = :lang", lang=project.source_lang
         )
         if shared := next((folder for folder in stored if loop.workspace.checkpoint_path(folder).is_dir()), None):
-            base.start_from(loop, project, shared)
-        base.ensure_champion(loop, project)
+            champions.start_from(loop, project, shared)
+        champions.ensure_champion(loop, project)
 
 
 def _remove_models(workspace: Workspace, pattern: str) -> None:

@@ -3,9 +3,10 @@
 from ...integration.studio.errors import StudioError
 from ..store import rounds, segments, tasks
 from ..store.projects import Project
-from . import drafts, requested, steps, stopping
-from .base import ensure_champion
+from . import requested, steps, stopping
 from .context import Loop, Waiting
+from .desks import drafts
+from .models.champions import ensure_champion
 
 
 def advance(loop: Loop, project: Project) -> bool:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from .. import clock
+from ..settings.windows import next_opening
 from ..store import events
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
 from ..store.tasks import OUT
-from ..windows import next_opening
 from .context import Waiting
 
 

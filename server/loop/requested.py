@@ -3,9 +3,10 @@
 from ..store import rounds, tasks
 from ..store.projects import Project
 from ..store.rounds import Round
-from . import learning, steps
+from . import steps
 from .context import Loop
-from .scoring import score_champion
+from .models import learning
+from .models.scoring import score_champion
 
 
 def train_now(loop: Loop, project: Project, round: Round | None) -> None:

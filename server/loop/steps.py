@@ -11,10 +11,12 @@ from ..store.projects import Project
 from ..store.rounds import Round
 from ..store.tasks import OUT
 from ..wording import counted
-from . import back_translation, learning, lessons, picking, readiness, stopping
-from .base import ensure_champion
+from . import readiness, stopping
 from .context import Loop, Waiting
-from .scoring import score, score_champion
+from .models import back_translation, learning, lessons
+from .models.champions import ensure_champion
+from .models.scoring import score, score_champion
+from .work import picking
 
 LOOSE = "round_id IS NULL AND kind = 'translate' AND role = 'labeled' AND state != 'withdrawn'"
 """SQL for the tasks that the next round takes on: the reserve, sheets, work sent back, and the last round's rest."""

@@ -5,7 +5,7 @@ from ..store import events, rounds, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
-from . import budget
+from .work import budget
 
 # Scores on a dev set that has since grown or shrunk by more than this are not on the same curve.
 COMPARABLE_DEV_CHANGE = 0.1

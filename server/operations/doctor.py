@@ -16,14 +16,14 @@ from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
 from ..environment import Environment
 from ..errors import USER_ERRORS, NotFound
-from ..hooks import PROBE_PATH, probe_file
 from ..jobs.runner import InlineRunner
-from ..loop.base import is_sound
-from ..loop.budget import ledger
 from ..loop.context import Loop
+from ..loop.models.champions import is_sound
+from ..loop.work.budget import ledger
+from ..serving.hooks import PROBE_PATH, probe_file
+from ..serving.studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
 from ..store import invariants, projects
 from ..store.projects import Project
-from ..studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
 from ..workspace import Workspace
 
 COMFORTABLE_BYTES = 10**10

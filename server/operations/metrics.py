@@ -13,8 +13,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from ..reports.status import status
+from ..serving.web import services
 from ..store.projects import Project, State
-from ..web import services
 from ..workspace import Workspace
 
 PATH = "/metrics"

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from ..loop import budget, readiness
+from ..loop import readiness
+from ..loop.work import budget
 from ..store import checkpoints, rounds, segments
 from ..store.database import Database
 from ..store.projects import Project, State

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ...integration.formats import write_table
 from ..errors import RiffleError
-from ..loop.budget import MILLION
+from ..loop.work.budget import MILLION
 from ..store.database import Database
 from ..store.projects import Project
 

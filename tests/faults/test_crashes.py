@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from riffle.server.loop import studio_desk
+from riffle.server.loop.desks import studio_desk
 from riffle.server.store import rounds
 from tests.support import kills
 from tests.support.killable import watch

@@ -1,16 +1,19 @@
 """A real Label Studio, behind a proxy that misbehaves and with people who do."""
 
+import json
 import random
 import threading
 import time
+from dataclasses import asdict
 
 import httpx
 import pytest
 
 from riffle.integration.studio import connection
+from riffle.integration.studio.polling import Cursor
 from riffle.integration.studio.records import WEBHOOK_SECRET_HEADER
 from riffle.server.actions import projects
-from riffle.server.loop import studio_desk
+from riffle.server.loop.desks import studio_desk
 from tests.support import browser as translator
 from tests.support.commands import eventually
 from tests.support.projects import german
@@ -72,6 +75,15 @@ def test_an_import_whose_reply_is_lost(live, proxy, forward, lands):
         forward(held[0])
     run.tick().finish_rounds(1).check_at_rest()
     assert len(run.submitted) == 4
+
+
+def test_answers_are_read_after_label_studios_clock_was_set_back(live):
+    run, ahead = live().tick().tick(), "2999-01-01T00:00:00.000000Z"
+    run.shop.db.run("UPDATE studio_links SET cursor = :at", at=json.dumps(asdict(Cursor(ahead, ahead, 0, ahead))))
+    run.translate(1)
+    run.poll()
+    assert not run.has_everything()
+    assert run.tick().has_everything()
 
 
 def test_it_waits_longer_after_each_failure_and_as_long_as_it_is_asked_to(live, proxy, monkeypatch):

@@ -12,8 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from riffle.integration.studio.records import Answer
 from riffle.server.actions import projects, retractions, suspects
 from riffle.server.errors import RiffleError
-from riffle.server.loop import answers
 from riffle.server.loop.advance import advance
+from riffle.server.loop.work import answers
 from riffle.server.store import tasks
 from tests.support.projects import POOL, Office, german
 from tests.support.witness import check_champion, check_workspace, stored
@@ -26,7 +26,7 @@ class Shop(RuleBasedStateMachine):
     def __init__(self, folder, model):
         super().__init__()
         self.folder, self.model = Path(tempfile.mkdtemp(dir=folder)), model
-        self.submitted, self.last, self.files = [], {}, 0
+        self.submitted, self.last, self.files, self.retracted = [], {}, 0, set()
 
     @initialize(reserve=st.sampled_from([0, 0.5]), gate=st.booleans(), budget=st.integers(20, 90))
     def open_shop(self, reserve, gate, budget):
@@ -89,6 +89,7 @@ class Shop(RuleBasedStateMachine):
     @rule(who=people)
     def work_is_retracted(self, who):
         self.lead(retractions.retract, translator=who)
+        self.retracted.update(self.shop.db.column("SELECT translation_id FROM retracted"))
 
     @rule(verdict=st.sampled_from([suspects.accept, suspects.send_back]))
     def a_suspect_is_judged(self, verdict):
@@ -102,7 +103,7 @@ class Shop(RuleBasedStateMachine):
     @invariant()
     def nothing_is_lost_doubled_or_leaked(self):
         trained = [source for request in self.shop.runner.trainings for source, _ in request.new + request.earlier]
-        check_workspace(self.shop.workspace, self.submitted, trained)
+        check_workspace(self.shop.workspace, self.submitted, trained, self.retracted)
         assert sorted(stored(self.shop.db)) == sorted(self.submitted)
 
     def teardown(self):

@@ -7,7 +7,8 @@ from statistics import fmean
 import pytest
 from sacrebleu import sentence_chrf
 
-from riffle.selection import PAPER, SelectionError
+from riffle.selection import SelectionError
+from riffle.selection.settings import PAPER
 from riffle.selection.strategies.dropout import mean_meteor
 from tests.selection.made_up import MadeUpModel, formula, indices, run, scores, sentences
 

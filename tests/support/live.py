@@ -8,8 +8,8 @@ import pytest
 from riffle.integration.studio.client import Studio
 from riffle.integration.studio.errors import StudioError
 from riffle.server.actions import projects
-from riffle.server.loop import studio_desk
-from riffle.server.loop.studio_desk import StudioDesk
+from riffle.server.loop.desks import studio_desk
+from riffle.server.loop.desks.studio_desk import StudioDesk
 from tests.support.projects import POOL, advance_until_waiting
 from tests.support.witness import Witness
 

@@ -9,9 +9,9 @@ import pytest
 from riffle.integration.studio.records import Answer
 from riffle.server.actions import imports, projects
 from riffle.server.jobs.runner import InlineRunner
-from riffle.server.loop import answers
 from riffle.server.loop.advance import advance
 from riffle.server.loop.context import Loop
+from riffle.server.loop.work import answers
 from riffle.server.reports.status import status
 from riffle.server.store import tasks, translations
 from riffle.server.workspace import Workspace

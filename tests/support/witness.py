@@ -16,7 +16,7 @@ from riffle.training.models.translator import load
 from tests.support.projects import german
 
 
-def check_workspace(workspace, submitted, trained=()):
+def check_workspace(workspace, submitted, trained=(), ever_retracted=()):
     """What holds at every moment. `submitted` has each (uid, text), and `trained` the sources that jobs had."""
     db = workspace.db
     [project] = projects.every(db)
@@ -24,7 +24,9 @@ def check_workspace(workspace, submitted, trained=()):
     paid = db.rows("SELECT segment_id, words FROM tasks WHERE paid AND kind = 'translate'")
     ordered_again = db.column(
         """SELECT segment_id FROM translations
-        WHERE status IN ('rejected', 'withdrawn') OR created_at <= (SELECT max(created_at) FROM retractions)"""
+        WHERE status IN ('rejected', 'withdrawn') OR id IN (SELECT value FROM json_each(:retracted))
+        OR id IN (SELECT translation_id FROM retracted)""",
+        retracted=json.dumps(list(ever_retracted)),
     )
     by_accident = Counter(task["segment_id"] for task in paid) - Counter(ordered_again)
     assert max(by_accident.values(), default=1) == 1, "a segment was paid for twice"

@@ -7,8 +7,8 @@ from itertools import groupby
 import torch
 
 from ..models.translator import Translator
-from .architectures import decoding_dtype
 from .batching import Padded, backing_off, batches, token_budget
+from .forward.architectures import decoding_dtype
 from .pieces import Piece
 from .settings import DecodeSettings
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .batching import Padded, row_cost
-from .dropout import Dropout, Rates
-from .linear import mix
-from .network import Decoder, Encoder, Kind
+from .forward.dropout import Dropout, Rates
+from .forward.linear import mix
+from .forward.network import Decoder, Encoder, Kind
 from .pieces import Piece
 
 _GROWTH = 16

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..models.translator import Translator
-from .architectures import decoding_dtype, dropout_rates, read_decoder, read_encoder
 from .batching import Padded, backing_off, batches, row_cost, token_budget
 from .cohort import Cohort, Decoded, Framing, spans
-from .dropout import Dropout, Rates
-from .network import Decoder, Encoder, Kind
+from .forward.architectures import decoding_dtype, dropout_rates, read_decoder, read_encoder
+from .forward.dropout import Dropout, Rates
+from .forward.network import Decoder, Encoder, Kind
 from .pieces import Piece
 from .settings import DecodeSettings
 

@@ -121,7 +121,7 @@ def _find(location: str, name: str) -> Path | None:
         raise ModelError(
             f"There is no model folder {location}. Give a folder, or a hub name such as facebook/m2m100_418M."
         ) from error
-    except (OSError, errors.HfHubHTTPError) as error:
+    except Exception as error:  # The hub lets some errors of its HTTP library through, such as a proxy's refusal.
         if name != "config.json" and isinstance(error, errors.LocalEntryNotFoundError):
             return None  # Offline, with a cached model that never needed this file.
         raise ModelError(

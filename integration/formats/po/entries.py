@@ -14,6 +14,7 @@ from ..files import read_lines
 CHUNK_LINES = 500
 CHARSET = re.compile(rb'Content-Type:[^"]*charset=\s*([\w.:-]+)', re.IGNORECASE)
 STATEMENT = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)?\s*("(?:[^"\\]++|\\.)*+")')
+ESCAPES = re.compile(r"((?:\\(?:a|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}))+)|\\.")
 CRAMPED_COMMENT = re.compile(r"^(#(?:~?\||[.:,])?+)(?=\S)")
 # Stands before each later chunk, whose first comment polib would otherwise take for the file's own.
 LEAD_IN = ['msgid ""', 'msgstr ""']
@@ -40,7 +41,7 @@ def _chunks(path: Path, encoding: str | None) -> Iterator[polib.POFile]:
     chunk: list[str] = []
     offset, last, commented, row = 0, "msgstr", False, 0
     for row, line in enumerate(read_lines(path, encoding), 1):
-        line, keyword = _checked(line.strip(), row)
+        line, keyword = _checked(_plainly_escaped(line.strip(), encoding, row), row)
         if keyword in ("msgctxt", "msgid") and last.startswith("msgid"):
             raise FormatError(OUT_OF_PLACE, row)
         starts_entry = last.startswith("msgstr") and not commented and keyword in ("#", "msgctxt", "msgid")
@@ -54,6 +55,20 @@ def _chunks(path: Path, encoding: str | None) -> Iterator[polib.POFile]:
     if not last.startswith("msgstr"):
         raise FormatError("the last entry has no msgstr. The file may be cut short: get it again.", row)
     yield _parsed(chunk, offset)
+
+
+def _plainly_escaped(line: str, encoding: str | None, row: int) -> str:
+    """polib knows neither \\a nor bytes in octal or hex, and would write them back with the backslash doubled."""
+    if "\\" not in line or (line.startswith("#") and not line.startswith("#~")):
+        return line
+
+    def spell(escape: re.Match[str]) -> str:
+        return polib.escape(codecs.escape_decode(escape[1])[0].decode(encoding or "utf-8")) if escape[1] else escape[0]
+
+    try:
+        return ESCAPES.sub(spell, line)
+    except ValueError:
+        raise FormatError("its escaped bytes are not text in the file's charset. Correct them.", row) from None
 
 
 def _checked(line: str, row: int) -> tuple[str, str | None]:

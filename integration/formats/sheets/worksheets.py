@@ -131,6 +131,7 @@ class Workbook:
             return set()
         styles = self.whole(self.parts["styles"])
         codes = {str(key): code for key, code in BUILTIN_FORMATS.items()}
+        codes |= {str(key): "y/m/d" for key in (*range(27, 37), *range(50, 59))}  # East Asian, which openpyxl lacks
         codes |= {each.get("numFmtId"): each.get("formatCode") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
         used = (codes.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
         return {str(index) for index, code in enumerate(used) if code and is_date_format(code)}

@@ -8,7 +8,7 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.metrics import sentence_chrf
 from ....training.models.spec import ModelSpec
 from ....training.results import Pair
-from ...loop.reverse import without_spelling
+from ...loop.models.reverse import without_spelling
 from ...store.database import Row
 from ..report import Report
 from ..session import Materials, Session

@@ -139,3 +139,12 @@ def test_the_header_decides_the_languages_unless_a_flag_names_its_tag(save, pair
     with pytest.raises(FormatError, match="no text in fr, only in en"):
         pairs(save("a.po", catalogue("X-Source-Language: en")), source_lang="fr")
     assert pairs(save("a.po", catalogue("Language: en")), target_column="en") == [("One", "Eins")]
+
+
+def test_every_escape_of_c_keeps_its_meaning_in_a_delivery(save, pairs, delivered):
+    path = save("a.po", 'msgid "\\033[1mcaf\\303\\251\\a \\x41\\042 C:\\\\033"\nmsgstr ""\n')
+    source = '\x1b[1mcafé\a A" C:\\033'
+    assert pairs(path) == [(source, None)]
+    assert polib.pofile(str(delivered(path, {source: "Fett"})[0]))[0].msgid == source
+    with pytest.raises(FormatError, match="escaped bytes"):
+        pairs(save("b.po", 'msgid "caf\\351"\nmsgstr ""\n'))

@@ -134,6 +134,14 @@ def test_a_workbook_with_a_title_notes_and_other_kinds_of_cell(save, read):
     assert left_out == [0, 1, 6]
 
 
+def test_a_date_in_an_east_asian_built_in_format(save, pairs, tmp_path):
+    book = save("a.xlsx", {"Data": [["source", "target"], ["Due", datetime.date(2024, 3, 5)]]})
+    with zipfile.ZipFile(book) as before, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as after:
+        for name in before.namelist():
+            after.writestr(name, before.read(name).replace(b'<xf numFmtId="164"', b'<xf numFmtId="56"'))
+    assert pairs(tmp_path / "b.xlsx") == [("Due", "2024-03-05")]
+
+
 def test_shared_strings_with_formatting_and_phonetic_guides(save, pairs, tmp_path):
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     strings = "<si><r><t>One </t></r><r><t>bold</t></r><rPh><t>no</t></rPh></si><si><t>Zw_x000D_ei ü</t></si>"

@@ -6,9 +6,9 @@ import pytest
 
 from riffle.server.access import tokens
 from riffle.server.actions import projects
-from riffle.server.app import create_app
 from riffle.server.environment import Environment
-from riffle.server.services import Services, StudioAccess
+from riffle.server.serving.app import create_app
+from riffle.server.serving.services import Services, StudioAccess
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 from tests.support.projects import POOL, write_corpus
@@ -120,7 +120,9 @@ def test_the_audit_log_has_who_changed_what_and_no_secret(visitor, shop, riffle,
     assert json.loads(riffle("audit", "--json").out)[-1]["action"] == "log in"
     assert "token\u00a0ana" in client.get("/projects/shop/events").text
     reader = visitor("reader", scope="read")
-    assert all("PASSWORD" not in reader.get(f"{top}/projects/shop/settings").text for top in ("", "/api/v1"))
+    for top in ("", "/api/v1"):
+        shown = reader.get(f"{top}/projects/shop/settings")
+        assert shown.status_code == 200 and "notify_url" in shown.text and "PASSWORD" not in shown.text
 
 
 @pytest.mark.parametrize(

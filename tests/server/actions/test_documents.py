@@ -5,7 +5,8 @@ import polib
 import pytest
 from transformers import AutoModelForSeq2SeqLM
 
-from riffle.server.actions import documents, exports, imports
+from riffle.server.actions import documents, exports, imports, retractions
+from riffle.server.errors import RiffleError
 from tests.support.projects import SPARE
 
 CATALOGUE = r"""msgid ""
@@ -43,6 +44,24 @@ def test_a_delivery_marks_the_models_work_and_imports_again_with_the_same_units(
     assert (report.human, report.machine) == (1, 2)
     again = imports.add(shop.workspace, shop.project, shop.folder / "de.po", dry_run=True)
     assert (again.units, again.known_segments) == (first.units, first.segments)
+
+
+def test_a_files_own_translations_are_not_delivered_once_retracted(office):
+    shop = office()
+    (path := shop.folder / "pairs.csv").write_text("source,target\nopen the file,ist die Datei\n")
+    imports.add(shop.workspace, shop.project, path, role="labeled")
+    assert documents.deliver(shop.loop, shop.project, "pairs.csv", shop.folder / "first.csv").human == 1
+    retractions.retract(shop.db, shop.project, import_id="pairs.csv")
+    report = documents.deliver(shop.loop, shop.project, "pairs.csv", shop.folder / "second.csv")
+    assert (report.human, report.machine) == (0, 1)
+
+
+def test_text_in_the_target_language_cannot_be_delivered(office):
+    shop = office()
+    (path := shop.folder / "de.txt").write_text("ist die Datei\n")
+    imports.add(shop.workspace, shop.project, path, role="monolingual")
+    with pytest.raises(RiffleError, match="target language already"):
+        documents.deliver(shop.loop, shop.project, "de.txt", shop.folder / "out.txt")
 
 
 @pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")

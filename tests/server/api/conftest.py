@@ -3,8 +3,8 @@ import io
 import pytest
 
 from riffle.server.access import tokens
-from riffle.server.app import create_app
-from riffle.server.services import Services
+from riffle.server.serving.app import create_app
+from riffle.server.serving.services import Services
 from tests.support.commands import eventually
 
 SHOP = "/api/v1/projects/shop"

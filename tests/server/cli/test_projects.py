@@ -35,10 +35,25 @@ def test_a_project_runs_on_sheets_with_no_server(riffle, shop):
     riffle("statement", "shop", "--out", "pay.csv")
     assert Path("pay.csv").read_text("utf-8-sig").splitlines()[1].startswith("ben,5,15,3.75")
     assert "5 translated by people, 45 by the model" in riffle("deliver", "shop", "pool.txt", "--out", "de.txt").out
-    for listing in ("project curve", "project rounds", "project checkpoints", "project events", "project settings",
-                    "batch list", "import list", "translators", "suspect list", "glossary list", "status"):  # fmt: skip
-        assert riffle(*listing.split(), "shop").out
-        json.loads(riffle(*listing.split(), "shop", "--json").out)
+    facts = {
+        "project curve": "15",
+        "project rounds": "done",
+        "project trainings": "shuffle",
+        "project checkpoints": "base",
+        "project events": "new_champion",
+        "project settings": "0.25",
+        "batch list": "offline",
+        "import list": "pool.txt",
+        "translators": "ben",
+        "status": "3.75",
+    }
+    for listing, fact in facts.items():
+        assert fact in riffle(*listing.split(), "shop").out
+        assert fact in json.dumps(json.loads(riffle(*listing.split(), "shop", "--json").out))
+    for listing in ("suspect list", "glossary list"):
+        assert json.loads(riffle(*listing.split(), "shop", "--json").out) == []
+    languages = ["--source-lang", "en", "--target-lang", "fr"]
+    assert "translates en to de" in riffle("translate", "shop", *languages, status=1).err
 
     riffle("retract", "shop", "--translator", "ben")
     riffle("export", "shop", "labeled", "--out", "none.jsonl")

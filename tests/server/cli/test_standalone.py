@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import sacrebleu
 
+from riffle.server.standalone.setup import set_up
 from tests.support.projects import DEV, POOL, QUICK, TEST, as_flags, german, write_corpus
 
 TRAINING = {name: QUICK[name] for name in ("learning_rate", "train_dropout", "max_new_tokens", "check_collapse")}
@@ -52,3 +53,22 @@ def test_train_writes_the_base_model_when_nothing_wins(riffle, model):
         in riffle("train", "pool.jsonl", "--dev", "dev.jsonl", "--out", "out", *model, *settings).out
     )
     assert Path("out/model.safetensors").exists()
+
+
+def test_a_sheet_with_its_own_headings_is_read_as_in_a_project(riffle, model):
+    Path("pairs.csv").write_text("Ours;Theirs\n" + "".join(f"{german(text)};{text}\n" for text in POOL[:3]))
+    flags = ["--source-column", "Theirs", "--target-column", "Ours", "--set", "hold_back_junk=false"]
+    assert riffle("select", "pairs.csv", "--strategy", "longest", "--count", 5, *flags).out.splitlines() == POOL[:3]
+
+
+def test_a_folder_that_is_named_like_a_temporary_one_is_left_alone(riffle, model):
+    Path("out.partial").mkdir()
+    Path("out.partial/notes.txt").write_text("mine")
+    settings = as_flags(TRAINING | {"epochs": 1, "shuffles": 1})
+    riffle("train", "pool.jsonl", "--dev", "dev.jsonl", "--out", "out", *model, *settings)
+    assert [path.name for path in Path().glob("out.*/*")] == ["notes.txt"]
+
+
+def test_references_are_scored_in_their_composed_form():
+    setup = set_up(None, "en", "fr", {}, print)
+    assert setup.read_pairs([("the  cafe", "le  cafe\u0301")]) == [("the cafe", "le caf\u00e9")]

@@ -3,9 +3,9 @@ import threading
 import pytest
 from werkzeug.serving import make_server
 
-from riffle.server.app import create_app
 from riffle.server.dashboard import login_path
-from riffle.server.services import Services
+from riffle.server.serving.app import create_app
+from riffle.server.serving.services import Services
 
 
 @pytest.fixture

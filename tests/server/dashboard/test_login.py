@@ -3,9 +3,9 @@ import re
 import pytest
 
 from riffle.server.access import tokens
-from riffle.server.app import create_app
 from riffle.server.dashboard import login_path
-from riffle.server.services import Services
+from riffle.server.serving.app import create_app
+from riffle.server.serving.services import Services
 
 
 @pytest.fixture

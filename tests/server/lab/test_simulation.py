@@ -8,6 +8,9 @@ import pytest
 
 from riffle.integration.oracle import Flaws, Oracle
 from riffle.integration.studio.records import OutgoingTask
+from riffle.training.decoding.translate import translate
+from riffle.training.models.spec import ModelSpec
+from riffle.training.models.translator import load
 from tests.support.projects import SPARE, german, write_corpus
 
 DESIGN = [
@@ -107,7 +110,7 @@ def test_the_oracle_has_its_flaws_in_their_shares_whatever_the_order():
     assert oracle.answer(tasks[::-1]) == answers[::-1]
 
 
-def test_skips_are_not_paid_and_accepted_drafts_are_learned(riffle, data, rows, jobs):
+def test_skips_are_not_paid_and_accepted_drafts_are_learned(riffle, data, rows, jobs, tiny_t5):
     flaws = ["--skips", 0.5, "--errors", 0.5]
     riffle(
         "simulate", *data, "--strategy", "random", "--rounds", 1, "--count", 20, "--shuffles", 1, *flaws, "--out", "out"
@@ -117,7 +120,10 @@ def test_skips_are_not_paid_and_accepted_drafts_are_learned(riffle, data, rows, 
         target != german(source) for source, target in learned
     )
     riffle("simulate", *data, "--rounds", 1, "--count", 5, "--shuffles", 1, "--accepted-drafts", 1, "--out", "drafts")
-    assert jobs.named("pick")[-1]["request"].with_drafts
+    request = jobs.named("train")[-1]["request"]
+    sources, targets = zip(*request.new, strict=True)
+    drafts = translate(load(ModelSpec(str(tiny_t5), "en", "de")), sources, request.decoding)
+    assert list(targets) == [" ".join(draft.split()) for draft in drafts] != list(map(german, sources))
 
 
 def test_zhaos_preset_transfers_keeps_the_optimizer_and_reports_bleu_at_beam_5(riffle, data, rows, jobs):

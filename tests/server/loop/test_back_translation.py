@@ -4,6 +4,7 @@ import pytest
 
 from riffle.server.actions import exports, imports, retractions
 from riffle.server.errors import RiffleError
+from riffle.server.reports.rounds import list_trainings
 from riffle.server.store import checkpoints, synthetic
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.signals import ModelSignals
@@ -47,7 +48,8 @@ def test_all_trains_each_direction_on_the_others_translations_and_the_human_pair
     )
     assert shop.db.column("SELECT DISTINCT origin FROM translations ORDER BY 1") == ["human", "imported"]
     exports.export_text(shop.db, shop.project, "synthetic", out := tmp_path / "synthetic.jsonl")
-    assert all("synthetic" in json.loads(line)["note"] for line in out.read_text().splitlines())
+    assert ["synthetic" in json.loads(line)["note"] for line in out.read_text().splitlines()] == [True] * len(made_up)
+    assert not any("reverse" in training.kind for training in list_trainings(shop.db, shop.project).items)
     exports.export_model(shop.loop, shop.project, tmp_path / "model")
     assert f"{len(made_up)} synthetic pairs" in (tmp_path / "model" / "README.md").read_text()
     assert len(shop.run().runner.trainings) == 3

@@ -37,3 +37,10 @@ def test_a_job_that_keeps_failing_is_reported_and_a_resume_tries_again(office):
     assert shop.status.activity.startswith("The job crashed.")
     shop.runner.during_training = lambda: None
     assert shop.start().status.round == 2
+
+
+def test_a_failure_is_forgotten_once_the_step_gets_as_far_as_waiting(office):
+    shop = office().stock().start()
+    shop.db.change("projects", shop.project.id, failures=MOST_FAILURES - 1)
+    Scheduler(shop.loop, Environment())._step(shop.project)
+    assert shop.project.failures == 0

@@ -4,7 +4,8 @@ import pytest
 
 from riffle.server.actions import projects
 from riffle.server.errors import Conflict
-from riffle.server.loop import picking, steps
+from riffle.server.loop import steps
+from riffle.server.loop.work import picking
 from riffle.server.reports.curve import curve
 from riffle.server.reports.models import list_checkpoints
 from riffle.server.reports.rounds import list_trainings

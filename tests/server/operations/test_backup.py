@@ -13,7 +13,7 @@ from riffle.integration.formats import ReadOptions, read_batch, write_batch
 from riffle.integration.studio.local import LocalStudio
 from riffle.server.actions import documents, exports, imports, projects, sheets
 from riffle.server.errors import RiffleError
-from riffle.server.loop import answers
+from riffle.server.loop.work import answers
 from riffle.server.operations.backup import back_up, restore
 from riffle.server.workspace import Workspace
 from tests.support.commands import eventually

@@ -1,6 +1,7 @@
 import json
 import os
 import socket
+import sqlite3
 
 import pytest
 
@@ -36,6 +37,13 @@ def test_each_fault_is_named_with_its_fix(riffle, office, monkeypatch):
     assert "damaged" in found["model"] and "riffle project train shop" in found["model"]
     assert "dev or test source was trained on" in found["database"]
     assert found["Label Studio"].startswith("failed") and "LABEL_STUDIO_URL" in found["Label Studio"]
+    riffle("project", "train", "shop")
+    assert findings(riffle, 1)["model"].startswith("ok")
+
+
+def test_an_sqlite_that_is_too_old_is_named(riffle, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "SQLite 3.35" in findings(riffle, 1)["database"]
 
 
 def test_a_damaged_database_is_named(riffle, office):

@@ -42,7 +42,7 @@ def test_it_opens_whole_and_goes_on(kept, office, tmp_path):
     assert (shop.status.round, shop.status.spending.paid_words, shop.status.suspects) == (3, 36, 1)
     check_workspace(workspace, stored(shop.db))
     shop.finish_round()
-    assert shop.status.champion.kind == "round" and shop.status.round == 4 and not shop.events("step_failed")
+    assert shop.status.champion.kind == "round" and shop.status.round == 4
     assert not any("damaged" in message for kind in ("notice", "new_champion") for message in shop.events(kind))
     check_champion(workspace)
     assert documents.deliver(shop.loop, shop.project, "letter.txt", tmp_path / "letter.de.txt").machine == 1

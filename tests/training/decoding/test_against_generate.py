@@ -5,7 +5,7 @@ import pytest
 import torch
 import transformers
 
-from riffle.training.decoding.dropout import Dropout
+from riffle.training.decoding.forward.dropout import Dropout
 from riffle.training.decoding.greedy import Greedy
 from riffle.training.decoding.pieces import pieces_of
 from riffle.training.decoding.settings import DecodeSettings

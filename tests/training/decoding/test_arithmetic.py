@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from riffle.training.decoding import linear
-from riffle.training.decoding.dropout import Dropout, Rates
+from riffle.training.decoding.forward import linear
+from riffle.training.decoding.forward.dropout import Dropout, Rates
+from riffle.training.decoding.forward.vocabulary import Vocabulary
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.signals import ModelSignals
-from riffle.training.decoding.vocabulary import Vocabulary
 from riffle.training.errors import ModelError
 
 INT8 = pytest.param("int8", marks=pytest.mark.skipif(not linear._is_x86(torch.zeros(1)), reason="needs AVX2"))

@@ -1,0 +1,1 @@
+"""Where tasks go, and where answers come from."""

@@ -1,0 +1,95 @@
+"""Makes sure that a project has a champion: at first the base model, and after damage the last sound ancestor."""
+
+from collections.abc import Iterable
+
+from ....training.models.spec import ModelSpec
+from ...errors import Conflict
+from ...store import checkpoints, events, seals, segments
+from ...store.checkpoints import Checkpoint
+from ...store.projects import Project
+from ...text import with_new_characters
+from ..context import Loop
+
+
+def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
+    """The champion. It, and the models that a restart begins from, are as they were written."""
+    if _needs_work(loop, project):
+        with loop.workspace.lock(f"base-{project.id}"):
+            if loop.fresh(project).champion_id is None:
+                start_from(loop, project, prepare(loop, project, project.base_spec))
+            while damaged := _damaged(loop, project):
+                _replace(loop, project, damaged)
+    return loop.champion(project)
+
+
+def finished_champion(loop: Loop, project: Project) -> Checkpoint:
+    """For what leaves Riffle, which must not come from a stand-in unnoticed."""
+    champion = ensure_champion(loop, project)
+    if loop.fresh(project).rebuild_requested and segments.has_dev(loop.db, project.id):
+        raise Conflict(
+            f"The model of {project.name} has to be rebuilt first. Wait for the server to do it, "
+            f"or run: riffle project train {project.name}"
+        )
+    return champion
+
+
+def start_from(loop: Loop, project: Project, folder: str) -> None:
+    with loop.db.write():
+        loop.db.change("projects", project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
+
+
+def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
+    """Save the model with the characters of the project's text, and return its folder's name."""
+    texts = loop.db.conn.execute(
+        """SELECT text FROM segments WHERE project_id = :project AND role IS NOT NULL
+        UNION ALL SELECT text FROM translations WHERE project_id = :project AND role != 'test'
+        UNION ALL SELECT target FROM terms WHERE project_id = :project""",
+        {"project": project.id},
+    )
+    samples = with_new_characters(project.spelling.apply(text) for (text,) in texts)
+    out = loop.new_checkpoint_path(project, "base")
+    added = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
+    seals.seal(out)
+    report_characters(loop, project, added)
+    return out.name
+
+
+def is_sound(loop: Loop, checkpoint: Checkpoint) -> bool:
+    return seals.is_intact(loop.workspace.checkpoint_path(checkpoint.folder))
+
+
+def sound(loop: Loop, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
+    """Those that are on disk as they were written, and have learned no retracted work."""
+    return [checkpoint for checkpoint in checkpoints.usable(loop.db, listed) if is_sound(loop, checkpoint)]
+
+
+def report_characters(loop: Loop, project: Project, added: list[str]) -> None:
+    if added:
+        events.record(loop.db, project.id, "notice", f"Added characters that the tokenizer lacked: {' '.join(added)}")
+
+
+def _needs_work(loop: Loop, project: Project) -> bool:
+    return loop.fresh(project).champion_id is None or _damaged(loop, project) is not None
+
+
+def _damaged(loop: Loop, project: Project) -> Checkpoint | None:
+    champion, *ancestors = checkpoints.lineage(loop.db, loop.fresh(project).champion_id)
+    needed = [champion, *(each for each in ancestors if each.kind in checkpoints.FOUNDATIONS and not each.pruned)]
+    return next((each for each in needed if not is_sound(loop, each)), None)
+
+
+def _replace(loop: Loop, project: Project, damaged: Checkpoint) -> None:
+    """No translation is lost with a model, so what it had learned is learned again."""
+    db, lost = loop.db, f"Checkpoint {damaged.id} is damaged or missing"
+    if damaged.parent_id is None:
+        folder = prepare(loop, project, project.base_spec)
+        with db.write():
+            db.change("checkpoints", damaged.id, folder=folder, pruned=False, dev_score_id=None, test_score_id=None)
+            events.record(db, project.id, "notice", f"{lost}, and was made again from the base model.")
+        return
+    with db.write():
+        db.change("checkpoints", damaged.id, pruned=True)
+        if loop.fresh(project).champion_id == damaged.id:
+            lineage = checkpoints.lineage(db, damaged.id)
+            heir = next(iter(checkpoints.usable(db, lineage)), lineage[-1])
+            checkpoints.stand_in(db, project.id, heir, f"{lost}. ")

@@ -1,0 +1,55 @@
+"""Frees the disk of old checkpoints and of what a crash left behind, and keeps room for the database."""
+
+import shutil
+from contextlib import suppress
+
+from filelock import Timeout
+
+from ...errors import JobFailed
+from ...store import checkpoints
+from ...store.checkpoints import Checkpoint
+from ...store.projects import Project
+from ...workspace import Workspace
+
+RESERVED_BYTES = 200 * 10**6
+
+
+def check_room(workspace: Workspace, parent: Checkpoint) -> None:
+    """Before a training, so that its time is not wasted and translations can still be stored after it."""
+    needed = RESERVED_BYTES + sum(path.stat().st_size for path in workspace.checkpoint_path(parent.folder).iterdir())
+    if (free := workspace.free_bytes()) < needed:
+        raise JobFailed(
+            f"The disk has {free / 1e6:,.0f} MB free, and a new checkpoint needs {needed / 1e6:,.0f}. "
+            "Free some space, or lower keep_checkpoints."
+        )
+
+
+def prune(workspace: Workspace, project: Project) -> None:
+    """Keep in each direction the champion, `keep_checkpoints` others, and the models that a restart begins from.
+
+    Call it while holding the project's lock, so that no training is writing a checkpoint. During a backup it waits
+    for the next training.
+    """
+    with suppress(Timeout), workspace.lock("backup").acquire(timeout=1), workspace.lock(f"base-{project.id}"):
+        kept, champions = _mark_pruned(workspace, project)
+        for parent, wanted in (("checkpoints", kept), ("signals", champions)):
+            for folder in workspace.folder(parent).glob(f"{project.id}-*"):
+                if folder.name not in wanted:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], list[str]]:
+    """The folders that stay, and those whose signals do. A simulation's projects share their base's."""
+    db = workspace.db
+    with db.write():
+        champion_id = db.value("SELECT champion_id FROM projects WHERE id = :id", id=project.id)
+        forward, backward = (
+            [one for one in checkpoints.every(db, project.id, reverse=reverse) if not one.pruned]
+            for reverse in (False, True)
+        )
+        for earlier in ([one for one in forward if one.id != champion_id], backward[1:]):
+            tuned = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS]
+            for checkpoint in tuned[project.settings.keep_checkpoints :]:
+                db.change("checkpoints", checkpoint.id, pruned=True)
+        champions = "SELECT folder FROM checkpoints WHERE id IN (SELECT champion_id FROM projects) OR kind = 'base'"
+        return db.column("SELECT folder FROM checkpoints WHERE NOT pruned"), db.column(champions)

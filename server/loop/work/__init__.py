@@ -1,0 +1,1 @@
+"""Paid work: what is picked and ordered, and what comes back."""

@@ -1,0 +1,1 @@
+"""The running server, and what the API and the dashboard share."""

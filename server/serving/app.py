@@ -1,0 +1,42 @@
+"""The web application: the API, the dashboard, the webhook and the health check."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from apiflask import APIFlask
+from pydantic import BaseModel
+
+from .. import api, dashboard
+from ..access import requests
+from ..operations import metrics
+from . import background, hooks, web
+from .services import Services
+from .uploads import MOST_UPLOAD_BYTES
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+
+
+def create_app(services: Services) -> APIFlask:
+    """Call it only as the workspace's one server, as it fails the jobs that it finds unfinished."""
+    # No docs page: APIFlask's loads its scripts from a CDN.
+    app = APIFlask(__name__, title="Riffle", version=version("riffle-mt"), docs_path=None, static_folder=None)  # pyright: ignore[reportArgumentType]
+    app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
+    app.extensions[web.EXTENSION] = services
+    background.recover(services.workspace)
+
+    @app.get("/health")
+    @app.output(Health)
+    def health() -> Health:
+        """Say that the server is up"""
+        services.db.value("SELECT 1 FROM projects")
+        return Health(status="ok", version=app.version)
+
+    metrics.register(app)
+    requests.register(app)
+    api.register(app)
+    dashboard.register(app)
+    app.register_blueprint(hooks.blueprint)
+    return app

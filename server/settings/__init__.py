@@ -1,0 +1,112 @@
+"""A project's settings: one flat set of names over the loop, the selection, the trainer and the decoder."""
+
+import json
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from ...selection import settings as selection
+from ...training import settings as training
+from ...training.decoding import settings as decoding
+from ..errors import RiffleError
+from . import loop
+from .loop import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
+
+DEFAULT_MODEL = "facebook/m2m100_418M"
+PAPER_MODEL = "facebook/mbart-large-50"
+PAPER = selection.PAPER | training.PAPER | decoding.PAPER | loop.PAPER
+ZHAO = PAPER | decoding.ZHAO_BEAM | {"dev_metric": "bleu", "keep_optimizer": True, "delfy_labeled_decay": 1.0}
+PRESETS = {"paper": PAPER, "zhao": ZHAO}
+
+GROUPS: dict[str, type[BaseModel]] = {
+    "Rounds": RoundSettings,
+    "Budget and stopping": BudgetSettings,
+    "Team": TeamSettings,
+    "Selection": selection.SelectionSettings,
+    "Training": training.TrainSettings,
+    "Decoding": decoding.DecodeSettings,
+    "Back-translation": BackTranslationSettings,
+}
+
+Group = TypeVar("Group", bound=BaseModel)
+
+
+class ProjectSettings(
+    BackTranslationSettings,
+    decoding.DecodeSettings,
+    training.TrainSettings,
+    selection.SelectionSettings,
+    TeamSettings,
+    BudgetSettings,
+    RoundSettings,
+):
+    def only(self, group: type[Group]) -> Group:
+        return group(**{name: getattr(self, name) for name in group.model_fields})
+
+    @property
+    def default_model(self) -> str:
+        return PAPER_MODEL if self.preset == "paper" else DEFAULT_MODEL
+
+
+def resolve(overrides: Mapping[str, Any]) -> ProjectSettings:
+    """The defaults, under the preset, under what the user set."""
+    preset = dict(PRESETS.get(str(overrides.get("preset")), {}))
+    if overrides.get("round_words"):
+        preset.pop("round_sentences", None)
+    try:
+        return ProjectSettings.model_validate(preset | dict(overrides))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+        subject = f"The setting {problem['loc'][0]} cannot be {problem['input']!r:.80}: " if problem["loc"] else ""
+        raise RiffleError(f"{subject}{cause}.") from None
+
+
+def merge(overrides: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The overrides to store after `changes`, checked and typed. An empty value returns a setting to its default."""
+    merged = dict(overrides)
+    for key, given in changes.items():
+        name = _known_name(key)
+        value = _parsed(name, given) if isinstance(given, str) else given
+        if value == "" or (value is None and not _may_be_unset(name)):
+            merged.pop(name, None)
+        else:
+            merged[name] = value
+    return resolve(merged).model_dump(mode="json", include=set(merged))
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    changes = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise RiffleError(f"{assignment!r} is not a setting. Write KEY=VALUE, such as round_sentences=50.")
+        changes[key] = value
+    return changes
+
+
+def _known_name(key: str) -> str:
+    name = key.strip().lower().replace("-", "_")
+    if name not in ProjectSettings.model_fields:
+        close = get_close_matches(name, ProjectSettings.model_fields, n=3)
+        guess = f" Did you mean {' or '.join(close)}?" if close else ""
+        raise RiffleError(f"There is no setting called {key!r:.80}.{guess} `riffle settings` lists them all.")
+    return name
+
+
+def _may_be_unset(name: str) -> bool:
+    return type(None) in get_args(ProjectSettings.model_fields[name].annotation)
+
+
+def _parsed(name: str, typed: str) -> Any:
+    typed = typed.strip()
+    if typed.lower() in ("null", "none") and _may_be_unset(name):
+        return None
+    if not typed.startswith("{"):
+        return typed
+    try:
+        return json.loads(typed)
+    except (ValueError, RecursionError) as error:
+        raise RiffleError(f'The setting {name} is not JSON ({error}). Write it like {{"old": "new"}}.') from None

@@ -1,0 +1,1 @@
+"""The forward pass of decoding, over the weights of a transformers model."""
