@@ -56,6 +56,7 @@ BUILT_IN = {
         "facility_location:facility_location", shortlist=EMBEDDING_SHORTLIST, matches_lengths=True
     ),
     "ngram-coverage": _own("ngram_coverage:ngram_coverage", needs_model=False, matches_lengths=True),
+    "term-coverage": _own("term_coverage:term_coverage", needs_model=False, matches_lengths=True),
     "hybrid": _own("facility_location:hybrid", shortlist=DECODING_SHORTLIST, matches_lengths=True),
     "oracle-worst": _own("oracles:oracle_worst", shortlist=DECODING_SHORTLIST, needs_references=True),
     "oracle-best": _own("oracles:oracle_best", shortlist=DECODING_SHORTLIST, needs_references=True),

@@ -9,11 +9,11 @@ from .registry import find_strategy
 class SelectionSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    strategy: str = Field(default="facility-location", description="How the next segments are chosen.")
+    strategy: str = Field(default="term-coverage", description="How the next segments are chosen.")
     match_lengths: bool | None = Field(
         default=None,
-        description="Give the picks the pool's mix of lengths; unset, only facility-location, ngram-coverage and "
-        "hybrid do.",
+        description="Give the picks the pool's mix of lengths; unset, only term-coverage, ngram-coverage, "
+        "facility-location and hybrid do.",
     )
     hold_back_junk: bool = Field(
         default=True,

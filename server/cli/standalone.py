@@ -24,7 +24,7 @@ TRANSLATED_AT_ONCE = 2000
 @commands.command()
 def select(
     pool: Pool,
-    strategy: Annotated[str | None, Option(metavar="S", help="[default: facility-location]")] = None,
+    strategy: Annotated[str | None, Option(metavar="S", help="[default: term-coverage]")] = None,
     count: Count = None,
     words: Words = None,
     labeled: Labeled = None,

@@ -124,10 +124,10 @@ def test_a_score_that_is_not_a_number_is_reported(name):
         run(name, POOL, count=3, model=Overflowing())
 
 
-def test_the_default_is_facility_location_with_matched_lengths():
+def test_the_default_is_term_coverage_with_matched_lengths():
     default = select(POOL, Budget(sentences=9), SelectionSettings(), MadeUpModel())
-    assert default == run("facility-location", POOL, count=9, match_lengths=True)
-    assert default != run("facility-location", POOL, count=9, match_lengths=False)
+    assert default == run("term-coverage", POOL, count=9, match_lengths=True)
+    assert default != run("term-coverage", POOL, count=9, match_lengths=False)
 
 
 def test_importing_the_package_and_reading_settings_loads_nothing_heavy():

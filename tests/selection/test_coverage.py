@@ -1,10 +1,13 @@
 """The strategies that cover the pool, against plain greedy that values every possible next pick afresh."""
 
+from collections import Counter
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from riffle.selection import count_words
-from riffle.selection.strategies import facility_location, ngram_coverage
+from riffle.selection.strategies import facility_location, ngrams
 from tests.selection.made_up import MadeUpModel, formula, indices, run, scores, sentences
 
 MODEL = MadeUpModel()
@@ -92,11 +95,33 @@ def test_ngram_coverage(seed):
     assert_greedy(formula("ngram-coverage", pool, labeled=labeled), gain, len(pool), ties_are_exact=True)
 
 
-@pytest.mark.parametrize(
-    ("name", "module"), [("facility-location", facility_location), ("ngram-coverage", ngram_coverage)]
-)
-def test_a_big_pool_is_covered_through_a_seeded_sample(name, module, monkeypatch):
-    monkeypatch.setattr(module, "MOST_COVERED", 50)
+@pytest.mark.parametrize("seed", range(4))
+def test_term_coverage(seed):
+    pool, labeled = sentences(40, seed), sentences(2 * seed, seed=9)
+
+    def terms(text):
+        return {*text.split(), *pairwise(text.split())}
+
+    def gain(picked, i):
+        translated = Counter(term for text in (*labeled, *(pool[j] for j in picked)) for term in terms(text))
+        others = Counter(term for j, text in enumerate(pool) if j != i for term in terms(text))
+        worth = (
+            others[term] * (1 if isinstance(term, str) else 0.5) * 0.6 ** translated[term] for term in terms(pool[i])
+        )
+        return sum(worth) / len(pool[i].split())
+
+    assert_greedy(formula("term-coverage", pool, labeled=labeled), gain, len(pool))
+
+
+def test_term_coverage_pays_for_a_term_that_only_the_aim_repeats_and_not_for_one_that_nothing_does():
+    selection = formula("term-coverage", ["lonely words", "wanted thing"], aim=["wanted here"], aim_breadth=1000)
+    assert (indices(selection), scores(selection)) == ([1, 0], [1, 0])
+
+
+@pytest.mark.parametrize("name", ["facility-location", "ngram-coverage", "term-coverage"])
+def test_a_big_pool_is_covered_through_a_seeded_sample(name, monkeypatch):
+    monkeypatch.setattr(facility_location, "MOST_COVERED", 50)
+    monkeypatch.setattr(ngrams, "MOST_COUNTED", 50)
     pool = sentences(200)
     first, again, other = (formula(name, pool, count=10, seed=seed) for seed in (0, 0, 1))
     assert first == again != other
