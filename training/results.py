@@ -98,6 +98,8 @@ class TrainResult(_Record):
     gain_interval: tuple[float, float] | None
     """The winner's gain in dev chrF++ over the old champion: a 95% paired-bootstrap interval."""
     schedule: Schedule
+    label_smoothing: float
+    """The value that was used, whether or not it was set."""
     steps: int
     """Optimizer steps in all, the search included."""
     added_characters: list[str]

@@ -9,7 +9,7 @@ import torch
 
 from .contest.attempt import Course
 from .contest.contest import Contest
-from .contest.search import find_schedule, first_rate, with_smoothing
+from .contest.search import find_schedule, first_guess, with_smoothing
 from .contest.soup import weights_of
 from .crew import Hire
 from .errors import ModelError
@@ -50,8 +50,8 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hi
     course, too_long = _course(translator, request, with_smoothing(settings, champion_dev.chrf))
     copies = [] if hire else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     contest = Contest([translator, *copies], course, request.seed, progress, hire and hire(translator))
-    usual_rate = first_rate(translator.family.learning_rate, champion_dev.chrf)
-    schedule = find_schedule(contest, usual_rate, request.remembered)
+    usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
+    schedule = find_schedule(contest, usual, request.remembered)
     contest.run_shuffles(schedule)
     winner = contest.finish()
 
@@ -73,6 +73,7 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hi
         test=test,
         gain_interval=gain,
         schedule=schedule,
+        label_smoothing=course.settings.label_smoothing or 0.0,
         steps=contest.steps,
         search=contest.trials,
         added_characters=added,

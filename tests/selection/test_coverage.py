@@ -102,12 +102,13 @@ def test_term_coverage(seed):
     def terms(text):
         return {*text.split(), *pairwise(text.split())}
 
+    def size(term):
+        return len(term) if isinstance(term, str) else 0.15 * len(" ".join(term))
+
     def gain(picked, i):
         translated = Counter(term for text in (*labeled, *(pool[j] for j in picked)) for term in terms(text))
         others = Counter(term for j, text in enumerate(pool) if j != i for term in terms(text))
-        worth = (
-            others[term] * (1 if isinstance(term, str) else 0.5) * 0.6 ** translated[term] for term in terms(pool[i])
-        )
+        worth = (others[term] * size(term) * 0.4 ** translated[term] for term in terms(pool[i]))
         return sum(worth) / len(pool[i].split())
 
     assert_greedy(formula("term-coverage", pool, labeled=labeled), gain, len(pool))
@@ -115,7 +116,7 @@ def test_term_coverage(seed):
 
 def test_term_coverage_pays_for_a_term_that_only_the_aim_repeats_and_not_for_one_that_nothing_does():
     selection = formula("term-coverage", ["lonely words", "wanted thing"], aim=["wanted here"], aim_breadth=1000)
-    assert (indices(selection), scores(selection)) == ([1, 0], [1, 0])
+    assert (indices(selection), scores(selection)) == ([1, 0], [len("wanted"), 0])
 
 
 @pytest.mark.parametrize("name", ["facility-location", "ngram-coverage", "term-coverage"])

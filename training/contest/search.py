@@ -13,18 +13,23 @@ from .contest import Contest
 
 LONGER, FASTER = 5 / 3, 2.0
 MOST_MOVES = 3
-"""In one direction, which bounds a search's time."""
-USUAL_EPOCHS, USUAL_PAIRS, MOST_FIRST_EPOCHS = 6, 200, 12
+"""In one direction. With `MOST_EPOCHS`, it bounds a search's time."""
+USUAL_EPOCHS, USUAL_PAIRS, MOST_EPOCHS = 6, 200, 20
 REMEMBERED_WITHIN = 3.0
 """A schedule is searched again once the pairs per epoch have grown or shrunk by this factor."""
 
 ALREADY_GOOD_CHRF = 50.0
 """A model that already translates the domain this well has less to learn and more to lose, so it is trained gently."""
 USUAL_SMOOTHING = 0.1
+NEW_LANGUAGE_CHRF, NEW_LANGUAGE_EPOCHS = 25.0, 13
+"""Below this score the model has a language to learn, which takes long, fast training."""
 
 
-def first_rate(family_rate: float, dev_chrf: float) -> float:
-    return family_rate / FASTER if dev_chrf >= ALREADY_GOOD_CHRF else family_rate
+def first_guess(family_rate: float, dev_chrf: float) -> Schedule:
+    if dev_chrf < NEW_LANGUAGE_CHRF:
+        return Schedule(learning_rate=family_rate * FASTER, epochs=NEW_LANGUAGE_EPOCHS, pairs=USUAL_PAIRS)
+    rate = family_rate / FASTER if dev_chrf >= ALREADY_GOOD_CHRF else family_rate
+    return Schedule(learning_rate=rate, epochs=USUAL_EPOCHS, pairs=USUAL_PAIRS)
 
 
 def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
@@ -33,10 +38,10 @@ def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
     return settings.model_copy(update={"label_smoothing": 0.0 if dev_chrf >= ALREADY_GOOD_CHRF else USUAL_SMOOTHING})
 
 
-def find_schedule(contest: Contest, usual_rate: float, remembered: Schedule | None) -> Schedule:
+def find_schedule(contest: Contest, usual: Schedule, remembered: Schedule | None) -> Schedule:
     settings, pairs = contest.course.settings, contest.course.lessons.per_epoch
-    guess = remembered or Schedule(learning_rate=usual_rate, epochs=USUAL_EPOCHS, pairs=USUAL_PAIRS)
-    epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_FIRST_EPOCHS)
+    guess = remembered or usual
+    epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_EPOCHS)
     best = Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or epochs)
     if settings.learning_rate and settings.epochs:
         return best
@@ -62,7 +67,9 @@ def _climb(contest: Contest, start: Schedule, name: Literal["epochs", "learning_
         for _ in range(MOST_MOVES):
             value = getattr(best, name) * step
             moved = best.model_copy(update={name: max(1, round(value)) if name == "epochs" else value})
-            verdict = "tied" if moved == best else contest.try_schedule(moved)
+            verdict = (
+                "tied" if moved == best or moved.epochs > max(MOST_EPOCHS, best.epochs) else contest.try_schedule(moved)
+            )
             if verdict != "better":
                 break
             best = moved

@@ -171,7 +171,7 @@ def test_spelling_rules_reach_training_and_leave_the_text_as_typed(office):
 
 def test_a_large_pool_offers_each_round_another_sample(office):
     shop = office(pool_sample=20).stock(SPARE)
-    first = picking.candidates(shop.loop, shop.project)[1]
-    second = picking.candidates(shop.start().finish_round().loop, shop.project)[1]
+    first = picking.free_segments(shop.loop, shop.project)[1]
+    second = picking.free_segments(shop.start().finish_round().loop, shop.project)[1]
     assert 17 <= len(first) <= 23 and len(second) <= 23 and set(second) - set(first)
     assert SPARE.index(first[0]) < 20 and SPARE.index(first[-1]) > len(SPARE) - 20

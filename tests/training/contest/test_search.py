@@ -3,11 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from riffle.training.contest.search import find_schedule, first_rate, with_smoothing
+from riffle.training.contest.search import find_schedule, first_guess, with_smoothing
 from riffle.training.results import Schedule
 from riffle.training.settings import TrainSettings
 from riffle.training.trainer import train
 from tests.support.tiny_rounds import PAIRS, tiny_request
+
+USUAL = first_guess(1e-3, 40)
 
 
 class Landscape:
@@ -26,26 +28,32 @@ class Landscape:
 
 @pytest.mark.parametrize("peak", [(1e-3, 6), (4e-3, 17), (2.5e-4, 4), (2e-3, 2)])
 def test_the_search_finds_the_peak_in_either_direction(peak):
-    found = find_schedule(Landscape(*peak), 1e-3, None)
+    found = find_schedule(Landscape(*peak), USUAL, None)
     assert (found.learning_rate, found.epochs, found.pairs) == (*peak, 200)
 
 
-def test_a_model_that_is_already_good_is_trained_gently():
-    assert [first_rate(1e-3, chrf) for chrf in (12, 46, 54)] == [1e-3, 1e-3, 5e-4]
+def test_a_search_tries_no_more_than_20_epochs():
+    contest = Landscape(1e-3, 100)
+    assert find_schedule(contest, USUAL, None).epochs == max(epochs for _, epochs in contest.tried) == 17
+
+
+def test_the_more_a_model_knows_the_more_gently_it_is_trained():
+    guesses = [first_guess(1e-3, chrf) for chrf in (12, 46, 54)]
+    assert [(guess.learning_rate, guess.epochs) for guess in guesses] == [(2e-3, 13), (1e-3, 6), (5e-4, 6)]
     assert [with_smoothing(TrainSettings(), chrf).label_smoothing for chrf in (46, 54)] == [0.1, 0]
     assert with_smoothing(TrainSettings(label_smoothing=0), 46).label_smoothing == 0
 
 
 def test_what_is_set_by_hand_is_not_searched():
     contest = Landscape(4e-3, 17, epochs=3)
-    assert find_schedule(contest, 1e-3, None).learning_rate == 4e-3
+    assert find_schedule(contest, USUAL, None).learning_rate == 4e-3
     assert {epochs for _, epochs in contest.tried} == {3}
 
 
 @pytest.mark.parametrize(("pairs", "searches"), [(400, False), (2000, True)])
 def test_a_schedule_is_remembered_until_the_data_is_of_another_size(pairs, searches):
     contest, remembered = Landscape(1e-3, 6, pairs=pairs), Schedule(learning_rate=2e-3, epochs=10, pairs=200)
-    assert (find_schedule(contest, 1e-3, remembered) != remembered) == bool(contest.tried) == searches
+    assert (find_schedule(contest, USUAL, remembered) != remembered) == bool(contest.tried) == searches
 
 
 def test_a_round_counts_its_search_and_keeps_only_k_shuffles(tiny_t5, tmp_path):
