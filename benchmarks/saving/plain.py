@@ -30,12 +30,14 @@ def language_of(track: Path) -> str:
 class PlainModel:
     def __init__(self, location: str, language: str) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        capabilities = torch.cpu.get_capabilities()
+        self.bf16 = self.device == "cuda" or any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
         self.tokenizer: Any = AutoTokenizer.from_pretrained(location)
         self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(location).to(self.device)
         self.prefix = f"translate English to {LANGUAGES[language]}: "
 
     def fine_tune(self, pairs: Sequence[Pair], rate: float, epochs: int, seed: int) -> None:
-        """The defaults of transformers' Trainer with bf16=True: AdamW, a rate that falls to zero, clipping at 1."""
+        """The defaults of transformers' Trainer: AdamW, a rate that falls to zero, clipping at 1."""
         torch.manual_seed(seed)
         chance = random.Random(seed)
         orders = [chance.sample(pairs, len(pairs)) for _ in range(epochs)]
@@ -44,7 +46,7 @@ class PlainModel:
         schedule = get_linear_schedule_with_warmup(optimizer, 0, len(batches))
         self.model.train()
         for batch in batches:
-            with torch.autocast(self.device, torch.bfloat16):
+            with torch.autocast(self.device, torch.bfloat16, enabled=self.bf16):
                 loss = self.loss(batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
