@@ -72,7 +72,10 @@ def simulate(
     separator: options.Separator = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Run the loop with the pool's own translations for a translator. The budget is for each round."""
+    """Run the loop on a pool that is already translated.
+
+    Its own translations stand in for a translator. The budget is for each round.
+    """
     materials = _gather("simulate", **locals())
     from ..lab.simulation import simulate
 

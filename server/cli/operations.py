@@ -98,7 +98,7 @@ def backup(
 
 @commands.command()
 def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle backup` wrote.")]) -> None:
-    """Make a backup the workspace, in a RIFFLE_HOME that is new or empty."""
+    """Restore a backup into a RIFFLE_HOME that is new or empty."""
     from ..environment import read_environment
     from ..operations.backup import restore
     from ..store import projects
@@ -117,7 +117,7 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
 
 @commands.command()
 def doctor(as_json: AsJson = False) -> None:
-    """Check the device, the disk, the database, the models, Label Studio and its webhook."""
+    """Check the machine, workspace, models and Label Studio."""
     from ..environment import read_environment
     from ..operations.doctor import examine
 

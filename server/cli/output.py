@@ -40,6 +40,11 @@ def show_json(result: "BaseModel | Sequence[BaseModel]") -> None:
     print(json.dumps(plain, indent=2, ensure_ascii=False))
 
 
+def as_setting(value: object) -> str:
+    """The value as one writes it after --set."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table

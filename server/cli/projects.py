@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from .options import AsJson, Assignments, Model, Name, changes
-from .output import say, show_json, show_table, tell
+from .output import as_setting, say, show_json, show_table, tell
 
 project = Typer(name="project", help="Create, start, pause and inspect projects.")
 
@@ -86,7 +86,7 @@ def show_settings(name: Name, as_json: AsJson = False) -> None:
     if as_json:
         show_json(found.settings)
     else:
-        values = found.settings.model_dump().items()
+        values = found.settings.model_dump(mode="json").items()
         show_table(
-            ["setting", "value", "changed"], ([key, str(value), key in found.overrides] for key, value in values)
+            ["setting", "value", "changed"], ([key, as_setting(value), key in found.overrides] for key, value in values)
         )

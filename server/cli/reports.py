@@ -1,13 +1,12 @@
 """Commands that only show things."""
 
-import json
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from ..wording import counted
 from .options import AsJson, Name
-from .output import say, show_items, show_json, show_table
+from .output import as_setting, say, show_items, show_json, show_table
 
 if TYPE_CHECKING:
     from ..reports.status import Status
@@ -49,7 +48,7 @@ def settings() -> None:
         say("", title)
         fields = group.model_fields.items()
         show_table(
-            ["setting", "default", "meaning"], ([key, json.dumps(f.default), f.description] for key, f in fields)
+            ["setting", "default", "meaning"], ([key, as_setting(f.default), f.description] for key, f in fields)
         )
 
 

@@ -22,7 +22,7 @@ def demo(
     exit_after: Annotated[bool, Option("--exit", help="Shut down after the table.")] = False,
     home: Annotated[Path | None, Option(help="Keep the demo's workspace in this new folder.")] = None,
 ) -> None:
-    """Run two rounds with a real Label Studio, t5-small and a simulated translator."""
+    """Try two rounds with Label Studio and a simulated translator."""
     from ..demo import running_demo
 
     _stop_on_sigterm()
@@ -49,7 +49,10 @@ def serve(
         bool, Option(help="Print a login link and Label Studio's password; not for a service's log.")
     ] = True,
 ) -> None:
-    """Run the rounds, the API and the dashboard, and a local Label Studio unless you name your own."""
+    """Run the rounds, the API, the dashboard and Label Studio.
+
+    No Label Studio is started if you name your own.
+    """
     import logging
 
     from ..environment import read_environment

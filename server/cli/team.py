@@ -10,7 +10,7 @@ from .options import AsJson, Count, Encoding, Name, Out, Separator, Sheet, Words
 from .output import say, show_items, show_json, show_table, tell
 
 commands = Typer()
-batch = Typer(name="batch", help="Send batches to translators who work offline, and import their work.")
+batch = Typer(name="batch", help="Send batches to offline translators, and import their work.")
 suspect = Typer(name="suspect", help="List, accept or send back translations that failed a check.")
 
 Ids = Annotated[list[int], Argument(metavar="ID...", help="From `riffle suspect list`.")]
@@ -67,7 +67,7 @@ def import_batch(
 
 @batch.command("list")
 def list_batches(name: Name, as_json: AsJson = False) -> None:
-    """List every batch, online and offline, with what was held back from it."""
+    """List online and offline batches, with what was held back."""
     from ..reports.rounds import list_batches
     from .opening import open_project
 
@@ -143,7 +143,7 @@ def retract(
     undo: Annotated[int | None, Option(metavar="ID", help="Undo this retraction.")] = None,
     listing: Annotated[bool, Option("--list", help="List the retractions.")] = False,
 ) -> None:
-    """Take translations out of training and exports, and rebuild the model without them."""
+    """Withdraw translations, and rebuild the model without them."""
     from ..actions import retractions
     from ..errors import RiffleError
     from ..reports.records import list_retractions
@@ -176,7 +176,7 @@ def statement(
     until: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The last day, in UTC.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """What each person has done, and is owed."""
+    """Show what each person has done, and is owed."""
     from ..reports import team
     from ..wording import counted
     from .opening import open_project
@@ -192,7 +192,7 @@ def statement(
 
 @commands.command()
 def translators(name: Name, as_json: AsJson = False) -> None:
-    """Each translator's volume, speed, changes to the drafts, and agreement with others."""
+    """Show each translator's volume, speed, edits and agreement."""
     from ..reports import team
     from .opening import open_project
 

@@ -134,3 +134,8 @@ def test_a_wrong_label_studio_token_is_named(riffle, studio, monkeypatch):
 def test_a_token_is_printed_alone_and_stored_hashed(riffle):
     [token] = riffle("token", "create", "ci").out.split()
     assert not any(token.encode() in path.read_bytes() for path in Path("home").glob("riffle.db*"))
+
+
+def test_settings_are_shown_as_one_would_set_them(riffle, shop):
+    shown = {line.split()[0]: line.split()[1:2] for line in riffle("project", "settings", "shop").out.splitlines()}
+    assert [shown[name] for name in ("budget_words", "reviewed_only", "target_lang")] == [["null"], ["false"], ["de"]]
