@@ -138,4 +138,4 @@ def test_a_token_is_printed_alone_and_stored_hashed(riffle):
 
 def test_settings_are_shown_as_one_would_set_them(riffle, shop):
     shown = {line.split()[0]: line.split()[1:2] for line in riffle("project", "settings", "shop").out.splitlines()}
-    assert [shown[name] for name in ("budget_words", "reviewed_only", "target_lang")] == [["null"], ["false"], ["de"]]
+    assert [shown[name] for name in ("budget_words", "reviewed_only", "preset")] == [["null"], ["false"], ["default"]]
