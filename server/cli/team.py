@@ -30,7 +30,8 @@ def export_batch(name: Name, out: Out, words: Words = None, count: Count = None)
         sent = export_batch(loop, project, out, Budget(count, words) if count or words else None)
     note_change(workspace, project)
     size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"
-    say(f"Wrote {out}: {size} (batch {', '.join(map(str, sent.batch_ids))}), reserved until {sent.expires_at[:10]}.")
+    batches = " and ".join(f"batch {number}" for number in sent.batch_ids)
+    say(f"Wrote {out}: {size} ({batches}), reserved until {sent.expires_at[:10]}.")
     if sent.evaluation_sentences:
         tell(f"{sent.evaluation_sentences:,} of them are for the dev and test sets, so they have no draft.")
 
@@ -56,7 +57,7 @@ def import_batch(
     note_change(workspace, project)
     if as_json:
         return show_json(back)
-    rest = f"{back.unchanged:,} had come before, and {back.untranslated:,} are not translated yet"
+    rest = f"{back.unchanged:,} had come before, with {back.untranslated:,} still to translate"
     say(f"Stored {counted(back.stored, 'translation')}; {rest}.")
     say(*(f"Row {row.row} ({row.id}) was not stored: {row.problem}." for row in back.refused))
     if back.suspect:

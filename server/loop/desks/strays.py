@@ -40,9 +40,7 @@ def take_back(db: Database, project: Project, seen: Iterable[OutgoingTask], chan
         if taken := states["open"] + states["withdrawn"]:
             message = f"Took back {counted(taken, 'task')} that went out after this workspace was backed up."
             if late := states["withdrawn"]:
-                message += (
-                    f" {late:,} were translated already or over the budget: an answer is paid if the budget allows."
-                )
+                message += f" Translated already or over the budget: {late:,}. An answer is paid if the budget allows."
             events.record(db, project.id, "notice", message)
         else:
             db.run("DELETE FROM batches WHERE id = :id", id=batch_id)
