@@ -3,13 +3,13 @@
     python -m benchmarks.saving CORPORA/tracks --work /tmp/saving
 
 It makes the runs that benchmarks/results/saving_*.jsonl lack, so delete those rows that you want measured again.
-Then it prints the tables and draws the curves.
+Then it writes the tables into that page, and draws the curves.
 """
 
 import argparse
 from pathlib import Path
 
-from benchmarks.saving import baseline, defaults, report
+from benchmarks.saving import baseline, defaults, plot, tables
 from benchmarks.saving.design import ABLATED, LARGE_WORDS, SCHEDULES, SEEDS, WORDS
 
 
@@ -36,7 +36,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in SCHEDULES:
         measure(arguments.tracks / name, arguments.work)
-    report.publish(arguments.tracks)
+    tables.write(arguments.tracks)
+    plot.draw()
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.recording import record, recorded
 from benchmarks.saving.plain import MODEL, Pair, PlainModel, language_of, read_part
+from benchmarks.saving.rows import best_schedule
 
 TUNING_WORDS = 1200
 
@@ -32,12 +33,8 @@ def tune(track: Path, schedule: str) -> None:
         record("saving_tuning", run | {"dev_chrf": round(model.chrf(read_part(track, "dev")), 2)})
 
 
-def best_schedule(track: Path) -> str:
-    return max(recorded("saving_tuning", track=track.name), key=lambda row: row["dev_chrf"])["schedule"]
-
-
 def measure(track: Path, words: int, seed: int) -> None:
-    run = {"track": track.name, "schedule": best_schedule(track), "words": words, "seed": seed}
+    run = {"track": track.name, "schedule": best_schedule(track.name), "words": words, "seed": seed}
     if not recorded("saving_baseline", **run):
         model = fine_tuned(track, random_pairs(track, words, seed), run["schedule"], seed)
         record("saving_baseline", run | {"test_chrf": round(model.chrf(read_part(track, "test")), 2)})

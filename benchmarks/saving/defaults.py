@@ -13,6 +13,7 @@ import torch
 from benchmarks.recording import record, recorded
 from benchmarks.saving import baseline
 from benchmarks.saving.plain import MODEL, PlainModel, language_of, read_part
+from benchmarks.saving.rows import best_schedule
 from riffle.server import lab
 
 ROUNDS = 2
@@ -64,7 +65,5 @@ def picked_and_plainly_trained(track: Path, words: int, seed: int) -> None:
     pool, sources = dict(read_part(track, "pool")), []
     for _ in range(ROUNDS):
         sources += [pick.source for pick in lab.select(list(pool), words=words // ROUNDS, labeled=sources, seed=seed)]
-    model = baseline.fine_tuned(
-        track, [(source, pool[source]) for source in sources], baseline.best_schedule(track), seed
-    )
+    model = baseline.fine_tuned(track, [(source, pool[source]) for source in sources], best_schedule(track.name), seed)
     record("saving_riffle", run | {"test_chrf": round(model.chrf(read_part(track, "test")), 2)})
