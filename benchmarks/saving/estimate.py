@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-DRAWS = 20_000
-
 
 def words_needed(words: Sequence[int], curve: NDArray[np.float64], score: float) -> float:
     """Where the curve first reaches the score, by straight lines in log words. Its mean slope extends it."""
@@ -19,7 +17,9 @@ def words_needed(words: Sequence[int], curve: NDArray[np.float64], score: float)
     return float(2 ** np.clip(places[end] + (score - curve[end]) / slope, 0, 40))
 
 
-def with_interval(baseline: Mapping[int, Sequence[float]], scores: Sequence[float]) -> tuple[float, float, float]:
+def with_interval(
+    baseline: Mapping[int, Sequence[float]], scores: Sequence[float], draws: int = 20_000
+) -> tuple[float, float, float]:
     """The words that the baseline needs for the mean score, and a 95% interval.
 
     Each mean is drawn from Student's distribution. The baseline's sizes share a variance, as its largest has one seed.
@@ -28,9 +28,9 @@ def with_interval(baseline: Mapping[int, Sequence[float]], scores: Sequence[floa
     means, seeds = (np.array([measure(baseline[size]) for size in words]) for measure in (np.mean, len))
     freedom = int((seeds - 1).sum())
     variance = sum(np.var(baseline[size]) * len(baseline[size]) for size in words) / chance.chisquare(
-        freedom, (DRAWS, 1)
+        freedom, (draws, 1)
     )
-    curves = means + chance.normal(size=(DRAWS, len(words))) * np.sqrt(variance / seeds)
-    drawn = np.mean(scores) + chance.standard_t(len(scores) - 1, DRAWS) * np.std(scores, ddof=1) / len(scores) ** 0.5
+    curves = means + chance.normal(size=(draws, len(words))) * np.sqrt(variance / seeds)
+    drawn = np.mean(scores) + chance.standard_t(len(scores) - 1, draws) * np.std(scores, ddof=1) / len(scores) ** 0.5
     low, high = np.quantile([words_needed(words, *each) for each in zip(curves, drawn, strict=True)], [0.025, 0.975])
     return words_needed(words, means, float(np.mean(scores))), float(low), float(high)
