@@ -1,22 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
+# In their own order, the slow files start early and quick ones fill the end.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := tests/integration/studio/test_polling.py tests/integration/studio/test_publishing.py \
 	tests/faults/test_faulty_studio.py -k 'not at_random and not webhooks and not abandoned'
 
 # Without cached bytecode, each import of PyTorch or Label Studio takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install
+.PHONY: demo test test-sqlite test-postgres tools lint install
 
 demo: $(INSTALLED)
 	$(BIN)/riffle demo
 
-test: $(INSTALLED)
-	sh .ci/install-tools $(BIN)/playwright
+test: test-sqlite $(if $(PYTEST_ARGS),,test-postgres)
+
+test-sqlite: tools
 	$(PYTEST) $(PYTEST_ARGS)
-	$(if $(PYTEST_ARGS),,$(PYTEST) -n 0 --postgres $(ON_POSTGRES))
+
+test-postgres: tools
+	$(PYTEST) -n 0 --postgres $(ON_POSTGRES)
+
+tools: $(INSTALLED)
+	sh .ci/install-tools $(BIN)/playwright
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

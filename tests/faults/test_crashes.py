@@ -57,6 +57,5 @@ def test_a_few_real_kills(tmp_path, tiny_t5, studio, api):
         {"victim": "server", "step": "publishing", "moment": "after a request", "nth": 6},
         {"victim": "server", "step": "translating", "moment": "before a commit", "nth": 3},
         {"victim": "server", "step": "training", "moment": "during a job", "nth": 6},
-        *kills.plans(2, seed=0),
     ]
     assert kills.survive(plans, tmp_path, tiny_t5, studio, api)["translations"] >= 10

@@ -43,6 +43,7 @@ def check_champion(workspace):
         """SELECT c.folder, s.chrf, s.sources, s.evaluation FROM projects p JOIN checkpoints c ON c.id = p.champion_id
         LEFT JOIN scores s ON s.folder = c.folder ORDER BY s.id DESC"""
     )
+    assert found or not workspace.db.value("SELECT 1 FROM checkpoints"), "there are models, but no champion"
     if found:
         model = load(ModelSpec(str(workspace.checkpoint_path(found["folder"])), "en", "de"))
         if found["sources"]:

@@ -56,7 +56,7 @@ def test_a_form_from_elsewhere_changes_nothing(app, shop):
 
 @pytest.mark.parametrize(
     ("path", "status"),
-    [("x", 404), ("/batches/9", 404), ("/jobs/none", 404), ("?words=-1", 400), ("/team?since=soon", 400),
+    [("x", 404), ("/batches/9", 404), ("/jobs/none", 404), ("?more_words=-1", 400), ("/team?since=soon", 400),
      ("/translations?status=odd", 400), ("/translations?page=99999999999999999999", 200), ("/rounds?page=x", 200)],
 )  # fmt: skip
 def test_a_wrong_address_gets_a_page(app, path, status):

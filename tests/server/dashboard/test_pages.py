@@ -80,7 +80,7 @@ def test_a_sheet_goes_out_and_comes_back_and_its_work_is_judged_and_retracted(of
     shop = office().stock()
     page = visit(shop)
     follow(page, "shop", "Batches")
-    press(page, "Select and reserve")
+    press(page, "Export a batch")
     book = openpyxl.load_workbook(downloaded(page, tmp_path / "batch.xlsx"))
     for row, (_, source, _, translation, *_) in enumerate(book.active.iter_rows(min_row=2)):
         translation.value = german(source.value) if row > 1 else source.value
@@ -88,7 +88,7 @@ def test_a_sheet_goes_out_and_comes_back_and_its_work_is_judged_and_retracted(of
     follow(page, "Batches")
     page.get_by_label("File", exact=True).set_input_files(tmp_path / "batch.xlsx")
     page.get_by_label("Translator").fill("ben")
-    press(page, "Take back")
+    press(page, "Import")
     follow(page, "2 suspect translations")
     press(page, "Accept")
     says(page, "1 suspect translation")

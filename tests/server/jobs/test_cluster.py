@@ -83,13 +83,13 @@ def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffl
 
 def test_a_long_task_is_heard_from_as_it_runs(cluster, tiny_t5):
     runner, heard = ProcessRunner(cluster=Cluster(cluster.address, gpus=0)), []
-    pairs, settings = [(source, source) for source in POOL], TrainSettings(epochs=15, batch_size=1)
+    pairs, settings = [(source, source) for source in POOL], TrainSettings(epochs=8, batch_size=1)
     run = OrderedRun(pairs=pairs, settings=settings, decoding=DecodeSettings(), dropout_seed=0, scored={})
     runner.run(
         "train_in_order", lambda *report: heard.append(report), spec=ModelSpec(str(tiny_t5), "en", "de"), run=run
     )
     runner.close()
-    assert any(stage == "training" and 0 < done < total == 750 for stage, done, total in heard)
+    assert any(stage == "training" and 0 < done < total == 400 for stage, done, total in heard)
 
 
 def test_a_task_takes_a_gpu_if_the_cluster_has_any(cluster, tiny_t5):

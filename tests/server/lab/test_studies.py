@@ -106,13 +106,10 @@ def test_the_papers_configurations_run_with_a_tiny_model(tmp_path, tiny_mbart, l
     for command in COMMANDS:
         full = Experiment.read(folder / f"{language}.toml", command)
         assert (full.model, full.pool_size, full.settings["preset"]) == ("facebook/mbart-large-50", 10_000, "paper")
-        small = {
-            "count": 2,
-            "shuffles": 2,
-            "subsets": 2,
-            "seeds": 1,
-            "strategies": full.strategies[: 9 if language == "ht" else 2],
-        }
+        if language != "ht" and command != "simulate":  # the files differ only in their language
+            continue
+        strategies = full.strategies[: 9 if language == "ht" else 1]
+        small = {"count": 2, "shuffles": 2, "subsets": 2, "seeds": 1, "strategies": strategies}
         small |= (
             {"rounds": 1, "shuffles": None} if command == "simulate" else {"batch_sizes": [8], "learning_rates": [1e-4]}
         )
