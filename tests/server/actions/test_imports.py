@@ -81,6 +81,14 @@ def test_what_was_trained_on_cannot_join_dev(office):
     assert shop.status.dev.segments == len(DEV) + 1
 
 
+@pytest.mark.parametrize("role", ["labeled", "background"])
+def test_imported_pairs_that_were_trained_on_cannot_join_dev(office, role):
+    shop = office().stock()
+    shop.add(role, SPARE[:4])
+    with pytest.raises(RiffleError, match="already trained on"):
+        shop.start().add("dev", SPARE[:2], "late.jsonl")
+
+
 def test_imported_pairs_that_look_wrong_get_a_warning_and_are_kept(office):
     shop = office()
     report = add_text(shop, "source,target\nTake 2 pills,Nimm 5 Pillen\n", "pairs.csv", role="labeled")

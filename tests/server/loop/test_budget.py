@@ -1,6 +1,7 @@
 import pytest
 
 from riffle.server.errors import Conflict
+from riffle.server.loop.work import picking
 from riffle.server.reports.team import statement
 
 
@@ -24,6 +25,17 @@ def test_paid_and_open_work_never_pass_the_budget(office, settings, sentences):
     assert spent.paid_words + spent.open_words == 3 * sentences
     assert sum(row.words for row in statement(shop.db, shop.project)) == spent.paid_words
     assert "budget is spent" in shop.status.activity
+
+
+def test_a_budget_that_is_lowered_while_the_picks_are_made_still_holds(office, monkeypatch):
+    shop, order = office().stock(), picking.order
+
+    def lower_and_order(*arguments, **options):
+        shop.set(budget_words=10)
+        return order(*arguments, **options)
+
+    monkeypatch.setattr(picking, "order", lower_and_order)
+    assert shop.start().status.spending.open_words == 9
 
 
 def test_the_lead_is_told_once_that_the_budget_is_nearly_spent(office):
