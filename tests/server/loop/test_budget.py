@@ -30,9 +30,10 @@ def test_paid_and_open_work_never_pass_the_budget(office, settings, sentences):
 def test_a_budget_that_is_lowered_while_the_picks_are_made_still_holds(office, monkeypatch):
     shop, order = office().stock(), picking.order
 
-    def lower_and_order(*arguments, **options):
-        shop.set(budget_words=10)
-        return order(*arguments, **options)
+    def lower_and_order(db, project, purpose, orders, **options):
+        if purpose == "train" and len(orders) == 6:
+            shop.set(budget_words=10)
+        return order(db, project, purpose, orders, **options)
 
     monkeypatch.setattr(picking, "order", lower_and_order)
     assert shop.start().status.spending.open_words == 9
