@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # In their own order, the slow files start early and quick ones fill the end.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 ON_POSTGRES := tests/integration/studio/test_polling.py tests/integration/studio/test_publishing.py \
-	tests/faults/test_faulty_studio.py -k 'not at_random and not webhooks and not abandoned'
+	tests/faults/test_faulty_studio.py -k 'not faulty or deleted or (reply_is_lost and repeat)'
 
 # Without cached bytecode, each import of PyTorch or Label Studio takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
@@ -38,5 +38,4 @@ $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --no-compile -c constraints.txt uv torch
 	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e '.[studio,export,cluster,dev]'
-	@$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true  # a few files are for newer Pythons
 	touch $@

@@ -26,7 +26,8 @@ def test_a_full_disk_is_named_and_loses_nothing(office, serve_riffle, studio, ap
     """The kernel refuses the writes: first all of the server's, then those of a checkpoint."""
     shop = office(round_sentences=4).stock()
     projects.start(shop.db, shop.project)
-    server, witness = serve_riffle(**own(studio)), Witness(shop.workspace, api)
+    # Under the limit, Python would cache bytecode that is cut short.
+    server, witness = serve_riffle(**own(studio), PYTHONDONTWRITEBYTECODE="1"), Witness(shop.workspace, api)
     server.await_round(1)
 
     def limit(processes, size):

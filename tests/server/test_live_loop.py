@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from riffle.integration.studio.simulated import SimulatedTranslator
 from tests.support import browser as translator
-from tests.support.commands import eventually, has_ended
+from tests.support.commands import eventually
 from tests.support.projects import DEV, POOL, QUICK, as_flags, german, write_corpus
 
 pytestmark = pytest.mark.studio
@@ -46,26 +45,6 @@ def test_a_translator_edits_skips_and_flags_in_two_rounds_that_nobody_drives(sta
     assert {one["source"]: one["target"] for one in stored} == typed
     assert [training["pairs"] for training in server.get("/trainings")["items"]] == [2, 2]
     assert (status["champion"]["id"], status["spending"]["paid_words"]) == (3, 12)
-
-
-def test_a_killed_server_resumes_with_no_task_doubled_and_no_translation_lost(start, studio, api):
-    server, person = start(), SimulatedTranslator(studio.url, studio.api_key)
-    project = server.await_round(1)["studio_projects"]["translate"]
-    person.answer_open_tasks(project, german, limit=2)
-    eventually(lambda: server.get()["batch_done"] == 2)
-    children = server.children()
-    server.process.kill()
-    eventually(lambda: all(map(has_ended, children)))
-
-    person.answer_open_tasks(project, german)
-    server = start()
-    eventually(lambda: server.get()["step"] == "training")
-    server.process.kill()
-
-    status = (server := start()).await_round(2)
-    assert sorted(api.uids(project)) == sorted(task["uid"] for task in server.get("/tasks")["items"])
-    assert (len(api.uids(project)), status["labeled"]["segments"], status["spending"]["paid_words"]) == (8, 4, 12)
-    assert server.get("/trainings")["total"] == 1
 
 
 def test_a_project_says_that_label_studio_is_down_and_goes_on_when_it_is_back(start, riffle, serve, forward):

@@ -81,8 +81,14 @@ def test_a_simulation_gives_the_same_rows_on_the_cluster(cluster, locally, riffl
     assert sum(len(node.loads()) for node in cluster.nodes) > loads
 
 
-def test_a_long_task_is_heard_from_as_it_runs(cluster, tiny_t5):
-    runner, heard = ProcessRunner(cluster=Cluster(cluster.address, gpus=0)), []
+def test_a_long_task_takes_a_gpu_if_there_is_any_and_is_heard_from_as_it_runs(cluster, tiny_t5):
+    """The other tests ask for no GPU, as Ray starts a new process for each task that has one."""
+
+    def a_gpu_was_taken():
+        return any(gpus == ["0"] for node in cluster.nodes for _, *gpus in node.loads())
+
+    assert not a_gpu_was_taken()
+    runner, heard = ProcessRunner(cluster=Cluster(cluster.address)), []
     pairs, settings = [(source, source) for source in POOL], TrainSettings(epochs=8, batch_size=1)
     run = OrderedRun(pairs=pairs, settings=settings, decoding=DecodeSettings(), dropout_seed=0, scored={})
     runner.run(
@@ -90,15 +96,7 @@ def test_a_long_task_is_heard_from_as_it_runs(cluster, tiny_t5):
     )
     runner.close()
     assert any(stage == "training" and 0 < done < total == 400 for stage, done, total in heard)
-
-
-def test_a_task_takes_a_gpu_if_the_cluster_has_any(cluster, tiny_t5):
-    """The other tests ask for none, as Ray starts a new process for each task that has one."""
-    assert not any(gpus == ["0"] for node in cluster.nodes for _, *gpus in node.loads())
-    runner = ProcessRunner(cluster=Cluster(cluster.address))
-    runner.run("translate", spec=ModelSpec(str(tiny_t5), "en", "de"), sources=["a"], decoding=DecodeSettings())
-    runner.close()
-    assert any(gpus == ["0"] for node in cluster.nodes for _, *gpus in node.loads())
+    assert a_gpu_was_taken()
 
 
 def test_a_killed_worker_and_then_a_lost_node_change_nothing(cluster, locally, tmp_path, tiny_t5):
