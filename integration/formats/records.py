@@ -6,16 +6,32 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True)
 class Unit:
-    """One occurrence of a source text, as it stood in its file. `source` is never blank, and a blank target is None."""
+    """One place in a file that holds a text to translate. A blank text is None, and `source` is never blank."""
 
     source: str
+    """With the line breaks and indents that matter to the file, and no others."""
     target: str | None = None
+    """The file's own finished translation."""
     unit_id: str | None = None
     context: str | None = None
+    """What tells this unit from others with the same source. Units with different contexts are paid for apart."""
     note: str | None = None
+    """Anything else that helps the translator."""
     row: int = 0
-    # The plural form of the PO entry before it: a text to translate, but not a unit more in the file's count.
     plural: bool = False
+    """A further plural form of the entry before it: a text to translate, but not one more in the file's count."""
+    form: str | None = None
+    """Which plural form it is, in words that tell the translator the numbers that it serves."""
+    also_source: str | None = None
+    """Another source text whose placeholders its translation may have, as Russian's form for 1 also serves 21."""
+    unfinished: str | None = None
+    """The file's own translation, if the file marks it as not finished. `target` is then None."""
+    machine: bool = False
+    """Whether `unfinished` has the mark that a delivery puts on the model's text."""
+    max_length: int | None = None
+    """The most characters that the file allows its translation."""
+    problem: str | None = None
+    """What the reader could not show in `source`, so that a person must check the translation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +53,8 @@ class Rendering:
     text: str
     human: bool
     problem: str | None = None
+    kept: bool = False
+    """The text is the file's own, finished or not. Its bytes and its marks are left as they are."""
 
 
 @dataclass(slots=True)
@@ -51,7 +69,6 @@ class DeliveryReport:
 
 
 Cells = Sequence[str | int | float | None]
-Render = Callable[[Unit], Rendering]
 # Told the row and the reason for each piece of text that a reader passes over.
 LeftOut = Callable[[int, str], None]
 

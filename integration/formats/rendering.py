@@ -1,11 +1,11 @@
 """Translations for a document's units, and the tally of who made them."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from .options import ReadOptions
-from .records import DeliveryReport, Render, Rendering, Unit
+from .records import DeliveryReport, Rendering, Unit
 from .sentences import pieces
 
 MACHINE_NOTE = "Machine translation"
@@ -13,10 +13,10 @@ PROBLEM_NOTE = "Check: "
 
 
 class Renderer:
-    """Asks for the same units that an import of the file gave, and counts the answers."""
+    """Hands out the texts in the order in which the file gave its units, and counts them."""
 
-    def __init__(self, render: Render, options: ReadOptions) -> None:
-        self.render = render
+    def __init__(self, texts: Iterable[Rendering], options: ReadOptions) -> None:
+        self._texts = iter(texts)
         self.options = options
         self.report = DeliveryReport()
 
@@ -24,7 +24,7 @@ class Renderer:
         """Each piece's place in `unit.source`, and what replaces it."""
         parts = list(pieces(unit, self.options))
         for index, (start, end, piece) in enumerate(parts, 1):
-            rendering = self.render(piece)
+            rendering = next(self._texts)
             text = rendering.text.strip()
             if not text:
                 text = piece.source.strip()
@@ -33,12 +33,14 @@ class Renderer:
             if index < len(parts) and parts[index][0] == end and _is_wide(piece.source[-1]) and not _is_wide(text[-1]):
                 text += " "
             self._count(piece, rendering)
-            yield start, end, replace(rendering, text=text)
+            yield start, end, rendering if rendering.kept else replace(rendering, text=text)
 
     def whole(self, unit: Unit, check: Callable[[str], str | None] | None = None) -> Rendering:
         """One translation, with the source's outer spaces. `check` finds problems that only the format knows of."""
         texts, problem, human, position = [], None, True, 0
         for start, end, rendering in self.sentences(unit):
+            if rendering.kept:
+                return rendering
             texts += [unit.source[position:start], rendering.text]
             problem, human, position = problem or rendering.problem, human and rendering.human, end
         text = "".join(texts) + unit.source[position:]

@@ -18,7 +18,7 @@ def pieces(unit: Unit, options: ReadOptions) -> Iterator[tuple[int, int, Unit]]:
     """The units to translate, each with where its text starts and ends in `unit.source`, outer spaces aside."""
     text = unit.source
     # A translated paragraph stays whole, since its sentences need not pair up with the translation's.
-    if not options.split_sentences or unit.target:
+    if not options.split_sentences or unit.target or unit.unfinished:
         yield len(text) - len(text.lstrip()), len(text.rstrip()), unit
         return
     start = 0

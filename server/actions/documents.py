@@ -1,7 +1,6 @@
 """An imported document, rebuilt in the target language."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...integration import formats
 from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Rendering, Unit
@@ -34,11 +33,11 @@ def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> D
         text = repair_placeholders(source, machine.setdefault(source, source))
         return Rendering(text, False, placeholder_problem(source, text))
 
-    # A rehearsal finds what the model must translate, and any fault in the name of `out`, before the slow part.
-    with TemporaryDirectory(dir=loop.workspace.folder("scratch")) as scratch:
-        formats.deliver(original, options, Path(scratch, out.name), render)
+    units = list(formats.read_units(original, options.model_copy(update={"need_targets": False})))
+    for unit in units:
+        render(unit)
     machine.update(zip(list(machine), translate(loop, project, list(machine)), strict=True))
-    return formats.deliver(original, options, out, render)
+    return formats.deliver(original, options, out, map(render, units))
 
 
 def delivered_name(db: Database, project: Project, import_id: int) -> str:

@@ -46,11 +46,14 @@ def delivered(tmp_path):
 
     def run(path, translations, problems=(), **options):
         def render(unit):
-            human = translations.get(unit.source, unit.target)
+            if unit.source not in translations and (own := unit.target or (not unit.machine and unit.unfinished)):
+                return Rendering(own, True, None if unit.target else "the file marks it as unfinished", kept=True)
+            human = translations.get(unit.source)
             problem = "a number changed" if unit.source in problems else None
             return Rendering(unit.source.upper() if human is None else human, human is not None, problem)
 
         out = tmp_path / f"delivered{path.suffix}"
-        return out, deliver(path, ReadOptions(**LANGUAGES | options), out, render)
+        reading = ReadOptions(**LANGUAGES | options)
+        return out, deliver(path, reading, out, [render(unit) for unit in read_units(path, reading)])
 
     return run
