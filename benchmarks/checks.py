@@ -13,7 +13,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from riffle.server.quality import check_translation, column_warnings, placeholder_problem, repair_placeholders
+from riffle.server.translation.checks import check_translation, column_warnings
+from riffle.training.codes.comparing import placeholder_problem
+from riffle.training.codes.repair import repair_placeholders
 
 RESULTS = Path(__file__).parent / "results" / "checks.json"
 MOST_CORRUPTED = 300

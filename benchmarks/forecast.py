@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from riffle.server.forecast import LEVEL, MIN_POINTS, Point, forecast
+from riffle.server.loop.forecast import LEVEL, MIN_POINTS, Point, forecast
 
 RESULTS = Path(__file__).parent / "results" / "forecast.json"
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from benchmarks.recording import record
 from benchmarks.train_tracks import Track, read_track, track_arguments
-from riffle.training.contest.choice import shuffle_beats_soup
-from riffle.training.contest.soup import Soup, restore
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.translate import translate
 from riffle.training.evaluation import evaluate
 from riffle.training.metrics import Statistics
 from riffle.training.models.translator import load
+from riffle.training.sweep.choice import shuffle_beats_soup
+from riffle.training.sweep.soup import Soup, restore
 from riffle.training.trainer import train
 
 SHUFFLES, GROUP, GROUPS, HELD_OUT, SPLITS, RESAMPLES = 10, 4, 10, 400, 50, 100

@@ -9,8 +9,8 @@ import typer
 
 from riffle.server.cli import app
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services
 from riffle.server.settings import GROUPS
+from riffle.server.web.services import Services
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -15,16 +15,16 @@ from pydantic import BaseModel
 
 from riffle import selection
 from riffle.server import lab
+from riffle.server.api import metrics
 from riffle.server.cli import app
 from riffle.server.environment import Environment
 from riffle.server.jobs.runner import InlineRunner
 from riffle.server.lab import simulation
 from riffle.server.loop.context import Loop
-from riffle.server.operations import metrics
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services
 from riffle.server.settings import ProjectSettings
 from riffle.server.store import events
+from riffle.server.web.services import Services
 from riffle.server.workspace import Workspace
 
 RELEASED = Path(__file__).with_name("public_surface.json")

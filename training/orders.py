@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from .contest.soup import Weights, restore, weights_of
 from .decoding.signals import ModelSignals
 from .decoding.translate import translate
 from .errors import ModelError
@@ -12,6 +11,7 @@ from .fitting.run import Run
 from .models.translator import Translator
 from .progress import Progress, silent
 from .results import OrderedResult, OrderedRun, Snapshot
+from .sweep.soup import Weights, restore, weights_of
 
 PAPER_EPOCHS = 5
 

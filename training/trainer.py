@@ -7,11 +7,6 @@ from collections.abc import Sequence
 
 import torch
 
-from .contest.attempt import Course
-from .contest.contest import Contest
-from .contest.search import find_schedule, first_guess, with_smoothing
-from .contest.soup import weights_of
-from .crew import Hire
 from .errors import ModelError
 from .evaluation import evaluate, respelled
 from .fitting.optimizer import read_state, write_state
@@ -22,16 +17,24 @@ from .models.translator import Translator, load
 from .progress import Progress, silent
 from .results import Evaluation, Pair, TrainRequest, TrainResult
 from .settings import TrainSettings
+from .sweep.attempt import Course
+from .sweep.search import find_schedule, first_guess, with_smoothing
+from .sweep.soup import weights_of
+from .sweep.sweep import Sweep
+from .workers import StartWorkers
 
 _DEV_LOSS_PAIRS = 64
 
 
 def train(
-    request: TrainRequest, devices: Sequence[str], progress: Progress = silent, hire: Hire | None = None
+    request: TrainRequest,
+    devices: Sequence[str],
+    progress: Progress = silent,
+    start_workers: StartWorkers | None = None,
 ) -> TrainResult:
-    """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share `devices` or a crew."""
+    """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share the devices."""
     try:
-        return _train(_prepared(request), devices, progress, hire)
+        return _train(_prepared(request), devices, progress, start_workers)
     except torch.OutOfMemoryError:
         raise ModelError(
             "The device ran out of memory, and smaller micro-batches cannot help. "
@@ -39,7 +42,9 @@ def train(
         ) from None
 
 
-def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hire: Hire | None) -> TrainResult:
+def _train(
+    request: TrainRequest, devices: Sequence[str], progress: Progress, start_workers: StartWorkers | None
+) -> TrainResult:
     settings = request.settings
     translator = load(request.champion, devices[0])
     champion_dev = _champion_dev(translator, request, progress)
@@ -48,12 +53,12 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hi
         translator = load(request.base, devices[0])
     added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
     course, too_long = _course(translator, request, with_smoothing(settings, champion_dev.chrf))
-    copies = [] if hire else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
-    contest = Contest([translator, *copies], course, request.seed, progress, hire and hire(translator))
+    copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
+    sweep = Sweep([translator, *copies], course, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
-    schedule = find_schedule(contest, usual, request.remembered)
-    contest.run_shuffles(schedule)
-    winner = contest.finish()
+    schedule = find_schedule(sweep, usual, request.remembered)
+    sweep.run_shuffles(schedule)
+    winner = sweep.finish()
 
     dev, test, gain = champion_dev, None, None
     promoted = winner is not None and (request.always_promote or winner.dev.score > champion_dev.score)
@@ -63,19 +68,19 @@ def _train(request: TrainRequest, devices: Sequence[str], progress: Progress, hi
         dev, test = winner.dev, _score(translator, request.test, request, "scoring test", progress)
         translator.save(request.out)
         if settings.keep_optimizer:
-            write_state(contest.optimizer_state, request.out)
+            write_state(sweep.optimizer_state, request.out)
     return TrainResult(
         promoted=promoted,
         started_from=settings.start_from,
-        candidates=contest.candidates,
+        candidates=sweep.candidates,
         champion_dev=champion_dev,
         dev=dev,
         test=test,
         gain_interval=gain,
         schedule=schedule,
         label_smoothing=course.settings.label_smoothing or 0.0,
-        steps=contest.steps,
-        search=contest.trials,
+        steps=sweep.steps,
+        search=sweep.trials,
         added_characters=added,
         too_long=too_long,
     )

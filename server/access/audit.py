@@ -5,8 +5,8 @@ import re
 from pydantic import BaseModel, Field
 
 from .. import clock
-from ..reports.paging import Page, Paging, page_of_rows
 from ..store.database import Database
+from ..store.paging import Page, Paging, page_of_rows
 from ..store.projects import Project
 from ..text import without_secrets
 

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from ...integration import formats
 from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Rendering, Unit
+from ...training.codes.comparing import placeholder_problem
+from ...training.codes.repair import repair_placeholders
 from ..errors import RiffleError
 from ..loop.context import Loop
-from ..quality import placeholder_problem, repair_placeholders
-from ..serving.uploads import file_name
 from ..store import imports
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import digest, normalize
+from ..web.uploads import file_name
 from .translating import translate
 
 

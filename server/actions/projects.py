@@ -24,7 +24,7 @@ _RETRY_NOW = {"failures": 0, "retry_at": None}
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class CheckedProject:
     """A project that is checked, and not yet stored."""
 
     name: str
@@ -42,20 +42,20 @@ def create(
     settings: Mapping[str, Any] | None = None,
 ) -> tuple[Project, list[str]]:
     """The new project, and notices about its model."""
-    blueprint = check_new(name, source_lang, target_lang, model, settings or {})
-    return store_new(db, blueprint), blueprint.info.notices
+    checked = check_new(name, source_lang, target_lang, model, settings or {})
+    return store_new(db, checked), checked.info.notices
 
 
 def check_new(
     name: str, source_lang: str, target_lang: str, model: str | None, settings: Mapping[str, Any]
-) -> Blueprint:
+) -> CheckedProject:
     if not _NAME.fullmatch(name):
         raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
     source_lang, target_lang = checked_direction(source_lang, target_lang)
     overrides = _with_reverse_model_checked(merge({}, settings), {}, source_lang, target_lang)
     resolved = resolve(overrides)
     spec = ModelSpec(_located(model or resolved.default_model), source_lang, target_lang, resolved.related_lang)
-    return Blueprint(name, spec, inspect_model(spec), overrides)
+    return CheckedProject(name, spec, inspect_model(spec), overrides)
 
 
 def _located(model: str) -> str:
@@ -71,24 +71,24 @@ def _with_reverse_model_checked(
     return overrides | {"reverse_model": spec.location}
 
 
-def store_new(db: Database, blueprint: Blueprint) -> Project:
+def store_new(db: Database, checked: CheckedProject) -> Project:
     with db.write():
-        if db.value("SELECT 1 FROM projects WHERE name = :name", name=blueprint.name):
-            raise Conflict(f"There is already a project called {blueprint.name}. Choose another name.")
+        if db.value("SELECT 1 FROM projects WHERE name = :name", name=checked.name):
+            raise Conflict(f"There is already a project called {checked.name}. Choose another name.")
         project_id = db.add(
             "projects",
-            name=blueprint.name,
+            name=checked.name,
             key=secrets.token_hex(8),
             webhook_secret=secrets.token_urlsafe(24),
             signing_key=secrets.token_hex(32),
-            source_lang=blueprint.spec.source_lang,
-            target_lang=blueprint.spec.target_lang,
-            model=blueprint.spec.location,
-            model_licence=blueprint.info.licence,
-            overrides=blueprint.overrides,
+            source_lang=checked.spec.source_lang,
+            target_lang=checked.spec.target_lang,
+            model=checked.spec.location,
+            model_licence=checked.info.licence,
+            overrides=checked.overrides,
             created_at=clock.now(),
         )
-        for notice in blueprint.info.notices:
+        for notice in checked.info.notices:
             events.record(db, project_id, "notice", notice)
     return projects.by_id(db, project_id)
 

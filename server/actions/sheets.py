@@ -13,9 +13,8 @@ from .. import clock
 from ..errors import Conflict, RiffleError
 from ..loop import stopping
 from ..loop.context import Loop
-from ..loop.desks import strays
 from ..loop.models.champions import ensure_champion
-from ..loop.work import answers, picking
+from ..loop.work import answers, picking, recovery
 from ..store import segments, tasks, terms
 from ..store.database import Database, Row
 from ..store.projects import Project
@@ -90,7 +89,7 @@ def import_batch(
     filled = [row for row in rows if row.translation.strip()]
     new, refused = [], []
     with db.write():
-        strays.take_back(db, project, [OutgoingTask(row.id, row.source, row.draft) for row in rows], "sheet")
+        recovery.take_back(db, project, [OutgoingTask(row.id, row.source, row.draft) for row in rows], "sheet")
         if not any(tasks.by_uid(db, project.id, row.id) for row in rows):
             first = f", row {rows[0].row}" if rows else ""
             raise RiffleError(
@@ -105,7 +104,7 @@ def import_batch(
             elif not _came_before(db, task, row):
                 new.append(Answer(row.id, "sheet", "translation", row.translation, translator, None))
         outcomes = Counter(answers.record(db, project, new))
-        strays.look_for_reviews_again(db, project)
+        recovery.look_for_reviews_again(db, project)
     stored = outcomes["stored"] + outcomes["suspect"]
     return ReturnedBatch(
         stored=stored,

@@ -11,11 +11,11 @@ from ...integration.formats import Unit
 from ...selection import count_words
 from ...training.progress import Progress
 from ..errors import RiffleError
-from ..quality import check_translation, column_warnings
 from ..store.database import Database
 from ..store.imports import PAIRED_ROLES, Role
 from ..store.projects import Project
 from ..text import digest, normalize
+from ..translation.checks import check_translation, column_warnings
 from ..wording import counted
 
 MOST_UNITS = 5_000_000

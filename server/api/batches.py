@@ -8,11 +8,11 @@ from pydantic import Field
 from ...selection import Budget
 from ..actions import sheets
 from ..reports import rounds
-from ..reports.paging import Page
-from ..serving.uploads import file_name
-from ..serving.web import services
 from ..settings.loop import MOST_SENTENCES, MOST_WORDS
+from ..store.paging import Page
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import services
 from .inputs import Id, Input, PageQuery, Upload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 

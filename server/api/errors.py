@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException
 
 from ...integration.studio.errors import StudioError
 from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, storage_problem
-from ..serving.uploads import MOST_UPLOAD_BYTES
+from ..web.uploads import MOST_UPLOAD_BYTES
 from .guard import MOST_JSON_BYTES
 
 TOO_LARGE = (

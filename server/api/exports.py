@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from ...integration.formats import DeliveryReport
 from ..actions import documents, exports, translating
-from ..serving.uploads import file_name
-from ..serving.web import services
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import services
 from .inputs import Input
 from .routing import Accepted, accepted, for_project, job_schema
 

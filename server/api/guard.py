@@ -9,10 +9,10 @@ from werkzeug.exceptions import Unauthorized
 from werkzeug.routing import IntegerConverter
 
 from ..access import tokens
-from ..access.requests import READING
 from ..errors import RiffleError
-from ..operations import metrics
-from ..serving.web import services
+from ..web.auditing import READING
+from ..web.views import services
+from . import metrics
 
 MOST_JSON_BYTES = 2**20
 

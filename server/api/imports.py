@@ -11,11 +11,11 @@ from ..actions import glossary, imports
 from ..actions.retractions import Retraction
 from ..actions.staging import ImportReport
 from ..reports import records
-from ..reports.paging import Page
-from ..serving import uploads
-from ..serving.web import services
 from ..store.imports import Role, find
+from ..store.paging import Page
 from ..store.projects import Project
+from ..web import uploads
+from ..web.views import services
 from .inputs import PageQuery, PairsUpload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 

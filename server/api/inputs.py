@@ -8,9 +8,9 @@ from flask import request
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from ...integration.formats import ReadOptions
-from ..reports.paging import Paging
-from ..serving import uploads
-from ..serving.web import services
+from ..store.paging import Paging
+from ..web import uploads
+from ..web.views import services
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 

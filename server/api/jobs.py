@@ -3,11 +3,11 @@
 from apiflask import FileSchema
 from flask import Response, send_file
 
-from ..reports.paging import Page
-from ..serving import background
-from ..serving.background import Job
-from ..serving.web import services
+from ..store.paging import Page
 from ..store.projects import Project
+from ..web import background
+from ..web.background import Job
+from ..web.views import services
 from .inputs import PageQuery
 from .routing import for_project, page_schema
 

@@ -9,10 +9,10 @@ from ..access import allowed, audit
 from ..actions import projects as actions
 from ..errors import NotFound
 from ..reports import records
-from ..reports.paging import Page, page_of
 from ..reports.status import Status, status
-from ..serving.web import services
+from ..store.paging import Page, page_of
 from ..store.projects import Project
+from ..web.views import services
 from .inputs import Input, PageQuery
 from .routing import for_project, for_workspace, page_schema
 

@@ -6,16 +6,16 @@ from pydantic import BaseModel, Field
 
 from ..actions import projects as actions
 from ..errors import JobFailed, NotFound
-from ..loop.models.lessons import NO_DEV_SET
-from ..quality.vocabulary import TextProfile, WordUse
+from ..loop.models.plans import NO_DEV_SET
 from ..reports import models, rounds, words
 from ..reports.curve import MOST_WORDS, Curve, curve
-from ..reports.paging import Page
 from ..reports.status import Status, status
-from ..serving.web import services
 from ..store import projects, segments
 from ..store.database import Database
+from ..store.paging import Page
 from ..store.projects import Project
+from ..translation.checks.vocabulary import TextProfile, WordUse
+from ..web.views import services
 from .inputs import Id, Input, PageQuery
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 

@@ -9,11 +9,11 @@ from apiflask import APIBlueprint
 from flask import g, request, url_for
 from pydantic import BaseModel, Field, create_model
 
-from ..reports.paging import Page
-from ..serving import background
-from ..serving.background import Job, Work
-from ..serving.web import services
+from ..store.paging import Page
 from ..store.projects import Project
+from ..web import background
+from ..web.background import Job, Work
+from ..web.views import services
 
 PREFIX = "/api/v1"
 

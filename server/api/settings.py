@@ -6,10 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
 
 from ..access import allowed
 from ..actions.projects import change_settings
-from ..reports.paging import Page, page_of
-from ..serving.web import services
 from ..settings import GROUPS, ProjectSettings
+from ..store.paging import Page, page_of
 from ..store.projects import Project
+from ..web.views import services
 from .inputs import PageQuery, without_nul
 from .routing import for_project, for_workspace, page_schema
 

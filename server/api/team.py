@@ -9,10 +9,10 @@ from flask import Response
 from pydantic import Field
 
 from ..reports import team
-from ..reports.paging import Page, page_of
-from ..serving.uploads import file_name
-from ..serving.web import download, services
+from ..store.paging import Page, page_of
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import download, services
 from .inputs import Input, PageQuery
 from .routing import for_project, page_schema
 

@@ -7,10 +7,10 @@ from ..actions import retractions, suspects
 from ..actions.retractions import Retraction
 from ..reports import records
 from ..reports import translations as reports
-from ..reports.paging import Page
 from ..reports.translations import TranslationInfo, TranslationStatus
-from ..serving.web import services
+from ..store.paging import Page
 from ..store.projects import Project
+from ..web.views import services
 from .inputs import Id, Input, PageQuery
 from .routing import for_project, page_schema
 

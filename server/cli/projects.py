@@ -22,10 +22,10 @@ def create(
     from ..actions import projects
     from .opening import note_change, open_workspace
 
-    blueprint = projects.check_new(name, source_lang, target_lang, model, changes(assignments))
-    made = projects.store_new((workspace := open_workspace(create=True)).db, blueprint)
+    checked = projects.check_new(name, source_lang, target_lang, model, changes(assignments))
+    made = projects.store_new((workspace := open_workspace(create=True)).db, checked)
     note_change(workspace, made)
-    tell(*blueprint.info.notices)
+    tell(*checked.info.notices)
     say(f"Created {made.name}, {made.source_lang} to {made.target_lang}, on {made.model}.")
     tell(f"Next, add the text to translate: riffle add {made.name} FILE")
 

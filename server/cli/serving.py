@@ -23,7 +23,7 @@ def demo(
     home: Annotated[Path | None, Option(help="Keep the demo's workspace in this new folder.")] = None,
 ) -> None:
     """Try two rounds with Label Studio and a simulated translator."""
-    from ..demo import running_demo
+    from ..serving.demo import running_demo
 
     _stop_on_sigterm()
     tell("Starting Label Studio and t5-small. The two rounds take about five minutes.")
@@ -55,8 +55,8 @@ def serve(
     """
     import logging
 
+    from .. import logs
     from ..environment import read_environment
-    from ..operations import logs
     from ..serving.server import serving
     from ..store import projects
 

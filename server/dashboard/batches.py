@@ -8,10 +8,10 @@ from ...selection import Budget
 from ..actions import sheets
 from ..errors import NotFound
 from ..reports import rounds
-from ..serving.uploads import file_name
-from ..serving.web import services
 from ..settings.loop import MOST_WORDS
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import services
 from .jobs import follow
 from .site import choice, paging, project_route, whole_number
 from .uploading import read_options, saved

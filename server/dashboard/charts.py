@@ -51,7 +51,7 @@ def curve_plot(curve: Curve) -> Plot:
     return Plot(Axis(0, most, [step * index for index in range(int(most / step) + 1)]), _score_axis(scores))
 
 
-def contest_plot(trainings: Sequence[Training]) -> Plot:
+def candidates_plot(trainings: Sequence[Training]) -> Plot:
     """Training number `i` stands at x = i."""
     scores = [candidate.dev_chrf for training in trainings for candidate in training.candidates]
     scores += [training.old_champion_chrf for training in trainings]

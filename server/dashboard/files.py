@@ -10,11 +10,11 @@ from ...integration.formats import WRITABLE
 from ..actions import documents, exports, glossary, imports
 from ..errors import USER_ERRORS, Conflict
 from ..reports import records
-from ..reports.paging import Paging
-from ..serving import background, uploads
-from ..serving.web import services
 from ..store.imports import Role
+from ..store.paging import Paging
 from ..store.projects import Project
+from ..web import background, uploads
+from ..web.views import services
 from .jobs import follow
 from .site import back, choice, paging, project_route
 from .uploading import read_options, saved

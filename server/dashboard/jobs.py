@@ -6,9 +6,9 @@ from pathlib import Path
 from flask import Response, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from ..serving import background
-from ..serving.web import services
 from ..store.projects import Project
+from ..web import background
+from ..web.views import services
 from .site import project_route
 
 

@@ -17,10 +17,10 @@ from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from ..access import audit, tokens
-from ..access.requests import READING
 from ..access.tokens import Grant
-from ..serving.web import EXTENSION, services
 from ..text import fingerprint
+from ..web.auditing import READING
+from ..web.views import EXTENSION, services
 from ..workspace import Workspace
 from .site import site
 

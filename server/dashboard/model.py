@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from ..actions import exports, projects, translating
 from ..errors import USER_ERRORS
 from ..reports import models, words
-from ..serving.uploads import file_name
-from ..serving.web import services
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import services
 from .jobs import follow
 from .site import back, choice, paging, project_route
 

@@ -7,10 +7,10 @@ from ..access import audit
 from ..actions import projects
 from ..reports import records, rounds
 from ..reports.curve import MOST_WORDS, curve
-from ..reports.paging import Paging
 from ..reports.status import status
-from ..serving.web import services
+from ..store.paging import Paging
 from ..store.projects import Project
+from ..web.views import services
 from . import charts
 from .site import back, paging, project_route, whole_number
 
@@ -34,7 +34,7 @@ def overview(project: Project) -> str:
 @project_route("/rounds")
 def trainings(project: Project) -> str:
     page = rounds.list_trainings(services().db, project, paging())
-    plot = charts.contest_plot(page.items) if page.items else None
+    plot = charts.candidates_plot(page.items) if page.items else None
     return render_template("rounds.html", page=page, plot=plot)
 
 

@@ -7,8 +7,8 @@ from ..access import allowed
 from ..actions.projects import create
 from ..errors import USER_ERRORS
 from ..reports.status import status
-from ..serving.web import services
 from ..settings import DEFAULT_MODEL
+from ..web.views import services
 from .site import site
 
 FIRST_SETTINGS = ("round_sentences", "budget_words", "budget_money", "rate_per_word", "currency")

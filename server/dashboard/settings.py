@@ -11,9 +11,9 @@ from ...selection import strategy_names
 from ..access import allowed
 from ..actions.projects import change_settings
 from ..errors import USER_ERRORS
-from ..serving.web import services
 from ..settings import GROUPS, ProjectSettings, resolve
 from ..store.projects import Project
+from ..web.views import services
 from .site import back, project_route
 
 

@@ -12,9 +12,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..errors import USER_ERRORS, Forbidden, NotFound, RiffleError, storage_problem
-from ..reports.paging import Paging
-from ..serving.uploads import MOST_UPLOAD_BYTES
-from ..serving.web import services
+from ..store.paging import Paging
+from ..web.uploads import MOST_UPLOAD_BYTES
+from ..web.views import services
 
 site = APIBlueprint(
     "dashboard",

@@ -13,9 +13,9 @@ from ..errors import NotFound, RiffleError
 from ..reports import records
 from ..reports import team as reports
 from ..reports.translations import TranslationStatus, list_translations
-from ..serving.uploads import file_name
-from ..serving.web import download, services
 from ..store.projects import Project
+from ..web.uploads import file_name
+from ..web.views import download, services
 from ..wording import counted
 from .site import back, choice, paging, project_route, whole_number
 

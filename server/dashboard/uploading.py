@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from ...integration.formats import ReadOptions
 from ..errors import RiffleError
-from ..serving import uploads
-from ..serving.web import services
+from ..web import uploads
+from ..web.views import services
 
 
 def read_options() -> ReadOptions:

@@ -8,7 +8,6 @@ from pathlib import Path
 from ...selection import select
 from ...selection.strategies.dropout import mean_meteor
 from ...training import evaluation, orders, trainer
-from ...training.crew import Hire, Result
 from ...training.decoding.settings import DecodeSettings
 from ...training.decoding.signals import ModelSignals
 from ...training.decoding.translate import translate as translate_with
@@ -20,6 +19,7 @@ from ...training.models.translator import Translator, load
 from ...training.progress import Progress
 from ...training.results import Evaluation, OrderedResult, OrderedRun, Pair, TrainRequest, TrainResult
 from ...training.settings import Metric
+from ...training.workers import Result, StartWorkers
 from .records import Cluster, Measures, SelectRequest, SelectResult, SoupStep
 
 
@@ -29,11 +29,11 @@ class Bench:
     def __init__(self, devices: Sequence[str] | None, progress: Progress, cluster: Cluster | None = None) -> None:
         self.devices = devices or available_devices()
         self.progress = progress
-        self.hire: Hire | None = None
+        self.start_workers: StartWorkers | None = None
         if cluster:
-            from .ray_crew import RayCrew  # Ray is an extra.
+            from .ray_workers import RayWorkers  # Ray is an extra.
 
-            self.hire = partial(RayCrew, cluster, progress)
+            self.start_workers = partial(RayWorkers, cluster, progress)
 
     def load(self, spec: ModelSpec) -> Translator:
         self.progress("loading the model", 0, 0)
@@ -41,12 +41,12 @@ class Bench:
 
     def apply(self, spec: ModelSpec, work: Callable[..., Result]) -> Result:
         """Give `work` the model, here or on the cluster."""
-        if self.hire:
-            return next(self.hire(self.load(spec)).each([work]))
+        if self.start_workers:
+            return next(self.start_workers(self.load(spec)).each([work]))
         return work(self.load(spec), progress=self.progress)
 
     def signals(self, spec: ModelSpec, decoding: DecodeSettings, cache: Path | None) -> ModelSignals:
-        return ModelSignals(lambda: self.load(spec), decoding, cache, self.progress, self.hire)
+        return ModelSignals(lambda: self.load(spec), decoding, cache, self.progress, self.start_workers)
 
 
 def devices(bench: Bench) -> Sequence[str]:
@@ -97,7 +97,7 @@ def evaluate(bench: Bench, spec: ModelSpec, pairs: list[Pair], decoding: DecodeS
 
 def train(bench: Bench, request: TrainRequest) -> TrainResult:
     bench.progress("loading the model", 0, 0)
-    return trainer.train(request, bench.devices, bench.progress, bench.hire)
+    return trainer.train(request, bench.devices, bench.progress, bench.start_workers)
 
 
 def train_in_order(bench: Bench, spec: ModelSpec, run: OrderedRun, soup: SoupStep | None = None) -> OrderedResult:

@@ -13,8 +13,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
 from ...training.progress import Progress
+from .. import logs
 from ..errors import USER_ERRORS, JobFailed
-from ..operations import logs
 from .records import Cluster
 
 logger = logging.getLogger(__name__)

@@ -12,8 +12,8 @@ from ..actions import imports
 from ..actions.projects import check_new, store_new
 from ..errors import Conflict, RiffleError
 from ..loop.advance import advance
+from ..loop.channels.oracle import OracleChannel
 from ..loop.context import Loop
-from ..loop.desks.oracle_desk import OracleDesk
 from ..loop.models import champions
 from ..loop.models.back_translation import FINAL_MODELS
 from ..store import projects, rounds
@@ -90,8 +90,8 @@ def _run(lab: Session, workspace: Workspace, flaws: Flaws, project: Project) -> 
         number = round.number if (round := rounds.latest(workspace.db, project.id)) else 0
         lab.progress(f"{settings.strategy}, seed {settings.seed}, round {number}: {stage}", done, total)
 
-    desk = OracleDesk(workspace, Oracle(dict(lab.data["pool"]), flaws, settings.seed))
-    loop = Loop(workspace, lab.runner, desk, report)
+    channel = OracleChannel(workspace, Oracle(dict(lab.data["pool"]), flaws, settings.seed))
+    loop = Loop(workspace, lab.runner, channel, report)
     if project.state == "new":
         _stock(lab, workspace, project)
     if project.champion_id is None:

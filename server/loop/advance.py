@@ -5,8 +5,8 @@ from ..store import rounds, segments, tasks
 from ..store.projects import Project
 from . import requested, steps, stopping
 from .context import Loop, Waiting
-from .desks import drafts
 from .models.champions import ensure_champion
+from .work import drafts
 
 
 def advance(loop: Loop, project: Project) -> bool:

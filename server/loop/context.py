@@ -23,7 +23,7 @@ class Waiting(Exception):
     """The step cannot go on yet. The message says what it waits for."""
 
 
-class Desk(Protocol):
+class Channel(Protocol):
     """Where tasks go and answers come from: Label Studio, or the oracle."""
 
     shows_drafts: bool
@@ -43,15 +43,15 @@ class Desk(Protocol):
 class Loop:
     workspace: Workspace
     runner: Runner
-    desk: Desk | None = None
+    channel: Channel | None = None
     progress: Progress = silent
 
     @property
     def db(self) -> Database:
         return self.workspace.db
 
-    def desk_for(self, project: Project) -> Desk | None:
-        return self.desk if project.settings.use_studio else None
+    def channel_for(self, project: Project) -> Channel | None:
+        return self.channel if project.settings.use_studio else None
 
     def fresh(self, project: Project) -> Project:
         return projects.by_id(self.db, project.id)

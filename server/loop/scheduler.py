@@ -98,10 +98,10 @@ class Scheduler:
 
     def _poll(self, project: Project) -> None:
         try:
-            if self._loop.desk:
-                self._loop.desk.exchange(project)
+            if self._loop.channel:
+                self._loop.channel.exchange(project)
         except StudioError:
-            return  # the desk has put it in the project's status
+            return  # the channel has put it in the project's status
         except Exception as error:
             if not storage_problem(error):
                 problem = f"Its answer could not be used ({type(error).__name__}). The server's log has the details."

@@ -13,7 +13,7 @@ from ..store.tasks import OUT
 from ..wording import counted
 from . import readiness, stopping
 from .context import Loop, Waiting
-from .models import back_translation, learning, lessons
+from .models import back_translation, learning, plans
 from .models.champions import ensure_champion
 from .models.scoring import score, score_champion
 from .work import picking
@@ -32,7 +32,7 @@ def selecting(loop: Loop, project: Project, round: Round) -> None:
         adopt(db, project, round, "round_id IS NULL AND kind = 'translate' AND role != 'labeled'")
     else:
         adopt(db, project, round, LOOSE)
-        if loop.desk_for(project):
+        if loop.channel_for(project):
             picking.pick(loop, project, "train", _still_wanted(db, project, round), round.id)
         if not readiness.batch_progress(db, project, round.id).tasks:
             _nothing_to_send(loop, project)
@@ -41,11 +41,11 @@ def selecting(loop: Loop, project: Project, round: Round) -> None:
 
 
 def publishing(loop: Loop, project: Project, round: Round) -> None:
-    db, desk = loop.db, loop.desk_for(project)
-    if desk:
-        desk.exchange(project)
+    db, channel = loop.db, loop.channel_for(project)
+    if channel:
+        channel.exchange(project)
     if tasks.where(db, project.id, "round_id = :round AND state = 'new'", round=round.id):
-        raise Waiting(NEEDS_SHEET if desk is None else "Waiting to publish the batch.")
+        raise Waiting(NEEDS_SHEET if channel is None else "Waiting to publish the batch.")
     with db.write():
         db.change("rounds", round.id, step="translating", published_at=clock.now())
         if out := tasks.where(db, project.id, f"round_id = :round AND {OUT}", round=round.id):
@@ -65,7 +65,7 @@ def translating(loop: Loop, project: Project, round: Round) -> None:
     readiness.await_batch(db, project, round)
     _await_dev_set(loop, project, round)
     release_reserve(db, project)
-    if round.number > 0 or any(lessons.plan(db, project, kind) for kind in ("background", "imported")):
+    if round.number > 0 or any(plans.plan(db, project, kind) for kind in ("background", "imported")):
         readiness.await_window(project)
     db.change("rounds", round.id, step="training")
 
@@ -128,7 +128,7 @@ def _still_wanted(db: Database, project: Project, round: Round) -> Budget:
 
 def _nothing_to_send(loop: Loop, project: Project) -> None:
     db = loop.db
-    if loop.desk_for(project) is None and segments.size(db, project.id, "pool", "free").segments:
+    if loop.channel_for(project) is None and segments.size(db, project.id, "pool", "free").segments:
         raise Waiting(NEEDS_SHEET)
     learning.learn(loop, project, "extra")  # corrections and verdicts that came after the last round
     score_champion(loop, project)
@@ -140,7 +140,7 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
     is_last = settings.rounds is not None and round.number >= settings.rounds
     has_reserve = tasks.where(loop.db, project.id, f"{OUT} AND batch_id IN (SELECT id FROM batches WHERE held)")
     is_waiting = readiness.batch_progress(loop.db, project, round.id).tasks > 0
-    if loop.desk_for(project) and is_waiting and not is_last and not has_reserve:
+    if loop.channel_for(project) and is_waiting and not is_last and not has_reserve:
         picking.pick(loop, project, "reserve", picking.round_size(settings, settings.reserve_share))
     loop.db.change("rounds", round.id, reserve_picked=True)
 
@@ -148,7 +148,7 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
 def _await_dev_set(loop: Loop, project: Project, round: Round) -> None:
     if not segments.has_dev(loop.db, project.id):
         picking.buy_references(loop, project, round.id)
-        raise Waiting(lessons.NO_DEV_SET)
+        raise Waiting(plans.NO_DEV_SET)
 
 
 def _paid_from_pool(db: Database, project: Project) -> dict[str, int]:

@@ -1,10 +1,10 @@
 """The stop rules."""
 
-from ..forecast import Point, has_plateaued
 from ..store import events, rounds, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
+from .forecast import Point, has_plateaued
 from .work import budget
 
 # Scores on a dev set that has since grown or shrunk by more than this are not on the same curve.

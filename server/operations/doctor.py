@@ -14,17 +14,17 @@ from ...integration.studio.client import Studio
 from ...integration.studio.local import LocalStudio, studio_installed
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
+from ..api.hooks import PROBE_PATH, probe_file
 from ..environment import Environment
 from ..errors import USER_ERRORS, NotFound
 from ..jobs.runner import InlineRunner
 from ..loop.context import Loop
 from ..loop.models.champions import is_sound
 from ..loop.work.budget import ledger
-from ..serving.hooks import PROBE_PATH, probe_file
-from ..serving.studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
 from ..store import invariants, projects
 from ..store.projects import Project
 from ..workspace import Workspace
+from .studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
 
 COMFORTABLE_BYTES = 10**10
 PROBE_SECONDS = 5
@@ -78,7 +78,7 @@ def _device(environment: Environment) -> Findings:
             "There is no GPU, so large models train slowly. If the machine has one, install a CUDA build of torch.",
         )
     if cluster := environment.cluster():
-        from ..jobs.ray_crew import capacity
+        from ..jobs.ray_workers import capacity
 
         yield "ok", f"The Ray cluster at {cluster.address} runs {capacity(cluster)[1]} tasks at once."
 

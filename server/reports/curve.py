@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from ..errors import RiffleError
-from ..forecast import MIN_POINTS, Forecast, forecast
+from ..loop.forecast import MIN_POINTS, Forecast, forecast
 from ..loop.stopping import comparable_points
 from ..store import checkpoints, rounds
 from ..store.database import Database

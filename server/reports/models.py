@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 from ..store import checkpoints, scores, translations
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
+from ..store.paging import Page, Paging, page_of
 from ..store.projects import Project
-from .paging import Page, Paging, page_of
 
 
 class Score(BaseModel):

@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 from ..store.database import Database
 from ..store.events import Kind
 from ..store.imports import Role
+from ..store.paging import Page, Paging, page_of_rows
 from ..store.projects import Project
-from .paging import Page, Paging, page_of_rows
 
 
 class ImportInfo(BaseModel):

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from ...training.results import Candidate, Schedule
 from ..errors import NotFound
 from ..store.database import Database, Row
+from ..store.paging import Page, Paging, page_of_rows
 from ..store.projects import Project
 from ..store.rounds import Step
 from .models import Score, score_of
-from .paging import Page, Paging, page_of_rows
 
 _ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
 _TRAININGS = """SELECT *, (SELECT number FROM rounds WHERE id = round_id) AS round FROM trainings

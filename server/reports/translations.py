@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ..quality import Finding
 from ..store.database import Database, Row
+from ..store.paging import Page, Paging, page_of_rows
 from ..store.projects import Project
-from .paging import Page, Paging, page_of_rows
+from ..translation.checks import Finding
 
 TranslationStatus = Literal["accepted", "suspect", "rejected", "replaced", "withdrawn", "retracted"]
 

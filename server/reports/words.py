@@ -1,10 +1,10 @@
 """The vocabulary of a project's selected text, and of its champion's translations."""
 
-from ..quality import vocabulary
-from ..quality.vocabulary import TextProfile, WordUse
 from ..store import checkpoints, scores, translations
 from ..store.database import Database
 from ..store.projects import Project
+from ..translation.checks import vocabulary
+from ..translation.checks.vocabulary import TextProfile, WordUse
 
 
 def selected_text(db: Database, project: Project) -> TextProfile:

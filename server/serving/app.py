@@ -7,11 +7,10 @@ from apiflask import APIFlask
 from pydantic import BaseModel
 
 from .. import api, dashboard
-from ..access import requests
-from ..operations import metrics
-from . import background, hooks, web
-from .services import Services
-from .uploads import MOST_UPLOAD_BYTES
+from ..api import hooks, metrics
+from ..web import auditing, background, views
+from ..web.services import Services
+from ..web.uploads import MOST_UPLOAD_BYTES
 
 
 class Health(BaseModel):
@@ -24,7 +23,7 @@ def create_app(services: Services) -> APIFlask:
     # No docs page: APIFlask's loads its scripts from a CDN.
     app = APIFlask(__name__, title="Riffle", version=version("riffle-mt"), docs_path=None, static_folder=None)  # pyright: ignore[reportArgumentType]
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
-    app.extensions[web.EXTENSION] = services
+    app.extensions[views.EXTENSION] = services
     background.recover(services.workspace)
 
     @app.get("/health")
@@ -35,7 +34,7 @@ def create_app(services: Services) -> APIFlask:
         return Health(status="ok", version=app.version)
 
     metrics.register(app)
-    requests.register(app)
+    auditing.register(app)
     api.register(app)
     dashboard.register(app)
     app.register_blueprint(hooks.blueprint)

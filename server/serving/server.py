@@ -19,14 +19,14 @@ from ..dashboard import login_path
 from ..environment import Environment
 from ..errors import RiffleError
 from ..jobs.runner import ProcessRunner
+from ..loop.channels.studio import StudioChannel
 from ..loop.context import Loop
-from ..loop.desks.studio_desk import StudioDesk
 from ..loop.scheduler import Scheduler
+from ..operations import studio_setup
+from ..operations.studio_setup import KNOWN_STUDIO_FILE, NO_STUDIO, WEBHOOK_FILE, own_studio
+from ..web.services import Services
 from ..workspace import Workspace
-from . import studio_setup
 from .app import create_app
-from .services import Services
-from .studio_setup import KNOWN_STUDIO_FILE, NO_STUDIO, WEBHOOK_FILE, own_studio
 
 WEB_THREADS = 8
 WATCH_SECONDS = 5
@@ -93,13 +93,13 @@ def serving(
             tell(NO_STUDIO)
         webhook_base = studio and studio_setup.webhook_base(environment, studio, url)
         (workspace.home / WEBHOOK_FILE).write_text(webhook_base or "", "utf-8")
-        desk = studio and StudioDesk(workspace, studio, webhook_base)
+        channel = studio and StudioChannel(workspace, studio, webhook_base)
         silence = 60 * environment.riffle_job_silence_minutes
         runner = ProcessRunner(
             cluster=cluster, at_once=cluster and environment.riffle_ray_jobs, silence_seconds=silence
         )
         quick_runner = ProcessRunner(["cpu"], silence_seconds=silence)
-        loop = Loop(workspace, runner, desk)
+        loop = Loop(workspace, runner, channel)
         scheduler = Scheduler(loop, environment)
         access = studio and studio_setup.access(environment, studio, local)
         services = Services(loop, quick_runner, access, scheduler.poll_soon, environment)

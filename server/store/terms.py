@@ -1,6 +1,6 @@
 """A project's glossary."""
 
-from ..quality import Glossary, Term
+from ..translation.terms import Glossary, Term
 from .database import Database
 from .projects import Project
 

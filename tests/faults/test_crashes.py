@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from riffle.server.loop.desks import studio_desk
+from riffle.server.loop.channels import studio as studio_channel
 from riffle.server.store import rounds
 from tests.support import kills
 from tests.support.killable import watch
@@ -20,7 +20,7 @@ class Crash(BaseException):
 def test_a_crash_at_every_commit_and_request_of_a_round(live, monkeypatch, moment):
     """Round n crashes at its nth such moment, until a round has fewer than that."""
     run, seen, crashed_in = live(pool=kills.sentences(400), round_sentences=2, reserve_share=0.5), Counter(), []
-    monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 60)
+    monkeypatch.setattr(studio_channel, "AUDIT_SECONDS", 60)
 
     def latest():
         return rounds.latest(run.shop.db, 1)

@@ -13,7 +13,7 @@ from riffle.integration.studio import connection
 from riffle.integration.studio.polling import Cursor
 from riffle.integration.studio.records import WEBHOOK_SECRET_HEADER
 from riffle.server.actions import projects
-from riffle.server.loop.desks import studio_desk
+from riffle.server.loop.channels import studio as studio_channel
 from tests.support import browser as translator
 from tests.support.commands import eventually
 from tests.support.projects import german
@@ -88,8 +88,8 @@ def test_answers_are_read_after_label_studios_clock_was_set_back(live):
 
 def test_it_waits_longer_after_each_failure_and_as_long_as_it_is_asked_to(live, proxy, monkeypatch):
     now, run = [0.0], live(proxy.url).tick()
-    monkeypatch.setattr(studio_desk, "FIRST_PAUSE_SECONDS", 1)
-    monkeypatch.setattr(studio_desk, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
+    monkeypatch.setattr(studio_channel, "FIRST_PAUSE_SECONDS", 1)
+    monkeypatch.setattr(studio_channel, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
     tried = []
     proxy.fault = lambda request: tried.append(now[0]) or (429, {"Retry-After": "50"} if len(tried) == 5 else {}, b"")
     for now[0] in range(70):
@@ -210,7 +210,7 @@ def test_a_poll_costs_the_same_in_a_project_with_a_long_history(live, proxy, mon
         return len(proxy.requests), len(steps)
 
     run = live(proxy.url).tick()
-    monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 10**6)
+    monkeypatch.setattr(studio_channel, "AUDIT_SECONDS", 10**6)
     cost()
     small = cost()
     run.shop.add("pool", [f"sentence {number}" for number in range(5000)], name="more.jsonl")

@@ -49,7 +49,7 @@ class Shop(RuleBasedStateMachine):
     def the_server_works(self, steps):
         for _ in range(steps):
             advance(self.shop.loop, self.shop.project)
-            self.shop.loop.desk.exchange(self.shop.project)
+            self.shop.loop.channel.exchange(self.shop.project)
 
     @rule(who=people)
     def a_batch_is_translated_and_learned(self, who):

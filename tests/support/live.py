@@ -1,4 +1,4 @@
-"""A project whose desk is a real Label Studio, moved on in the test's own thread."""
+"""A project whose channel is a real Label Studio, moved on in the test's own thread."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +8,8 @@ import pytest
 from riffle.integration.studio.client import Studio
 from riffle.integration.studio.errors import StudioError
 from riffle.server.actions import projects
-from riffle.server.loop.desks import studio_desk
-from riffle.server.loop.desks.studio_desk import StudioDesk
+from riffle.server.loop.channels import studio as studio_channel
+from riffle.server.loop.channels.studio import StudioChannel
 from tests.support.projects import POOL, advance_until_waiting
 from tests.support.witness import Witness
 
@@ -21,12 +21,12 @@ class Live(Witness):
         self.restart()
 
     def restart(self):
-        desk = StudioDesk(self.workspace, Studio(self.url, self.api_key), None)
-        self.shop.loop = replace(self.shop.loop, workspace=self.workspace, desk=desk)
+        channel = StudioChannel(self.workspace, Studio(self.url, self.api_key), None)
+        self.shop.loop = replace(self.shop.loop, workspace=self.workspace, channel=channel)
 
     def poll(self):
         with suppress(StudioError):
-            self.shop.loop.desk.exchange(self.shop.project)
+            self.shop.loop.channel.exchange(self.shop.project)
 
     def tick(self):
         """As the scheduler does."""
@@ -49,9 +49,9 @@ class Live(Witness):
 
 @pytest.fixture
 def live(office, studio, api, monkeypatch):
-    """live(url, **settings) gives a running project whose desk is Label Studio, which the test drives by hand."""
-    monkeypatch.setattr(studio_desk, "AUDIT_SECONDS", 0)
-    monkeypatch.setattr(studio_desk, "FIRST_PAUSE_SECONDS", 0)
+    """live(url, **settings) gives a running project whose channel is Label Studio, which the test drives by hand."""
+    monkeypatch.setattr(studio_channel, "AUDIT_SECONDS", 0)
+    monkeypatch.setattr(studio_channel, "FIRST_PAUSE_SECONDS", 0)
 
     def start(url=None, pool=POOL, **settings):
         shop = office(**{"round_sentences": 4} | settings).stock(pool)

@@ -1,4 +1,4 @@
-"""A project on a tiny model, with a desk at which the test is the translator."""
+"""A project on a tiny model, with a channel at which the test is the translator."""
 
 import json
 from itertools import product
@@ -53,7 +53,7 @@ def as_flags(settings):
     return [part for name, value in settings.items() for part in ("--set", f"{name}={value}")]
 
 
-class WaitingDesk:
+class ManualChannel:
     """Publishes tasks, and leaves the answers to the test."""
 
     shows_drafts, references = True, None
@@ -87,7 +87,7 @@ class Office:
     def __init__(self, folder, model, settings, languages=("en", "de")):
         self.folder, self.workspace, self.runner = folder, Workspace(folder / "home"), RecordingRunner()
         self.db = self.workspace.db
-        self.loop = Loop(self.workspace, self.runner, WaitingDesk(self.workspace))
+        self.loop = Loop(self.workspace, self.runner, ManualChannel(self.workspace))
         self._project, _ = projects.create(self.db, "shop", *languages, str(model), QUICK | settings)
 
     @property
@@ -100,7 +100,7 @@ class Office:
 
     def move_to(self, workspace):
         self.workspace, self.db = workspace, workspace.db
-        self.loop = Loop(workspace, self.runner, WaitingDesk(workspace))
+        self.loop = Loop(workspace, self.runner, ManualChannel(workspace))
         return self
 
     def add(self, role, sources, name=None, **how):
@@ -121,7 +121,7 @@ class Office:
 
     def run(self):
         advance_until_waiting(self.loop, self.project)
-        self.loop.desk.exchange(self.project)
+        self.loop.channel.exchange(self.project)
         return self
 
     def open(self, kind="translate"):
@@ -131,7 +131,7 @@ class Office:
         text = (german(task["source"]) if text is None else text) if kind == "translation" else ""
         answer = Answer(task["uid"], f"{task['uid']} {who}", kind, text, who, seconds, comment)
         [outcome] = answers.record(self.db, self.project, [answer])
-        self.loop.desk.exchange(self.project)
+        self.loop.channel.exchange(self.project)
         return outcome
 
     def finish_round(self, who="ana"):

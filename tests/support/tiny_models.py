@@ -9,7 +9,7 @@ import sentencepiece
 import torch
 import transformers
 
-from riffle.training.models import codes
+from riffle.training.models import language_codes
 
 FAMILIES = ("t5", "m2m100", "mbart50", "nllb", "marian")
 WORDS = "the a is of to and file open save not translate English German French der die das ist und nicht Datei"
@@ -66,7 +66,7 @@ def _t5(folder):
 
 def _m2m100(folder):
     pieces = _sentencepiece(folder / "sentencepiece.bpe.model", "bpe", WORDS)
-    languages = [f"__{code}__" for code in codes.M2M100.split()]
+    languages = [f"__{code}__" for code in language_codes.M2M100.split()]
     tokenizer = transformers.M2M100Tokenizer(
         _vocab_file(folder, [*FAIRSEQ_SPECIALS, *pieces]),
         str(folder / "sentencepiece.bpe.model"),

@@ -1,7 +1,6 @@
 import pytest
 import torch
 
-from riffle.training.contest import attempt
 from riffle.training.errors import ModelError
 from riffle.training.evaluation import evaluate
 from riffle.training.fitting.optimizer import STATE_FILE, read_state
@@ -10,6 +9,7 @@ from riffle.training.models.spec import saved_spec
 from riffle.training.models.translator import load
 from riffle.training.results import TrainResult
 from riffle.training.settings import PAPER
+from riffle.training.sweep import attempt
 from riffle.training.trainer import train
 from tests.support.tiny_models import FAMILIES, tiny_model
 from tests.support.tiny_rounds import PAIRS, saved_weights, tiny_request

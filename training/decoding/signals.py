@@ -14,8 +14,8 @@ from weakref import finalize
 import numpy as np
 from numpy.typing import NDArray
 
-from ..crew import Crew, Hire
 from ..progress import Progress, silent
+from ..workers import StartWorkers, Workers
 from .cache import KEY_BYTES, DamagedPartError, Shelf
 from .settings import DecodeSettings
 from .spelling import Spelling
@@ -46,9 +46,9 @@ class ModelSignals:
         settings: DecodeSettings,
         cache: Path | None = None,
         progress: Progress = silent,
-        hire: Hire | None = None,
+        start_workers: StartWorkers | None = None,
     ) -> None:
-        self._load, self._settings, self._progress, self._hire = load, settings, progress, hire
+        self._load, self._settings, self._progress, self._start_workers = load, settings, progress, start_workers
         if cache is None:
             cache = Path(mkdtemp(prefix="riffle-signals-"))
             finalize(self, rmtree, cache, ignore_errors=True)
@@ -89,8 +89,8 @@ class ModelSignals:
         return Scorer(self._load(), self._settings)
 
     @cached_property
-    def _crew(self) -> Crew | None:
-        return self._hire(self._load()) if self._hire else None
+    def _workers(self) -> Workers | None:
+        return self._start_workers(self._load()) if self._start_workers else None
 
     def _with_dropout(self, name: str, texts: Sequence[str], passes: int, seed: int) -> NDArray[Any]:
         repeated = [text for text in texts for _ in range(passes)]
@@ -139,9 +139,9 @@ class ModelSignals:
             self._progress(work, done, len(order))
 
     def _run(self, work: Work, shards: list[dict[bytes, str]]) -> Iterator[Iterable[Scored]]:
-        """The shards are the same here and on a crew, so the arithmetic is too."""
-        if shards and self._crew:
-            return self._crew.each([partial(_score_elsewhere, work, shard, self._settings) for shard in shards])
+        """The shards are the same here and on workers, so the arithmetic is too."""
+        if shards and self._workers:
+            return self._workers.each([partial(_score_elsewhere, work, shard, self._settings) for shard in shards])
         return (_score(work, shard, self._scorer) for shard in shards)
 
     def _store(self, work: Work, rows: dict[bytes, dict[str, Any]]) -> None:

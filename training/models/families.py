@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from . import codes
+from . import language_codes
 from .languages import parse, script_of, three_letters
 
 
@@ -51,7 +51,7 @@ M2M100 = Family(
     ("sentencepiece.bpe.model",),
     5e-5,
     "both sides",
-    LanguageTokens("__{}__", "[a-z]{2,8}", _language, tuple(codes.M2M100.split())),
+    LanguageTokens("__{}__", "[a-z]{2,8}", _language, tuple(language_codes.M2M100.split())),
 )
 
 MBART50 = Family(
@@ -61,7 +61,9 @@ MBART50 = Family(
     ("tokenizer.json", "sentencepiece.bpe.model"),
     5e-5,
     "both sides",
-    LanguageTokens("{}", "[a-z]{2,8}_[A-Z]{2}", lambda tag: f"{_language(tag)}_XX", tuple(codes.MBART50.split())),
+    LanguageTokens(
+        "{}", "[a-z]{2,8}_[A-Z]{2}", lambda tag: f"{_language(tag)}_XX", tuple(language_codes.MBART50.split())
+    ),
 )
 
 NLLB = Family(
@@ -75,7 +77,7 @@ NLLB = Family(
         "{}",
         "[a-z]{2,8}_[A-Z][a-z]{3}",
         lambda tag: f"{three_letters(tag)}_{script_of(tag)}",
-        tuple(codes.NLLB.split()),
+        tuple(language_codes.NLLB.split()),
     ),
 )
 

@@ -10,8 +10,8 @@ from ....integration.formats.files import read_lines
 from ....selection.words import plain_words
 from ....training.metrics import Statistics
 from ....training.results import Pair, Snapshot
-from ...quality.vocabulary import foreign_share, vocabulary, word_use
 from ...store.database import Row
+from ...translation.checks.vocabulary import foreign_share, vocabulary, word_use
 from ..report import Plot, Report, plots
 from ..report.tables import Table
 from ..session import Materials, Session, sha256_of

@@ -5,8 +5,8 @@ from statistics import fmean
 import numpy as np
 
 from ....training.results import Pair
-from ...quality.vocabulary import vocabulary
 from ...store.database import Row
+from ...translation.checks.vocabulary import vocabulary
 from ..report import Report
 from ..session import Materials, Session
 from . import features, runs

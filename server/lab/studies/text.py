@@ -3,8 +3,8 @@
 from itertools import product
 
 from ....selection import Budget, count_words
-from ...quality.vocabulary import profile, vocabulary
 from ...store.database import Row
+from ...translation.checks.vocabulary import profile, vocabulary
 from ..report import Plot, Report, plots
 from ..report.tables import Table, percent, written
 from ..session import Materials, Session

@@ -15,7 +15,7 @@ from ...store.projects import Project
 from ...text import normalize
 from ..context import Loop
 from ..work.picking import free_segments
-from . import champions, learning, lessons, reverse
+from . import champions, learning, plans, reverse
 
 FINAL_MODELS = 3
 """How many rounds' models of each direction `active++` uses, if `keep_checkpoints` has kept them."""
@@ -93,9 +93,9 @@ def _learn(loop: Loop, project: Project, kind: str, round_id: int, pairs: Sequen
     with loop.db.write():
         project, pairs = loop.fresh(project), _unseen(loop, project, pairs)
         lineage, labels = checkpoints.lineage(loop.db, project.champion_id), translations.trainable(loop.db, project)
-        lesson = replace(lessons.lesson_for(loop.db, project, lineage, labels, []), synthetic=pairs)
+        lesson = replace(plans.plan_for(loop.db, project, lineage, labels, []), synthetic=pairs)
         if not pairs or not lesson.new:
             return
         synthetic.replace(loop.db, project.id, pairs)
-        lessons.claim(loop.db, lesson)
+        plans.claim(loop.db, lesson)
     learning.teach(loop, project, kind, round_id, lesson)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ....training.models.spec import ModelSpec
 from ...errors import Conflict
-from ...store import checkpoints, events, seals, segments
+from ...store import checkpoints, checksums, events, segments
 from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...text import with_new_characters
@@ -49,13 +49,13 @@ def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
     samples = with_new_characters(project.spelling.apply(text) for (text,) in texts)
     out = loop.new_checkpoint_path(project, "base")
     added = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
-    seals.seal(out)
+    checksums.write(out)
     report_characters(loop, project, added)
     return out.name
 
 
 def is_sound(loop: Loop, checkpoint: Checkpoint) -> bool:
-    return seals.is_intact(loop.workspace.checkpoint_path(checkpoint.folder))
+    return checksums.is_intact(loop.workspace.checkpoint_path(checkpoint.folder))
 
 
 def sound(loop: Loop, listed: Iterable[Checkpoint]) -> list[Checkpoint]:

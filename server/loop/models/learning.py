@@ -6,16 +6,16 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.results import Schedule, TrainRequest, TrainResult
 from ....training.settings import TrainSettings
 from ... import clock
-from ...quality.vocabulary import overused
-from ...store import checkpoints, events, scores, seals
+from ...store import checkpoints, checksums, events, scores
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
+from ...translation.checks.vocabulary import overused
 from ...wording import counted
 from ..context import Loop
 from . import housekeeping
 from .champions import report_characters
-from .lessons import Lesson, claim, plan
+from .plans import TrainingPlan, claim, plan
 from .scoring import score_on
 
 
@@ -31,7 +31,7 @@ def learn(loop: Loop, project: Project, kind: str, round_id: int | None = None) 
                 break
 
 
-def teach(loop: Loop, project: Project, kind: str, round_id: int | None, lesson: Lesson) -> bool:
+def teach(loop: Loop, project: Project, kind: str, round_id: int | None, lesson: TrainingPlan) -> bool:
     """False if the result had to be thrown away, because the champion or its data was taken back meanwhile."""
     request = _request(loop, project, lesson, kind == "background")
     result = run(loop, project, lesson.champion, request)
@@ -46,11 +46,11 @@ def run(loop: Loop, project: Project, parent: Checkpoint, request: TrainRequest)
     housekeeping.check_room(loop.workspace, parent)
     result: TrainResult = loop.run(project, "train", request=request)
     if result.promoted:
-        seals.seal(request.out)
+        checksums.write(request.out)
     return result
 
 
-def _request(loop: Loop, project: Project, lesson: Lesson, is_background: bool) -> TrainRequest:
+def _request(loop: Loop, project: Project, lesson: TrainingPlan, is_background: bool) -> TrainRequest:
     settings, training = project.settings, project.settings.only(TrainSettings)
     if is_background:
         training = training.model_copy(update={"start_from": "champion"})
@@ -96,7 +96,7 @@ def _store(
     project: Project,
     kind: str,
     round_id: int | None,
-    lesson: Lesson,
+    lesson: TrainingPlan,
     request: TrainRequest,
     result: TrainResult,
 ) -> bool:

@@ -5,11 +5,11 @@ from typing import Literal
 
 from ....integration.studio.records import Answer
 from ... import clock
-from ...quality import Glossary
 from ...store import events, segments, tasks, terms
 from ...store.database import Database, Row
 from ...store.projects import Project
 from ...text import fingerprint, normalize, same_person
+from ...translation.terms import Glossary
 from . import budget, reviews, versions
 
 Outcome = Literal["stored", "suspect", "unchanged", "declined", "unknown"]

@@ -37,8 +37,8 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
     ids, pool = free_segments(loop, project)
     if not pool or not size.allows(1, 1):
         return []
-    champion, desk = loop.champion(project), loop.desk_for(project)
-    references = desk.references if desk and needs_references(settings.strategy) else None
+    champion, channel = loop.champion(project), loop.channel_for(project)
+    references = channel.references if channel and needs_references(settings.strategy) else None
     covered = segments.covered_sources(db, project.id)
     request = SelectRequest(
         spec=loop.spec(champion),
@@ -51,7 +51,7 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
         aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
         cache=loop.workspace.signals_path(champion.folder),
-        with_drafts=desk is None or desk.shows_drafts,
+        with_drafts=channel is None or channel.shows_drafts,
     )
     result: SelectResult = loop.run(project, "pick", request=request)
     picks = result.selection.picks

@@ -6,10 +6,11 @@ from typing import Any
 from ....integration.studio.records import Answer
 from ... import clock
 from ...errors import NotFound
-from ...quality import Glossary, agreement, check_translation, edit_share
 from ...store.database import Database, Row
 from ...store.projects import Project
 from ...text import same_person
+from ...translation.checks import agreement, check_translation, edit_share
+from ...translation.terms import Glossary
 
 
 def by_id(db: Database, project: Project, translation_id: int) -> Row:

@@ -8,7 +8,7 @@ from riffle.server.access import tokens
 from riffle.server.actions import projects
 from riffle.server.environment import Environment
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services, StudioAccess
+from riffle.server.web.services import Services, StudioAccess
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 from tests.support.projects import POOL, write_corpus

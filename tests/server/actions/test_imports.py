@@ -68,7 +68,7 @@ def test_undoing_an_import_keeps_what_was_paid_for_and_recalls_the_rest(office):
     shop = office().stock().start()
     shop.answer(shop.open()[0])
     imports.undo(shop.db, shop.project, "pool.jsonl")
-    shop.loop.desk.exchange(shop.project)
+    shop.loop.channel.exchange(shop.project)
     assert (shop.status.pool.segments, len(shop.labeled()), shop.open()) == (0, 1, [])
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from riffle.server.access import tokens
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services
+from riffle.server.web.services import Services
 from tests.support.commands import eventually
 
 SHOP = "/api/v1/projects/shop"

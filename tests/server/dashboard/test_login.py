@@ -5,7 +5,7 @@ import pytest
 from riffle.server.access import tokens
 from riffle.server.dashboard import login_path
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services
+from riffle.server.web.services import Services
 
 
 @pytest.fixture

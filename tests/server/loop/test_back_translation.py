@@ -96,7 +96,7 @@ def test_an_answer_that_comes_during_training_still_gets_its_own_training(shop):
 
     def answer_the_reserve():
         shop.runner.during_training = lambda: None
-        shop.loop.desk.exchange(shop.project)
+        shop.loop.channel.exchange(shop.project)
         assert [shop.answer(task) for task in shop.open()] == ["stored"] * 3
 
     shop.runner.during_training = answer_the_reserve

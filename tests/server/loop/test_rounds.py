@@ -104,7 +104,7 @@ def test_a_paused_project_stores_answers_and_does_nothing_else(office):
 
 def test_a_reserve_is_out_while_the_model_trains_and_gets_the_new_champions_drafts(office):
     shop, seen = office(reserve_share=0.5).stock().start(), []
-    shop.runner.during_training = lambda: (shop.loop.desk.exchange(shop.project), seen.extend(shop.open()))
+    shop.runner.during_training = lambda: (shop.loop.channel.exchange(shop.project), seen.extend(shop.open()))
     shop.finish_round()
     assert (len(seen), len(shop.open())) == (3, 6)
     assert {task["uid"] for task in seen} < {task["uid"] for task in shop.open()}

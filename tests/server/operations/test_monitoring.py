@@ -3,10 +3,10 @@ import logging
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from riffle.server import logs
 from riffle.server.access import tokens
-from riffle.server.operations import logs
 from riffle.server.serving.app import create_app
-from riffle.server.serving.services import Services
+from riffle.server.web.services import Services
 
 
 def test_metrics_need_a_token_and_tell_of_projects_and_requests(office):

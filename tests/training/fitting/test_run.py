@@ -1,13 +1,13 @@
 import pytest
 import torch
 
-from riffle.training.contest.soup import weights_of
 from riffle.training.fitting.optimizer import rate_at, rate_scales
 from riffle.training.fitting.packing import encode
 from riffle.training.fitting.run import Run
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 from riffle.training.settings import PAPER, TrainSettings
+from riffle.training.sweep.soup import weights_of
 from tests.support.tiny_rounds import PAIRS
 
 

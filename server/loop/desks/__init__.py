@@ -1,1 +1,0 @@
-"""Where tasks go, and where answers come from."""

@@ -1,0 +1,1 @@
+"""From a source to a suggestion: what people wrote, the model, the glossary and the checks."""

@@ -1,0 +1,1 @@
+"""Placeholders, tags and other codes: finding them, comparing them, and keeping them whole. No torch."""
