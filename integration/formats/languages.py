@@ -23,6 +23,19 @@ def parse(tag: str) -> Language | None:
     return language if language.language else None
 
 
+def standard_tag(tag: str) -> str:
+    """The BCP 47 form to write into a file: `hat_Latn` is `ht`, and `pt_BR` is `pt-BR`. What is no tag stays."""
+    written = tag.strip().replace("@latin", "-Latn").replace("@", "-")
+    try:
+        # A two-letter code is standard already. Normalising it would turn Tagalog into Filipino.
+        language = Language.get(written, normalize=written[:3].isalpha())
+    except ValueError:
+        return tag
+    if len(language.language or "") > 2:
+        language = language.prefer_macrolanguage()
+    return language.simplify_script().to_tag()
+
+
 def closeness(tag: str, wanted: str | None) -> int:
     """0 for another language, region or script; otherwise higher for a better fit, as fr-FR fits fr over fr-CA."""
     if not wanted:
