@@ -28,24 +28,29 @@ AFTER_BIDI = (
 
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
     document = open_document(original)
-    uncounted = Renderer(renderer.render, renderer.options)
+    originals: dict[str, list[tuple[int, int, Rendering]]] = {}
     for passage in passages(document):
-        if passage.has_words:
-            _translate(document, passage, uncounted if passage.spare else renderer)
+        source = passage.unit.source.strip()
+        if passage.has_words and not passage.spare:
+            originals[source] = list(renderer.sentences(replace(passage.unit, source=source)))
+        if source in originals:
+            _translate(document, passage, originals[source], renderer)
     document.save(str(out))
 
 
-def _translate(document: Document, passage: Passage, renderer: Renderer) -> None:
+def _translate(
+    document: Document, passage: Passage, sentences: list[tuple[int, int, Rendering]], renderer: Renderer
+) -> None:
     source = passage.unit.source
     indent = len(source) - len(source.lstrip())
-    sentences = list(renderer.sentences(replace(passage.unit, source=source.strip())))
     places = [(start + indent, end + indent) for start, end, _ in sentences]
     right_to_left = _is_right_to_left("".join(rendering.text for _, _, rendering in sentences))
     _set_direction(passage.paragraph, right_to_left, _is_right_to_left(source))
     for slots, (_, _, rendering) in zip(cut(passage.slots, places), sentences, strict=True):
         if not rewrite(slots, re.sub(r"[\t\r\n]+", " ", rendering.text)) and not rendering.problem:
             rendering = replace(rendering, problem=LOST_FORMATTING)
-            renderer.flag(passage.unit.row, LOST_FORMATTING)
+            if not passage.spare:
+                renderer.flag(passage.unit.row, LOST_FORMATTING)
         runs = _mark(document, slots, rendering, renderer.options.target_lang, right_to_left)
         if rendering.problem and (passage.unit.context or passage.spare):
             # Outside the body, a comment is not allowed or would stand twice.
