@@ -28,7 +28,7 @@ def standard_tag(tag: str) -> str:
     written = tag.strip().replace("@latin", "-Latn").replace("@", "-")
     try:
         # A two-letter code is standard already. Normalising it would turn Tagalog into Filipino.
-        language = Language.get(written, normalize=written[:3].isalpha())
+        language = Language.get(written, normalize=len(written) > 2 and written[2].isalpha())
     except ValueError:
         return tag
     if len(language.language or "") > 2:
