@@ -1,15 +1,18 @@
 """Translations for a document's units, and the tally of who made them."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
+from .errors import FormatError
 from .options import ReadOptions
 from .records import DeliveryReport, Rendering, Unit
-from .sentences import pieces
+from .sentences import pieces, space_between
 
 MACHINE_NOTE = "Machine translation"
 PROBLEM_NOTE = "Check: "
+NO_TRANSLATION = "there is no translation, so the source stands in"
+MISMATCH = "it has {} units than there are texts for it, so they could land in the wrong places. Add the file again."
 
 
 class Renderer:
@@ -21,19 +24,19 @@ class Renderer:
         self.report = DeliveryReport()
 
     def sentences(self, unit: Unit) -> Iterator[tuple[int, int, Rendering]]:
-        """Each piece's place in `unit.source`, and what replaces it."""
-        parts = list(pieces(unit, self.options))
-        for index, (start, end, piece) in enumerate(parts, 1):
-            rendering = next(self._texts)
-            text = rendering.text.strip()
-            if not text:
-                text = piece.source.strip()
-                rendering = replace(rendering, problem="there is no translation, so the source stands in")
-            # Chinese and Japanese put no space between sentences, but their translations may need one.
-            if index < len(parts) and parts[index][0] == end and _is_wide(piece.source[-1]) and not _is_wide(text[-1]):
-                text += " "
-            self._count(piece, rendering)
-            yield start, end, rendering if rendering.kept else replace(rendering, text=text)
+        """Each piece's place in `unit.source`, and what replaces it.
+
+        Where the target language spaces its sentences in another way, a piece takes in the space after it.
+        """
+        parts = [(start, end, self._next(piece)) for start, end, piece in pieces(unit, self.options)]
+        for (start, end, rendering), (following, _, after) in pairwise(parts):
+            gap = unit.source[end:following]
+            space = space_between(rendering.text, gap, after.text, self.options.target_lang)
+            if space == gap or rendering.kept:
+                yield start, end, rendering
+            else:
+                yield start, following, replace(rendering, text=rendering.text + space)
+        yield from parts[-1:]
 
     def whole(self, unit: Unit, check: Callable[[str], str | None] | None = None) -> Rendering:
         """One translation, with the source's outer spaces. `check` finds problems that only the format knows of."""
@@ -51,6 +54,22 @@ class Renderer:
     def flag(self, row: int, problem: str) -> None:
         self.report.problems.append((row, problem))
 
+    def finish(self) -> None:
+        """Check that every text was used, once the whole file is written."""
+        if next(self._texts, None) is not None:
+            raise FormatError(MISMATCH.format("fewer"))
+
+    def _next(self, unit: Unit) -> Rendering:
+        rendering = next(self._texts, None)
+        if rendering is None:
+            raise FormatError(MISMATCH.format("more"))
+        if not rendering.kept:
+            text = rendering.text.strip()
+            problem = (rendering.problem or unit.problem) if text else NO_TRANSLATION
+            rendering = Rendering(text or unit.source.strip(), rendering.human, problem)
+        self._count(unit, rendering)
+        return rendering
+
     def _count(self, unit: Unit, rendering: Rendering) -> None:
         if rendering.problem:
             self.flag(unit.row, rendering.problem)
@@ -59,7 +78,3 @@ class Renderer:
         if not unit.plural:
             self.report.human += rendering.human
             self.report.machine += not rendering.human
-
-
-def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in ("W", "F")

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import regex
 from hypothesis import given, settings
@@ -22,8 +25,13 @@ UNSPACED = regex.compile(UNSPACED_LETTER, regex.V1)
         ("你好，世界。", "你|好，|世|界。"),
         ("「コーヒー」を飲む", "「コ|ー|ヒ|ー」|を|飲|む"),
         ("用iPhone 15拍照 — don't", "用|iPhone|15|拍|照|—|don't"),
-        ("วันนี้ ดี", "วั|น|นี้|ดี"),
-        ("ខ្មែរ", "ខ្|មែ|រ"),
+        ("วันนี้ ดี", "วัน|นี้|ดี"),
+        ("🎉กรุณาล้างมือ2ครั้ง (ด้วยสบู่)", "🎉กรุณา|ล้าง|มือ|2|ครั้ง|(ด้วย|สบู่)"),
+        ("ខ្មែរ", "ខ្មែរ"),
+        ("សូមលាងដៃរបស់អ្នក។", "សូម|លាងដៃ|របស់|អ្នក។"),
+        ("ກະລຸນາລ້າງມືດ້ວຍສະບູ.", "ກະລຸນາ|ລ້າງມື|ດ້ວຍ|ສະບູ."),
+        ("လက်ဆေးပါ။", "လက်ဆေး|ပါ။"),
+        ("བཀྲ་ཤིས་བདེ་ལེགས།", "བཀྲ་|ཤིས་|བདེ་|ལེགས།"),
         ("𠮷野家", "𠮷|野|家"),
     ],
 )
@@ -38,7 +46,7 @@ def test_splitting_loses_only_whitespace_and_leaves_spaced_runs_whole(text):
     words = split_words(text)
     assert "".join(words) == "".join(text.split())
     assert words == [word for run in text.split() for word in (split_words(run) if UNSPACED.search(run) else [run])]
-    assert all(len(UNSPACED.findall(word)) <= 1 for word in words)
+    assert all(len(regex.findall(r"[漢字かー々]", word)) <= 1 for word in words)
 
 
 def test_the_quick_check_misses_no_unspaced_letter():
@@ -49,6 +57,12 @@ def test_the_quick_check_misses_no_unspaced_letter():
 
 def test_plain_words_drop_case_and_punctuation_but_keep_vowel_signs():
     assert plain_words("Don't STOP, नमस्ते!") == ["dont", "stop", "नमस्ते"]
+    assert plain_words("བཀྲ་ཤིས།") == ["བཀྲ", "ཤིས"]
+
+
+def test_spaced_text_and_chinese_do_not_load_the_dictionaries():
+    code = "import sys, riffle.selection as s; s.count_words('Größe 你好'); sys.exit('icu4py' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_text_without_spaces_is_budgeted_and_ranked_by_its_letters():
