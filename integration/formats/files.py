@@ -11,17 +11,21 @@ from pathlib import Path
 from . import limits
 from .errors import FormatError, naming
 
+BOM = "\ufeff"
 ENCODING_FIX = "Save it as UTF-8, or name its encoding, such as --encoding cp1252 or --encoding utf-16."
 
 
-def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
-    """Each line with its own ending. Only LF, CR and CRLF end a line, so aligned files stay aligned."""
+def read_lines(path: Path, encoding: str | None, marks: bool = False) -> Iterator[str]:
+    """Each line with its own ending, and with its byte-order mark if `marks` is set.
+
+    Only LF, CR and CRLF end a line, so aligned files stay aligned.
+    """
     longest = limits.MAX_LINE_CHARACTERS
     name = encoding or "UTF-8"
     with naming(path):
         try:
             # Undecodable bytes come through as surrogates, so that the error can name their line.
-            with path.open(encoding=encoding or "utf-8-sig", errors="surrogateescape", newline="") as file:
+            with path.open(encoding=encoding or "utf-8", errors="surrogateescape", newline="") as file:
                 for row, line in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
                     if len(line) > longest:
                         raise FormatError(f"the line is over {longest:,} characters long. Break it up.", row)
@@ -31,7 +35,7 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
                         raise FormatError(f"this is not {name} text: it has a NUL character. {ENCODING_FIX}", row)
                     if not (line.isascii() or is_unicode(line)):
                         raise FormatError(f"this is not {name} text. {ENCODING_FIX}", row)
-                    yield line.removeprefix("\ufeff")
+                    yield line if marks else line.removeprefix(BOM)
         except UnicodeError as error:
             raise FormatError(f"this is not {name} text. {ENCODING_FIX}") from error
         except LookupError as error:

@@ -1,84 +1,105 @@
 """Deliver PO. The model's work, and anything that needs a look, is fuzzy and has a comment that says which."""
 
-import re
 from functools import partial
 from pathlib import Path
 
-import polib
-
 from ..errors import FormatError
-from ..languages import closeness
+from ..files import read_lines
+from ..line_edits import fits, line_end, write_edited
 from ..records import Unit
-from ..rendering import MACHINE_NOTE, PROBLEM_NOTE, Renderer
-from .entries import open_catalogue
-from .reading import Reader, people_comments
-from .writing import header_text
-
-# Each pattern also takes its bare sign, since a stray one fails `msgfmt -c` too.
-PRINTF = re.compile(r"%%|%(?:\([^()]*\)|\d+\$|<\w+>|\{\w+\})?[-+ #0']*[\d*$.]*(?:<\w+>|[hlLqjzt]*[^\s\d])?")
-BRACES = re.compile(r"\{[^{}]*\}|[{}]")
-DIRECTIVES = {
-    **dict.fromkeys(["python-brace", "perl-brace", "csharp", "c++", "rust"], BRACES),
-    **dict.fromkeys(["qt", "qt-plural", "kde", "smalltalk", "ycp"], re.compile(r"%L?(?:\d+|n)")),
-    **dict.fromkeys(["lisp", "scheme"], re.compile(r"~[\d,:@]*.?")),
-    "java": re.compile(r"\{[^{}]*\}|[{}]|(?<!')'(?!')"),
-    "kde-kuit": re.compile(r"%\d+|<[^<>]*>|[<>]"),
-    "sh": re.compile(r"\$\{?\w*\}?"),
-}
-FREE_ORDER = re.compile(r"%\(|%\d+\$|%L?\d+$|[{$]\W?\w")
+from ..rendering import Renderer
+from . import editing, keys
+from .catalogue import Catalogue
+from .entries import Entry
+from .header import UTF8, new_fields, new_header, with_fields
+from .marks import State, marks_for, state_of
+from .placeholders import format_problem
+from .reading import sources_of, units_of
 
 
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    header, entries = open_catalogue(original, renderer.options.encoding)
-    reader = Reader(header, renderer.options)
-    if reader.reversed:
+    catalogue = Catalogue(original, renderer.options)
+    if catalogue.reversed:
         raise FormatError("its message ids are in the target language already, so there is nothing to deliver.")
-    language = None if closeness(reader.language or "", reader.wanted[1]) else reader.wanted[1]
-    with out.open("w", encoding="utf-8", newline="") as file:
-        file.write(header_text(header, language, reader.forms.rule))
-        for entry in entries:
-            if units := reader.units(entry):
-                _translate(entry, units, reader, renderer)
-            if reader.has_target or not entry.obsolete:
-                file.write("\n" + entry.__unicode__(0))
+    edits: dict[int, str] = {}
+    new_plurals = False
+    for entry in catalogue.entries:
+        if units := units_of(entry, catalogue):
+            changes = _changes(entry, _translated(entry, units, catalogue, renderer))
+            new_plurals = new_plurals or bool(changes and units[0].form)
+            edits |= changes
+        elif not catalogue.has_target:
+            edits |= _changes(entry, _without_translation(entry, catalogue))
+    if edits:
+        _edit_header(catalogue, edits, new_plurals)
+    write_edited(original, out, edits, catalogue.encoding, renderer)
 
 
-def _translate(entry: polib.POEntry, units: list[Unit], reader: Reader, renderer: Renderer) -> None:
-    renderings = [renderer.whole(unit, partial(_format_problem, entry.flags, unit)) for unit in units]
-    problem = next((each.problem for each in renderings if each.problem), None)
-    human = all(each.human for each in renderings)
-    changed = [each.text for each in renderings] != [unit.target for unit in units]
-    if not entry.msgid_plural:
-        entry.msgstr = renderings[0].text
-    else:
-        forms, old = reader.forms, entry.msgstr_plural if all(unit.target for unit in units) else {}
-        singular, plural = renderings[0].text, renderings[-1].text
-        entry.msgstr_plural = {form: (not forms.simple and old.get(form)) or plural for form in range(forms.count)}
-        entry.msgstr_plural |= {forms.singular: singular, forms.plural: plural}
-        if changed and not forms.simple and not problem:
-            problem = f"the language's {forms.count} plural forms were filled from the source's two"
-            renderer.flag(units[0].row, problem)
-    marks = [people_comments(entry), not human and MACHINE_NOTE, problem and PROBLEM_NOTE + " ".join(problem.split())]
-    entry.tcomment = "\n".join(mark for mark in marks if mark)
-    entry.flags = ["fuzzy"] * bool(problem or not human) + [flag for flag in entry.flags if flag != "fuzzy"]
-    entry.previous_msgctxt = entry.previous_msgid = entry.previous_msgid_plural = None
+def _translated(entry: Entry, units: list[Unit], catalogue: Catalogue, renderer: Renderer) -> list[str]:
+    """The entry's new lines. It is fuzzy if any of its forms is unfinished."""
+    sources, key = sources_of(entry, catalogue)
+    texts, states, kept = [], [], True
+    for form, unit in enumerate(units):
+        rare = bool(unit.form) and catalogue.target_rule.forms[form].rare
+        rendering = renderer.whole(unit, partial(format_problem, entry.flags, sources, rare))
+        if rendering.kept and (own := unit.target or unit.unfinished):
+            texts.append(own)
+            states.append(state_of(entry, form, own))
+        else:
+            kept = False
+            texts.append(rendering.text)
+            states.append(State(rendering.human and not rendering.problem, not rendering.human, rendering.problem))
+    if kept:
+        return entry.lines
+    # Forms that the header's rule has no place for are still someone's work.
+    extra = entry.translations[len(units) :]
+    if catalogue.has_target and any(extra):
+        texts += extra
+    lines = list(entry.lines)
+    editing.set_translations(entry, lines, texts)
+    editing.set_fuzzy(entry, lines, not all(state.finished for state in states))
+    if key and not keys.commented_sources(entry):
+        editing.add_extracted(entry, lines, [keys.source_comment(source) for source in sources])
+    editing.set_marks(entry, lines, marks_for(entry, texts, states))
+    return lines
 
 
-def _format_problem(flags: list[str], unit: Unit, text: str) -> str | None:
-    """At least as strict as `msgfmt -c`, which passes over whatever is marked fuzzy."""
-    for flag in flags if text != unit.target else ():
-        if flag.endswith("-format") and not flag.startswith("no-"):
-            pattern = DIRECTIVES.get(flag.removeprefix("possible-").removesuffix("-format"), PRINTF)
-            if _arguments(pattern.findall(text)) != _arguments(pattern.findall(unit.source)):
-                return f"the {flag} placeholders differ from the source's"
-    return None
+def _without_translation(entry: Entry, catalogue: Catalogue) -> list[str]:
+    """Text in another language must not stay behind, even in an obsolete entry, which msgmerge could bring back."""
+    if entry.obsolete:
+        return [""] * len(entry.lines)
+    lines = list(entry.lines)
+    count = len(catalogue.target_rule.forms) if "msgid_plural" in entry.texts else 1
+    editing.set_translations(entry, lines, [""] * count)
+    return lines
 
 
-def _arguments(directives: list[str]) -> list[str]:
-    """The directives in the order of their arguments, so that `%2$d %1$s` is the same as `%s %d`."""
-    directives = [each for each in directives if each != "%%"]
-    numbered = [re.fullmatch(r"%(\d{1,3})\$([^$]*)", each) for each in directives]
-    ordered = sorted((int(match[1]), match[2]) for match in numbered if match)
-    if [number for number, _ in ordered] == list(range(1, len(directives) + 1)):
-        return ["%" + rest for _, rest in ordered]
-    return sorted(directives) if all(FREE_ORDER.match(each) for each in directives) else directives
+def _changes(entry: Entry, lines: list[str]) -> dict[int, str]:
+    old, new = "".join(entry.lines), "".join(lines)
+    if not line_end(old):
+        new = new.rstrip("\r\n")
+    return {} if new == old else dict.fromkeys(range(entry.row, entry.row + len(lines)), "") | {entry.row: new}
+
+
+def _edit_header(catalogue: Catalogue, edits: dict[int, str], new_plurals: bool) -> None:
+    """A translation's own header gets only what the new texts cannot do without."""
+    header, rule, fields = catalogue.header, catalogue.target_rule.text, {}
+    if catalogue.is_template or not header:
+        # The people that the header names worked on another language.
+        old = catalogue.fields | ({"Last-Translator": "", "Language-Team": ""} if catalogue.language else {})
+        # The original's time, so that two deliveries of the same texts are equal.
+        fields = new_fields(old, catalogue.target_lang, rule, catalogue.path.stat().st_mtime)
+    elif new_plurals and not catalogue.stated_rule:
+        fields["Plural-Forms"] = rule
+    if not fits(edits, catalogue.charset or "ascii") or (catalogue.is_template and not catalogue.charset):
+        fields |= UTF8
+    if not header:
+        first = next(read_lines(catalogue.path, catalogue.encoding))
+        end = line_end(first)
+        charset = {"Content-Type": f"text/plain; charset={catalogue.charset or 'UTF-8'}"}
+        edits[1] = new_header(charset | fields, end) + end + edits.get(1, first)
+    elif fields:
+        lines = with_fields(header, fields)
+        if catalogue.is_template:
+            editing.set_fuzzy(header, lines, False)
+        edits |= _changes(header, lines)

@@ -1,77 +1,94 @@
 """Read PO and POT files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-import polib
-
-from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, wanted_tags
+from ..invisible import invisible_problem
+from ..languages import TARGET, missing_language
 from ..options import ReadOptions
 from ..records import LeftOut, Unit
-from ..rendering import MACHINE_NOTE, PROBLEM_NOTE
-from .entries import open_catalogue
-from .plurals import plural_forms
+from . import keys
+from .catalogue import Catalogue
+from .entries import EXTRACTED, PLACES, Entry
+from .marks import people_comments, state_of
 
-
-class Reader:
-    """What a catalogue's header says about its entries."""
-
-    def __init__(self, header: polib.POFile, options: ReadOptions) -> None:
-        self.wanted = wanted_tags(options)
-        stated = header.metadata.get("Language", "")
-        language = parse(stated)
-        self.language = stated if language and language.is_valid() else None
-        side = side_of(self.language, *self.wanted)[0] if self.language and self.wanted[1] else TARGET
-        if options.target_column and closeness(stated, options.target_column):
-            side = TARGET
-        # Gettext's message ids are in English unless the header says otherwise.
-        declared = header.metadata.get("X-Source-Language")
-        self.reversed = side == SOURCE and side_of(declared or "en", *self.wanted)[0] == TARGET
-        foreign = declared and parse(declared) and self.wanted[0] and not closeness(declared, self.wanted[0])
-        if foreign and not self.reversed:
-            raise missing_language(SOURCE, self.wanted[0], filter(None, [declared, self.language]))
-        self.has_target = side == TARGET or self.reversed
-        rule = header.metadata.get("Plural-Forms") if self.has_target else None
-        self.forms = plural_forms(rule, self.language if self.reversed else self.wanted[1] or self.language)
-
-    def units(self, entry: polib.POEntry) -> list[Unit]:
-        """The entry's text, and its plural if it has one."""
-        if entry.obsolete or not entry.msgid.strip():
-            return []
-        pairs = [(entry.msgid, entry.msgstr)]
-        if entry.msgid_plural:
-            forms = entry.msgstr_plural
-            pairs = [
-                (entry.msgid, forms.get(self.forms.singular, "")),
-                (entry.msgid_plural, forms.get(self.forms.plural, "")),
-            ]
-        places = " ".join(f"{file}:{line}" if line else file for file, line in entry.occurrences)
-        note = "\n".join(filter(None, [entry.comment, people_comments(entry)]))
-        units = []
-        for index, (source, target) in enumerate(pairs):
-            if entry.fuzzy or not self.has_target or not target.strip():
-                target = ""
-            if self.reversed:
-                source, target = target, source
-            if source.strip():
-                about = (places or None, entry.msgctxt or None, note or None)
-                units.append(Unit(source, target or None, *about, row=entry.linenum or 0, plural=index > 0))
-        return units
-
-
-def people_comments(entry: polib.POEntry) -> str:
-    """The translators' comments, without the marks of an earlier delivery."""
-    lines = (entry.tcomment or "").split("\n")
-    return "\n".join(line for line in lines if line != MACHINE_NOTE and not line.startswith(PROBLEM_NOTE))
+# An export's flag on an entry whose msgctxt ends in a number only to set it apart from an equal entry.
+REPEAT = "riffle-repeat"
+ONLY_A_KEY = "its msgid is a key, and this file has no source text for it"
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
-    header, entries = open_catalogue(path, options.encoding)
-    reader = Reader(header, options)
-    if options.need_targets and not reader.has_target:
-        raise missing_language(TARGET, reader.wanted[1], [reader.language or ""])
-    for entry in entries:
-        units = reader.units(entry)
+    catalogue = Catalogue(path, options)
+    if options.need_targets and not catalogue.has_target:
+        raise missing_language(TARGET, catalogue.target_lang, [catalogue.language or ""])
+    for entry in catalogue.entries:
+        units = units_of(entry, catalogue)
         if not units and not entry.obsolete:
-            left_out(entry.linenum or 0, "no source text")
+            left_out(entry.row, ONLY_A_KEY if catalogue.keyed else "no source text")
         yield from units
+
+
+def units_of(entry: Entry, catalogue: Catalogue) -> list[Unit]:
+    """One unit, or one for each of the target language's plural forms."""
+    sources, key = sources_of(entry, catalogue)
+    if not sources:
+        return []
+    context = entry.texts.get("msgctxt", "")
+    if REPEAT in entry.flags:
+        context = context.rpartition(" (")[0]
+    places = " ".join(" ".join(entry.commented(PLACES).values()).split())
+    extracted = [text for text in entry.commented(EXTRACTED).values() if not keys.SOURCE_COMMENT.fullmatch(text)]
+    note = "\n".join(extracted + people_comments(entry)).strip("\n")
+    unit = Unit(sources[0], None, key or places or None, context or None, note or None, entry.row)
+    units = _plural_forms(unit, sources[-1], catalogue) if "msgid_plural" in entry.texts else [unit]
+    targets = _msgids(entry) if catalogue.reversed else entry.translations if catalogue.has_target else []
+    for form, (unit, text) in enumerate(zip(units, targets, strict=False)):
+        if text.strip():
+            state = state_of(entry, form, text)
+            unit.target, unit.unfinished = (text, None) if state.finished else (None, text)
+            unit.machine = state.machine
+    for unit in units:
+        unit.problem = invisible_problem(unit.source)
+    return units
+
+
+def sources_of(entry: Entry, catalogue: Catalogue) -> tuple[list[str], str | None]:
+    """The source text, with its plural if it has one, and the msgid if that is a key."""
+    if entry.obsolete or not (msgid := entry.texts["msgid"]).strip():
+        return [], None
+    if catalogue.reversed:
+        return [] if "fuzzy" in entry.flags else _own_texts(entry, catalogue), None
+    if sources := (catalogue.sources_in_msgstr and _own_texts(entry, catalogue)) or keys.commented_sources(entry):
+        return _filled(sources), msgid
+    return [] if catalogue.keyed and keys.LIKELY_KEY.fullmatch(msgid) else _filled(_msgids(entry)), None
+
+
+def _msgids(entry: Entry) -> list[str]:
+    return [entry.texts[keyword] for keyword in ("msgid", "msgid_plural") if keyword in entry.texts]
+
+
+def _own_texts(entry: Entry, catalogue: Catalogue) -> list[str]:
+    """The msgstr, or the two forms that stand for a singular and a plural."""
+    if "msgid_plural" not in entry.texts:
+        return _filled(entry.translations)
+    rule = catalogue.own_rule
+    return _filled([entry.texts.get(f"msgstr[{form}]", "") for form in (rule.one, rule.many)])
+
+
+def _filled(texts: list[str]) -> list[str]:
+    return [text for text in texts if text.strip()]
+
+
+def _plural_forms(first: Unit, plural: str, catalogue: Catalogue) -> list[Unit]:
+    units = []
+    for index, form in enumerate(catalogue.target_rule.forms):
+        source, other = (first.source, plural) if form.singular else (plural, first.source)
+        unit = replace(first, source=source, plural=index > 0, form=form.label)
+        if other != source and (form.singular or form.rare):
+            unit.also_source = other
+            if not form.rare:
+                hint = f'This form also serves larger numbers, so it needs the placeholders of "{other.strip()}".'
+                unit.note = "\n".join(filter(None, [unit.note, hint]))
+        units.append(unit)
+    return units

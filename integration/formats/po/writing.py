@@ -1,55 +1,57 @@
 """Write PO files."""
 
 import re
+import time
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
 
-import polib
-
 from ..records import Unit
-from .plurals import plural_forms
+from ..rendering import MACHINE_NOTE
+from .header import UTF8, new_fields, new_header
+from .plurals import usual_rule
+from .reading import REPEAT
+from .strings import statement
 
 
 def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> None:
-    header = polib.POFile()
-    header.metadata["X-Source-Language"] = source_lang
+    fields = new_fields({}, target_lang, usual_rule(target_lang).text, time.time())
     repeats: dict[bytes, int] = {}
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(header_text(header, target_lang, plural_forms(None, target_lang).rule))
+        file.write(new_header(fields | UTF8 | {"X-Source-Language": source_lang}))
         for unit in units:
-            # Gettext allows a message once in each context, so a repeat gets a context of its own.
-            key = blake2b(f"{unit.context or ''}\0{unit.source}".encode(), digest_size=12).digest()
-            count = repeats[key] = repeats.get(key, 0) + 1
-            context = unit.context if count == 1 else f"{unit.context or 'repeat'} ({count})"
-            entry = polib.POEntry(
-                msgid=unit.source, msgstr=_with_edges(unit.target, unit.source), msgctxt=context or None
-            )
-            entry.comment = re.sub(r"\r\n?", "\n", unit.note or "")
-            entry.occurrences = [(place, "") for place in (unit.unit_id or "").split()]
-            file.write("\n" + entry.__unicode__(0))
+            file.write("\n" + _entry(unit, _free_context(unit, repeats)))
 
 
-def header_text(header: polib.POFile, language: str | None, plural_rule: str) -> str:
-    """The header, with every field that `msgfmt -c` looks for."""
-    fields = header.metadata
-    for name, unfilled, value in (
-        ("Project-Id-Version", "PACKAGE VERSION", "Riffle"),
-        ("Last-Translator", "FULL NAME", "Riffle"),
-        ("Language-Team", "LANGUAGE", "none"),
-    ):
-        if fields.get(name, unfilled).startswith(unfilled):
-            fields[name] = value
-    fields["PO-Revision-Date"] = datetime.now(UTC).strftime("%Y-%m-%d %H:%M%z")
-    fields["MIME-Version"] = "1.0"
-    fields["Content-Type"] = "text/plain; charset=UTF-8"
-    fields["Content-Transfer-Encoding"] = "8bit"
-    fields["Plural-Forms"] = plural_rule
-    if language:
-        fields["Language"] = language.replace("-", "_")
-    header.metadata_is_fuzzy = False
-    return str(header)
+def _free_context(unit: Unit, repeats: dict[bytes, int]) -> str:
+    """Gettext allows a message once in each context, so a repeat gets a number, which the reader takes off again."""
+
+    def digest(context: str) -> bytes:
+        return blake2b(f"{context}\0{unit.source}".encode(), digest_size=12).digest()
+
+    context = unit.context or ""
+    first = key = digest(context)
+    while key in repeats:
+        repeats[first] += 1
+        context = f"{unit.context or ''} ({repeats[first]})"
+        key = digest(context)
+    repeats[key] = 1
+    return context
+
+
+def _entry(unit: Unit, context: str) -> str:
+    fuzzy = bool(unit.unfinished and not unit.target)
+    flags = ["fuzzy"] * fuzzy + [REPEAT] * (context != (unit.context or ""))
+    comments = [f"# {MACHINE_NOTE}"] * (fuzzy and unit.machine)
+    comments += [f"#. {line}".rstrip() for line in re.split(r"\r\n?|\n", unit.note)] if unit.note else []
+    comments += [f"#: {' '.join(unit.unit_id.split())}"] if unit.unit_id else []
+    comments += [f"#, {', '.join(flags)}"] if flags else []
+    return (
+        "".join(f"{comment}\n" for comment in comments)
+        + (statement("msgctxt", context) if context else "")
+        + statement("msgid", unit.source)
+        + statement("msgstr", _with_edges(unit.target or unit.unfinished, unit.source))
+    )
 
 
 def _with_edges(target: str | None, source: str) -> str:

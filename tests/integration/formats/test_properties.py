@@ -50,7 +50,7 @@ def test_an_export_reads_back_the_same(tmp_path, read, suffix, written):
     assert write_units(path, written, "en", "de") == len(written)
     if suffix.startswith(".xlf"):
         written = [replace(unit, unit_id=unit.unit_id or str(number)) for number, unit in enumerate(written, 1)]
-    assert [replace(unit, row=0) for unit in read(path)] == written
+    assert [replace(unit, row=0, problem=None) for unit in read(path)] == written
 
 
 @pytest.mark.parametrize("suffix", [*WRITABLE, ".docx"])

@@ -1,0 +1,48 @@
+"""Copy a text file with some of its lines replaced, and the others as they were."""
+
+import codecs
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from .files import BOM, read_lines
+from .rendering import Renderer
+
+# The new text of each line that changes, by its number. It may be empty, or hold several lines.
+Edits = Mapping[int, str]
+
+
+def line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
+
+
+def fits(edits: Edits, encoding: str | None) -> bool:
+    try:
+        return all(text.encode(encoding).decode(encoding) == text for text in edits.values()) if encoding else True
+    except UnicodeError:
+        return False
+
+
+def write_edited(
+    original: Path, out: Path, edits: Edits, encoding: str | None, renderer: Renderer, fallback: str = "utf-8"
+) -> None:
+    """Write in the original's encoding. If that cannot hold the edits, write in `fallback` and report it."""
+    if not edits:
+        shutil.copyfile(original, out)
+        return
+    written = exact = _keeping_the_mark(original, encoding)
+    if not fits(edits, encoding):
+        written = fallback
+        renderer.flag(0, f"{encoding} cannot hold the translations, so the file is written in UTF-8")
+    with out.open("w", encoding=written, newline="") as file:
+        for row, line in enumerate(read_lines(original, exact, marks=True), 1):
+            file.write(BOM * line.startswith(BOM) + edits[row] if row in edits else line)
+
+
+def _keeping_the_mark(path: Path, encoding: str | None) -> str:
+    """The same encoding under a name that takes a byte-order mark as text, and so neither adds nor drops one."""
+    name = codecs.lookup(encoding or "utf-8").name
+    if name not in ("utf-16", "utf-32"):
+        return name.removesuffix("-sig")
+    with path.open("rb") as file:
+        return f"{name}-le" if file.read(2) == codecs.BOM_LE else f"{name}-be"
