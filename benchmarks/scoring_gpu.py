@@ -19,7 +19,7 @@ import torch
 import transformers
 
 from benchmarks.scoring_peers import BATCH, generate_batch
-from riffle.training.decoding.batching import Padded
+from riffle.training.backends.batching import Padded
 from riffle.training.decoding.pieces import pieces_of
 from riffle.training.decoding.settings import PAPER, DecodeSettings
 from riffle.training.decoding.signals import ModelSignals

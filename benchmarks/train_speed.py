@@ -15,10 +15,11 @@ import transformers
 
 from benchmarks.recording import record
 from benchmarks.train_tracks import read_track, track_arguments
+from riffle.training.backends.choice import open_backend
+from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.devices import available_devices, supports_bf16
-from riffle.training.fitting.packing import Example, encode
-from riffle.training.fitting.run import Run
-from riffle.training.fitting.shuffles import Lessons
+from riffle.training.fitting.examples import Example, encode
+from riffle.training.fitting.shuffles import TrainingData
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import Translator, load
 from riffle.training.results import Pair
@@ -43,7 +44,8 @@ class Clock(transformers.TrainerCallback):
 
 
 def run_riffle(translator: Translator, examples: Sequence[Example], epochs: int, clock: Clock) -> None:
-    run = Run(translator, Lessons(examples).batches(epochs, BATCH_SIZE, seed=0), TrainSettings(), seed=0)
+    batches = TrainingData(examples).batches(epochs, BATCH_SIZE, seed=0)
+    run = open_backend(translator, DecodeSettings()).fine_tune(batches, TrainSettings(), seed=0)
     for _ in run.steps(RATE):
         clock.on_step_end()
 
@@ -74,7 +76,7 @@ def compare(spec: ModelSpec, pairs: Sequence[Pair], epochs: int, device: str) ->
     for name, run in ("seq2seq_trainer", run_seq2seq_trainer), ("riffle", run_riffle):
         translator = load(spec, device)
         examples = encode(translator, pairs[: len(pairs) - len(pairs) % BATCH_SIZE])[0]
-        clock = Clock(Lessons(examples).steps(epochs, BATCH_SIZE))
+        clock = Clock(TrainingData(examples).steps(epochs, BATCH_SIZE))
         run(translator, examples, epochs, clock)
         rates[name] = round(clock.pairs_a_second(), 2)
     row = {"pairs": len(pairs), "epochs": epochs, "threads": torch.get_num_threads(), "pairs_a_second": rates}

@@ -1,13 +1,13 @@
-"""A run of the studies of order: one fixed permutation in every epoch, and dropout that owes nothing to it."""
+"""Training for the studies of data order: every epoch has the same order, and dropout has a seed of its own."""
 
 from pathlib import Path
 
+from .backends.choice import open_backend
 from .decoding.signals import ModelSignals
 from .decoding.translate import translate
 from .errors import ModelError
 from .evaluation import evaluate, respelled
-from .fitting.packing import encode
-from .fitting.run import Run
+from .fitting.examples import encode
 from .models.translator import Translator
 from .progress import Progress, silent
 from .results import OrderedResult, OrderedRun, Snapshot
@@ -28,11 +28,11 @@ def train_in_order(
     batches = epoch * (settings.epochs or PAPER_EPOCHS)
     stops = {round(len(batches) * part / request.snapshots) for part in range(1, request.snapshots)}
     snapshots = [_snapshot(translator, request, 0)] if request.snapshots else []
-    run = Run(translator, batches, settings, request.dropout_seed)
+    run = open_backend(translator, request.decoding).fine_tune(batches, settings, request.dropout_seed)
     for step in run.steps(settings.learning_rate or translator.family.learning_rate):
         progress("training", step, len(batches))
         if step in stops and step < len(batches):
-            with run.embeddings.merged():
+            with run.loss.merged():
                 snapshots.append(_snapshot(translator, request, step))
     run.finish()
     if request.snapshots:
@@ -49,7 +49,7 @@ def save_mean(translator: Translator, request: OrderedRun, weights: Weights, cou
     translator.add_missing_characters(text for pair in respelled(request.pairs, request.decoding) for text in pair)
     mean = {name: weight.lerp_(weights[name], 1 / count) for name, weight in weights_of(translator.model).items()}
     restore(translator.model, mean)
-    translator.save(out)
+    open_backend(translator, request.decoding).save(out)
 
 
 def _snapshot(translator: Translator, request: OrderedRun, step: int) -> Snapshot:

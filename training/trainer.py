@@ -1,4 +1,4 @@
-"""A round of training: shuffles from the champion, a winner among them, and the gate that it must pass."""
+"""A round of training: fine-tune several shuffles, pick the best model, and keep it if it beats the champion."""
 
 import copy
 import math
@@ -7,18 +7,19 @@ from collections.abc import Sequence
 
 import torch
 
+from .backends.choice import open_backend
 from .errors import ModelError
 from .evaluation import evaluate, respelled
+from .fitting.examples import encode
 from .fitting.optimizer import read_state, write_state
-from .fitting.packing import encode
-from .fitting.shuffles import Lessons
+from .fitting.shuffles import TrainingData
 from .metrics import gain_interval, score_outputs
 from .models.translator import Translator, load
 from .progress import Progress, silent
 from .results import Evaluation, Pair, TrainRequest, TrainResult
 from .settings import TrainSettings
-from .sweep.attempt import Course
 from .sweep.search import find_schedule, first_guess, with_smoothing
+from .sweep.shuffle import RoundSetup
 from .sweep.soup import weights_of
 from .sweep.sweep import Sweep
 from .workers import StartWorkers
@@ -52,9 +53,9 @@ def _train(
         del translator
         translator = load(request.base, devices[0])
     added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
-    course, too_long = _course(translator, request, with_smoothing(settings, champion_dev.chrf))
+    setup, too_long = _round_setup(translator, request, with_smoothing(settings, champion_dev.chrf))
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
-    sweep = Sweep([translator, *copies], course, request.seed, progress, start_workers and start_workers(translator))
+    sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
     schedule = find_schedule(sweep, usual, request.remembered)
     sweep.run_shuffles(schedule)
@@ -66,7 +67,7 @@ def _train(
         gain = gain_interval(winner.dev.outputs, champion_dev.outputs, [target for _, target in request.dev])
     if winner is not None and promoted:
         dev, test = winner.dev, _score(translator, request.test, request, "scoring test", progress)
-        translator.save(request.out)
+        open_backend(translator, request.decoding).save(request.out)
         if settings.keep_optimizer:
             write_state(sweep.optimizer_state, request.out)
     return TrainResult(
@@ -78,7 +79,7 @@ def _train(
         test=test,
         gain_interval=gain,
         schedule=schedule,
-        label_smoothing=course.settings.label_smoothing or 0.0,
+        label_smoothing=setup.settings.label_smoothing or 0.0,
         steps=sweep.steps,
         search=sweep.trials,
         added_characters=added,
@@ -114,14 +115,16 @@ def _named(stage: str, progress: Progress) -> Progress:
     return lambda _, done, total: progress(stage, done, total)
 
 
-def _course(translator: Translator, request: TrainRequest, settings: TrainSettings) -> tuple[Course, list[str]]:
+def _round_setup(
+    translator: Translator, request: TrainRequest, settings: TrainSettings
+) -> tuple[RoundSetup, list[str]]:
     new, too_long = encode(translator, request.new)
     earlier, earlier_too_long = encode(translator, request.earlier)
     if settings.start_from == "base" or not request.new:
-        lessons, too_long = Lessons(earlier + new), earlier_too_long + too_long
+        data, too_long = TrainingData(earlier + new), earlier_too_long + too_long
     else:
-        lessons = Lessons(new, earlier, min(len(earlier), math.ceil(settings.replay * len(new))))
-    if not lessons.per_epoch:
+        data = TrainingData(new, earlier, min(len(earlier), math.ceil(settings.replay * len(new))))
+    if not data.per_epoch:
         raise ModelError(
             f"Every pair to train on is longer than the model's {translator.max_tokens} tokens. "
             "Split the segments into sentences."
@@ -129,10 +132,10 @@ def _course(translator: Translator, request: TrainRequest, settings: TrainSettin
     dev, _ = encode(translator, random.Random(0).sample(request.dev, min(len(request.dev), _DEV_LOSS_PAIRS)))
     resumes = settings.keep_optimizer and settings.start_from == "champion"
     state = read_state(request.champion.location) if resumes else {}
-    return Course(weights_of(translator.model), lessons, request.dev, dev, settings, request.decoding, state), too_long
+    return RoundSetup(weights_of(translator.model), data, request.dev, dev, settings, request.decoding, state), too_long
 
 
 def _copy_to(translator: Translator, device: str) -> Translator:
-    twin = copy.deepcopy(translator)
-    twin.model.to(device)
-    return twin
+    duplicate = copy.deepcopy(translator)
+    duplicate.model.to(device)
+    return duplicate

@@ -1,4 +1,4 @@
-"""Other machines that work on copies of a model. Importing this does not import torch."""
+"""A cluster's workers, which run functions on copies of a model. Importing this does not import torch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -11,10 +11,13 @@ Result = TypeVar("Result")
 
 class Workers(Protocol):
     size: int
-    """How many pieces of work run at once."""
+    """How many functions run at once."""
 
     def each(self, works: Sequence[Callable[..., Result]]) -> Iterator[Result]:
-        """The results in order. Each is pickled, and called with a fresh copy of the model and `progress=`."""
+        """Call each function with a fresh copy of the model and `progress=`, and yield the results in order.
+
+        The functions and their results are pickled.
+        """
         ...
 
 

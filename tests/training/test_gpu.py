@@ -3,9 +3,10 @@
 import pytest
 import torch
 
+from riffle.training.backends.choice import open_backend
+from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.evaluation import evaluate
-from riffle.training.fitting.packing import encode
-from riffle.training.fitting.run import Run
+from riffle.training.fitting.examples import encode
 from riffle.training.models.spec import ModelSpec, saved_spec
 from riffle.training.models.translator import load
 from riffle.training.settings import TrainSettings
@@ -18,7 +19,8 @@ pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(),
 
 def started(folder, device, pairs=PAIRS, **settings):
     translator = load(ModelSpec(str(folder), "en", "de"), device)
-    return Run(translator, [encode(translator, pairs)[0]] * 2, TrainSettings(train_dropout=0, **settings), seed=0)
+    backend = open_backend(translator, DecodeSettings())
+    return backend.fine_tune([encode(translator, pairs)[0]] * 2, TrainSettings(train_dropout=0, **settings), seed=0)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

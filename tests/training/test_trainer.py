@@ -1,6 +1,8 @@
 import pytest
 import torch
 
+from riffle.training.backends import seq2seq
+from riffle.training.backends.fast.fitting.loss import FastLoss
 from riffle.training.errors import ModelError
 from riffle.training.evaluation import evaluate
 from riffle.training.fitting.optimizer import STATE_FILE, read_state
@@ -9,7 +11,6 @@ from riffle.training.models.spec import saved_spec
 from riffle.training.models.translator import load
 from riffle.training.results import TrainResult
 from riffle.training.settings import PAPER
-from riffle.training.sweep import attempt
 from riffle.training.trainer import train
 from tests.support.tiny_models import FAMILIES, tiny_model
 from tests.support.tiny_rounds import PAIRS, saved_weights, tiny_request
@@ -112,9 +113,9 @@ def test_the_optimizer_goes_on_from_the_champions_state(first_round, tmp_path):
 
 
 def test_diverged_runs_are_replaced_and_never_promoted(tiny_t5, tmp_path, monkeypatch):
-    logits = Run._logits
-    monkeypatch.setattr(Run, "_logits", lambda run, batch: logits(run, batch) * torch.nan)
-    result = brief_round(tiny_t5, tmp_path / "out", {"epochs": 100})
+    logits = FastLoss.logits
+    monkeypatch.setattr(FastLoss, "logits", lambda loss, batch: logits(loss, batch) * torch.nan)
+    result = brief_round(tiny_t5, tmp_path / "out", {"epochs": 100}, decoding={"backend": "fast", "max_new_tokens": 16})
     assert [(each.status, each.steps) for each in result.candidates] == [("collapsed", 10)] * 4
     assert not result.promoted and "NaN" not in result.model_dump_json(exclude={"candidates": {"__all__": {"note"}}})
 
@@ -138,7 +139,7 @@ def test_a_ruined_shuffle_is_stopped_or_replaced_and_stays_out_of_the_soup(
             runs.append(self)
             return super().steps(0 if len(runs) == 2 else learning_rate)
 
-    monkeypatch.setattr(attempt, "Run", SecondRunStalls)
+    monkeypatch.setattr(seq2seq, "Run", SecondRunStalls)
     result = train(tiny_request(tiny_t5, tmp_path / "out", {"shuffles": 3, "racing": racing}, dev=PAIRS * 4), CPU)
     assert (result.candidates[1].status, result.candidates[1].steps) == (status, 8 if racing else 20)
     assert len(runs) == (3 if racing else 4)
@@ -179,6 +180,6 @@ def test_running_out_of_memory_for_good_names_the_remedies(tiny_t5, tmp_path, mo
     def no_memory(*_):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr(Run, "_backward", no_memory)
+    monkeypatch.setattr(FastLoss, "backward", no_memory)
     with pytest.raises(ModelError, match="lora_rank"):
         brief_round(tiny_t5, tmp_path / "out")

@@ -22,7 +22,7 @@ class DamagedPartError(Exception):
     """A part could not be read. Its rows count as missing from now on."""
 
 
-class Shelf:
+class ColumnCache:
     """Rows of named columns under keys. Each `add` is one file that appears whole, so writers need no lock."""
 
     def __init__(self, folder: Path) -> None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from .spelling import Spelling
 
+BackendName = Literal["auto", "fast", "generic"]
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 PAPER: dict[str, object] = {"length_cap_ratio": 1.3, "length_cap_extra": 5}
@@ -17,6 +18,11 @@ ZHAO_BEAM: dict[str, object] = {"beam": 5, "length_penalty": 0.7}
 class DecodeSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    backend: BackendName = Field(
+        default="auto",
+        description="What runs the model, in training too: Riffle's own `fast` code, or `generic` transformers. "
+        "`auto` uses `fast` if it supports the model and agrees with transformers on a few sentences.",
+    )
     beam: int = Field(
         default=1, ge=1, le=32, description="Beam width for translations; 1 is greedy, and selection is always greedy."
     )
@@ -67,7 +73,7 @@ class DecodeSettings(BaseModel):
         return min(cap, self.max_new_tokens or cap)
 
     def signature(self) -> str:
-        """Names every setting that changes a translation."""
+        """Names every setting that changes a translation. The back ends differ only by rounding."""
         search = f"beam:{self.beam}|penalty:{self.length_penalty:g}" if self.beam > 1 else "greedy"
         rules = sha256(repr(sorted(self.spelling.items())).encode()).hexdigest()[:8] if self.spelling else "none"
         return f"{search}|{self.greedy_signature()}|spelling:{rules}"

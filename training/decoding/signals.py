@@ -1,6 +1,6 @@
 """What selection asks of a model, computed once for each text. Importing this does not import torch."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import chain
@@ -14,19 +14,19 @@ from weakref import finalize
 import numpy as np
 from numpy.typing import NDArray
 
+from ..backends.protocol import Backend, Signals
 from ..progress import Progress, silent
 from ..workers import StartWorkers, Workers
-from .cache import KEY_BYTES, DamagedPartError, Shelf
+from .cache import KEY_BYTES, ColumnCache, DamagedPartError
 from .settings import DecodeSettings
 from .spelling import Spelling
 
 if TYPE_CHECKING:
     from ..models.translator import Translator
-    from .scorer import Scorer
 
 Statistic = Literal["mean_p1", "mean_margin", "mean_entropy", "total_entropy"]
 Work = Literal["scoring", "scoring with dropout", "embedding"]
-Scored = tuple[bytes, dict[str, Any]]
+Scored = tuple[bytes, Signals]
 
 _FORMAT = 1
 """Raise this when a change to decoding makes cached signals stale."""
@@ -52,8 +52,8 @@ class ModelSignals:
         if cache is None:
             cache = Path(mkdtemp(prefix="riffle-signals-"))
             finalize(self, rmtree, cache, ignore_errors=True)
-        self._cache = cache
-        self._shelves: dict[Work, Shelf] = {}
+        self._folder = cache
+        self._caches: dict[Work, ColumnCache] = {}
         self._spelling = Spelling(settings.spelling)
         self._too_long: set[str] = set()
 
@@ -83,10 +83,10 @@ class ModelSignals:
         return self._column("embedding", "embedding", texts) if texts else np.empty((0, 0), np.float32)
 
     @cached_property
-    def _scorer(self) -> "Scorer":
-        from .scorer import Scorer
+    def _backend(self) -> Backend:
+        from ..backends.choice import open_backend
 
-        return Scorer(self._load(), self._settings)
+        return open_backend(self._load(), self._settings)
 
     @cached_property
     def _workers(self) -> Workers | None:
@@ -99,13 +99,13 @@ class ModelSignals:
 
     def _column(self, work: Work, name: str, texts: Sequence[str], keys: list[bytes] | None = None) -> NDArray[Any]:
         keys = keys or [_key(text) for text in texts]
-        shelf = self._shelf(work)
+        cache = self._cache_for(work)
         while True:
-            self._compute(work, {key: text for key, text in zip(keys, texts, strict=True) if key not in shelf})
+            self._compute(work, {key: text for key, text in zip(keys, texts, strict=True) if key not in cache})
             try:
-                for positions, flags in shelf.read(keys, "too_long"):
+                for positions, flags in cache.read(keys, "too_long"):
                     self._too_long.update(texts[at] for at, flag in zip(positions, flags, strict=True) if flag)
-                return self._gather(shelf.read(keys, name), len(keys))
+                return self._gather(cache.read(keys, name), len(keys))
             except DamagedPartError:
                 continue
 
@@ -121,13 +121,13 @@ class ModelSignals:
         if len(shape) == 1 or shape[0] <= _EMBEDDING_ROWS_IN_MEMORY:
             return np.empty(shape, dtype)
         # Beside the cache, as the system's temporary folder may itself be memory.
-        with TemporaryFile(dir=self._cache) as file:
+        with TemporaryFile(dir=self._folder) as file:
             return np.memmap(file, dtype, "w+", shape=shape)
 
     def _compute(self, work: Work, missing: dict[bytes, str]) -> None:
         """Stores results as they come, so an interrupted pool resumes."""
         order = sorted(missing, key=lambda key: -len(missing[key]))
-        rows: dict[bytes, dict[str, Any]] = {}
+        rows: dict[bytes, Mapping[str, Any]] = {}
         stored_at = monotonic()
         size = self._settings.shard_segments
         shards = [{key: missing[key] for key in order[start : start + size]} for start in range(0, len(order), size)]
@@ -139,23 +139,23 @@ class ModelSignals:
             self._progress(work, done, len(order))
 
     def _run(self, work: Work, shards: list[dict[bytes, str]]) -> Iterator[Iterable[Scored]]:
-        """The shards are the same here and on workers, so the arithmetic is too."""
+        """A cluster's workers get the same shards as this process would, so their results are the same."""
         if shards and self._workers:
-            return self._workers.each([partial(_score_elsewhere, work, shard, self._settings) for shard in shards])
-        return (_score(work, shard, self._scorer) for shard in shards)
+            return self._workers.each([partial(_score_on_worker, work, shard, self._settings) for shard in shards])
+        return (_score(work, shard, self._backend) for shard in shards)
 
-    def _store(self, work: Work, rows: dict[bytes, dict[str, Any]]) -> None:
+    def _store(self, work: Work, rows: dict[bytes, Mapping[str, Any]]) -> None:
         columns: dict[str, Any] = {name: [row[name] for row in rows.values()] for name in next(iter(rows.values()))}
         columns = {name: values if name == "draft" else np.array(values) for name, values in columns.items()}
         embedding = columns.pop("embedding")
         if work != "embedding":
-            self._shelf(work).add(list(rows), **columns)
+            self._cache_for(work).add(list(rows), **columns)
         # A plain decode has run the encoder anyway.
         if work != "scoring with dropout":
-            self._shelf("embedding").add(list(rows), embedding=embedding, too_long=columns["too_long"])
+            self._cache_for("embedding").add(list(rows), embedding=embedding, too_long=columns["too_long"])
 
-    def _shelf(self, work: Work) -> Shelf:
-        if work not in self._shelves:
+    def _cache_for(self, work: Work) -> ColumnCache:
+        if work not in self._caches:
             settings = self._settings
             depends_on = {
                 "embedding": settings.decode_precision,
@@ -163,24 +163,24 @@ class ModelSignals:
                 "scoring with dropout": f"{settings.greedy_signature()}|dropout:{settings.scoring_dropout}",
             }[work]
             name = f"{work.replace(' ', '-')}-{_key(depends_on, str(_FORMAT)).hex()[:12]}"
-            self._shelves[work] = Shelf(self._cache / name)
-        return self._shelves[work]
+            self._caches[work] = ColumnCache(self._folder / name)
+        return self._caches[work]
 
 
-def _score(work: Work, shard: dict[bytes, str], scorer: "Scorer") -> Iterator[Scored]:
+def _score(work: Work, shard: dict[bytes, str], backend: Backend) -> Iterator[Scored]:
     keys, texts = list(shard), list(shard.values())
     seeds = [int.from_bytes(key[:7]) for key in keys] if work == "scoring with dropout" else None
-    rows = scorer.embed(texts) if work == "embedding" else scorer.score(texts, seeds)
+    rows = backend.embed(texts) if work == "embedding" else backend.signals(texts, seeds)
     return ((keys[index], row) for index, row in rows)
 
 
-def _score_elsewhere(
+def _score_on_worker(
     work: Work, shard: dict[bytes, str], settings: DecodeSettings, translator: "Translator", progress: Progress
 ) -> list[Scored]:
-    from .scorer import Scorer
+    from ..backends.choice import open_backend
 
     scored = []
-    for row in _score(work, shard, Scorer(translator, settings)):
+    for row in _score(work, shard, open_backend(translator, settings)):
         scored.append(row)
         progress(f"{work} a shard", len(scored), len(shard))
     return scored

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..backends.choice import open_backend
 from ..models.translator import Translator
 from ..progress import Progress, silent
-from .beam import beam_search
-from .greedy import Greedy
-from .pieces import by_text, join_outputs, pieces_of
 from .settings import DecodeSettings
 from .spelling import Spelling
 
@@ -21,17 +19,12 @@ def translate(
     Safe in the middle of training: it reads the present weights, applies no dropout, and changes neither the model
     nor the random state.
     """
-    greedy, spelling = Greedy(translator, settings), Spelling(settings.spelling)
+    backend, spelling = open_backend(translator, settings), Spelling(settings.spelling)
     distinct = list(dict.fromkeys(sources))
     translations: dict[str, str] = {}
     for start in range(0, len(distinct), _CHUNK):
         texts = distinct[start : start + _CHUNK]
-        pieces = pieces_of(translator, texts, settings)
-        if settings.beam > 1:
-            results = beam_search(translator, pieces, settings)
-        else:
-            results = ((index, decoded.tokens) for index, decoded in greedy.decode(pieces))
-        for index, _, outputs in by_text(len(texts), pieces, results):
-            translations[texts[index]] = spelling.apply(join_outputs(translator, outputs))
+        for index, output in backend.translate(texts):
+            translations[texts[index]] = spelling.apply(output)
             progress("translating", len(translations), len(distinct))
     return [translations[source] for source in sources]

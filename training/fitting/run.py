@@ -1,33 +1,66 @@
 """One run of fine-tuning, which changes a translator's weights in place."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..devices import supports_bf16
+from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
 from ..settings import TrainSettings
 from .allocator import keep_freed_memory
-from .embeddings import Embeddings, SeenEmbeddings, tables_of
-from .networks import network_of
+from .examples import Example, split
 from .optimizer import Optimizer, rate_at, rate_scales
-from .packing import IGNORED, Batch, Example, pack, split
 
 # Adapters are drawn from the CPU's generator whatever their device, and runs on several GPUs share that.
 _SEEDING = threading.Lock()
+
+
+class Loss(Protocol):
+    """The forward and backward pass of a run, which a back end supplies."""
+
+    @property
+    def seen_embeddings(self) -> Mapping[Tensor, Tensor]:
+        """With `train_embeddings=seen`, the tensor that the optimizer trains for each embedding table."""
+        ...
+
+    def backward(self, examples: Sequence[Example], weight: float) -> Tensor:
+        """Add the gradient of `weight` times the summed, smoothed loss. The result is finite if that loss was."""
+        ...
+
+    def by_example(self, examples: Sequence[Example]) -> list[float]:
+        """Each example's summed cross-entropy, without smoothing."""
+        ...
+
+    def merged(self) -> AbstractContextManager[None]:
+        """Within this block the model holds all that has been learned so far."""
+        ...
+
+    def finish(self) -> None:
+        """Leave all that was learned in the model."""
+        ...
+
+
+NewLoss = Callable[[Translator, Sequence[Example], TrainSettings, bool], Loss]
+"""Takes the model, all of the run's examples, its settings, and whether to compute in bfloat16."""
 
 
 class Run:
     """Iterate over `steps`, then call `finish`, which leaves a plain model with all that was learned."""
 
     def __init__(
-        self, translator: Translator, batches: Sequence[Sequence[Example]], settings: TrainSettings, seed: int
+        self,
+        translator: Translator,
+        batches: Sequence[Sequence[Example]],
+        settings: TrainSettings,
+        seed: int,
+        new_loss: NewLoss,
     ) -> None:
         """`seed` fixes dropout and the adapters' first weights. The order is that of `batches`."""
         keep_freed_memory()
@@ -44,13 +77,13 @@ class Run:
             torch.default_generator.manual_seed(seed)
             self._seed_device(seed)
             self.adapted = _add_adapters(self.model, settings.lora_rank) if settings.lora_rank else None
-        self.embeddings = self._embeddings()
+        for module in embedding_modules(self.model):
+            module.weight.requires_grad_(settings.train_embeddings == "all")
         weights = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
-        scales |= {change: scales.get(table, 1.0) for table, change in self.embeddings.changes.items()}
-        self.optimizer = Optimizer(weights, list(self.embeddings.changes.values()), scales)
-        self.network = network_of(self.model)(
-            self.model, self.embeddings, settings.train_dropout, settings.gradient_checkpointing
-        )
+        examples = list({id(example): example for batch in batches for example in batch}.values())
+        self.loss = new_loss(translator, examples, settings, self.bf16)
+        scales |= {trained: scales.get(table, 1.0) for table, trained in self.loss.seen_embeddings.items()}
+        self.optimizer = Optimizer(weights, list(self.loss.seen_embeddings.values()), scales)
         self._checksum = torch.zeros((), device=self.device)
 
     def steps(self, learning_rate: float) -> Iterator[int]:
@@ -70,17 +103,13 @@ class Run:
         """Each example's summed cross-entropy, without dropout or smoothing."""
         training = self.model.training
         self.model.eval()
-        sums = []
-        for part in split(examples, min(self.micro_batch_tokens, 1024)):
-            batch = pack(part, self.device)
-            losses = functional.cross_entropy(self._logits(batch), batch.labels, reduction="none").cpu()
-            lengths = [len(example.labels) for example in part]
-            sums += [each.sum().item() for each in losses[: sum(lengths)].split(lengths)]
+        parts = split(examples, min(self.micro_batch_tokens, 1024))
+        sums = [each for part in parts for each in self.loss.by_example(part)]
         self.model.train(training)
         return np.array(sums)
 
     def finish(self) -> None:
-        self.embeddings.merge()
+        self.loss.finish()
         if self.adapted is not None:
             self.adapted.merge_and_unload()
         self.model.zero_grad()
@@ -96,15 +125,6 @@ class Run:
         elif self.device.type == "mps":
             torch.mps.manual_seed(seed)
 
-    def _embeddings(self) -> Embeddings:
-        whole = self.settings.train_embeddings == "all"
-        for table in tables_of(self.model):
-            table.requires_grad_(whole)
-        if whole:
-            return Embeddings(self.model)
-        examples = list({id(example): example for batch in self.batches for example in batch}.values())
-        return SeenEmbeddings(self.model, examples, torch.bfloat16 if self.bf16 else torch.float32)
-
     def _find_gradients(self, examples: Sequence[Example]) -> None:
         """The gradient of the batch's mean loss per token, in as many parts as memory requires."""
         tokens = sum(example.target_tokens for example in examples)
@@ -113,7 +133,7 @@ class Run:
             self.optimizer.adam.zero_grad()
             try:
                 for part in parts:
-                    self._backward(pack(part, self.device), 1 / tokens)
+                    self._checksum += self.loss.backward(part, 1 / tokens)
                 return
             except torch.OutOfMemoryError:
                 if len(parts) == len(examples):
@@ -121,19 +141,6 @@ class Run:
             # The retry is outside the handler, where the traceback no longer holds the failed pass's tensors.
             largest = max(sum(len(each.source) + len(each.decoder_input) for each in part) for part in parts)
             self.micro_batch_tokens = min(largest, self.micro_batch_tokens) // 2
-
-    def _backward(self, batch: Batch, weight: float) -> None:
-        """Cross-entropy's gradient is the prediction less the target. Autograd takes five passes over it, not two."""
-        smoothing, logits = self.settings.label_smoothing or 0.0, self._logits(batch)
-        labels, weights = batch.labels.clamp(min=0)[:, None], (batch.labels != IGNORED)[:, None] * weight
-        excess = logits.detach().softmax(-1)
-        self._checksum += excess.gather(1, labels).sum()
-        excess.scatter_add_(1, labels, excess.new_full(labels.shape, smoothing - 1))
-        logits.backward(torch.addcmul(weights * -smoothing / excess.shape[1], excess, weights, out=excess))
-
-    def _logits(self, batch: Batch) -> Tensor:
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16, cache_enabled=False):
-            return self.network.logits(batch).float()
 
 
 def _freeze_unsaved(model: Any) -> None:
@@ -146,5 +153,7 @@ def _freeze_unsaved(model: Any) -> None:
 def _add_adapters(model: Any, rank: int) -> Any:
     import peft  # Slow to import, and only this needs it.
 
-    layers = [name for name, module in model.named_modules() if isinstance(module, nn.Linear) and name != "lm_head"]
+    linear = {name: module for name, module in model.named_modules() if isinstance(module, nn.Linear)}
+    tables = {module.weight for module in embedding_modules(model)}
+    layers = [name for name, module in linear.items() if module.weight not in tables]
     return peft.get_peft_model(model, peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=layers))

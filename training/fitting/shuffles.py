@@ -1,15 +1,15 @@
-"""A shuffle: the seeded order in which a run meets its data."""
+"""A shuffle: the seeded order of a run's training data."""
 
 import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .packing import Example
+from .examples import Example
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingData:
     """What a round learns from: all of `new` in each epoch, and `replayed` of `earlier`, taken in turn."""
 
     new: Sequence[Example]
@@ -24,7 +24,7 @@ class Lessons:
         return epochs * math.ceil(self.per_epoch / batch_size)
 
     def batches(self, epochs: int, batch_size: int, seed: int) -> list[list[Example]]:
-        """The order is drawn again for each epoch, and owes nothing to the lengths of the sentences."""
+        """The order is drawn again for each epoch, and does not depend on the lengths of the sentences."""
         chance = random.Random(seed)
         earlier = chance.sample(self.earlier, len(self.earlier))
         batches = []

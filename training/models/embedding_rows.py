@@ -9,6 +9,13 @@ from torch import Tensor, nn
 _ID_SETTINGS = ("pad_token_id", "bos_token_id", "eos_token_id", "decoder_start_token_id")
 
 
+def embedding_modules(model: Any) -> list[Any]:
+    """The encoder's table, the decoder's table and the output layer. Most models tie their weights into one."""
+    stacks = model.get_encoder(), model.get_decoder()
+    tables = [getattr(stack, "embed_tokens", None) or stack.get_input_embeddings() for stack in stacks]
+    return [*tables, model.get_output_embeddings()]
+
+
 @torch.no_grad()
 def follow_vocabulary(
     model: Any, before: Mapping[str, int], after: Mapping[str, int], starts: Mapping[str, Mapping[str, float]]

@@ -15,11 +15,11 @@ MARGIN = 0.08
 STANDARD_ERRORS = 3
 
 
-def clearly_behind(losses: Losses, rivals: Sequence[Losses]) -> str | None:
+def clearly_behind(losses: Losses, earlier_losses: Sequence[Losses]) -> str | None:
     """Why a run should stop, given the losses that finished runs had at the same step, or None."""
-    if not rivals or len(losses) < 2:
+    if not earlier_losses or len(losses) < 2:
         return None
-    typical = sorted(rivals, key=np.sum)[len(rivals) // 2]
+    typical = sorted(earlier_losses, key=np.sum)[len(earlier_losses) // 2]
     excess = losses - typical
     error = excess.std(ddof=1) / len(excess) ** 0.5
     if excess.mean() <= max(MARGIN * typical.mean(), STANDARD_ERRORS * error):

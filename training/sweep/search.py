@@ -39,7 +39,7 @@ def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
 
 
 def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None) -> Schedule:
-    settings, pairs = sweep.course.settings, sweep.course.lessons.per_epoch
+    settings, pairs = sweep.setup.settings, sweep.setup.data.per_epoch
     guess = remembered or usual
     epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_EPOCHS)
     best = Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or epochs)

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from riffle.training.decoding import greedy
+from riffle.training.backends.fast.decoding import greedy
 from riffle.training.decoding.pieces import pieces_of
 from riffle.training.decoding.settings import PAPER, DecodeSettings
 from riffle.training.decoding.translate import translate
@@ -69,14 +69,14 @@ def test_the_papers_cap_counts_the_sources_own_tokens(each_family):
 
 
 def test_running_out_of_memory_shrinks_the_batch(translator, texts, monkeypatch):
-    expected, cohort, most_rows = translate(translator, texts, SETTINGS), greedy.Cohort, 2
+    expected, batch, most_rows = translate(translator, texts, SETTINGS), greedy.RunningBatch, 2
 
     def scarce(pieces, *rest):
         if len(pieces) > most_rows:
             raise torch.OutOfMemoryError
-        return cohort(pieces, *rest)
+        return batch(pieces, *rest)
 
-    monkeypatch.setattr(greedy, "Cohort", scarce)
+    monkeypatch.setattr(greedy, "RunningBatch", scarce)
     assert translate(translator, texts, SETTINGS) == expected
     most_rows = 0
     with pytest.raises(ModelError, match="out of memory"):

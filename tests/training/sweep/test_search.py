@@ -16,7 +16,7 @@ class Landscape:
     """A sweep whose dev score peaks at one schedule."""
 
     def __init__(self, rate, epochs, /, pairs=200, **settings):
-        self.course = SimpleNamespace(settings=TrainSettings(**settings), lessons=SimpleNamespace(per_epoch=pairs))
+        self.setup = SimpleNamespace(settings=TrainSettings(**settings), data=SimpleNamespace(per_epoch=pairs))
         self.peak, self.best, self.tried = (rate, epochs), -math.inf, []
 
     def try_schedule(self, schedule):

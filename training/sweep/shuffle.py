@@ -1,15 +1,15 @@
-"""One shuffle from start to verdict: train, race, translate dev, look for collapse."""
+"""Train one shuffle, stop it early if it is behind, score it on dev, and check it for collapse."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from ..backends.choice import open_backend
 from ..decoding.settings import DecodeSettings
 from ..evaluation import evaluate
-from ..fitting.packing import Example
-from ..fitting.run import Run
-from ..fitting.shuffles import Lessons
+from ..fitting.examples import Example
+from ..fitting.shuffles import TrainingData
 from ..models.translator import Translator
 from ..progress import Progress
 from ..results import Candidate, Evaluation, Pair, Schedule
@@ -22,11 +22,11 @@ _STEPS_BETWEEN_NAN_CHECKS = 10
 
 
 @dataclass(frozen=True)
-class Course:
+class RoundSetup:
     """What all the runs of a round share."""
 
     start: Weights
-    lessons: Lessons
+    data: TrainingData
     dev: Sequence[Pair]
     dev_examples: Sequence[Example]
     """The part of dev on which loss is measured."""
@@ -34,7 +34,7 @@ class Course:
     decoding: DecodeSettings
     optimizer_state: Weights = field(default_factory=dict)
 
-    def judge(self, translator: Translator, candidate: Candidate) -> tuple[Candidate, Evaluation]:
+    def score(self, translator: Translator, candidate: Candidate) -> tuple[Candidate, Evaluation]:
         """The candidate with the dev scores of the translator's present weights, marked if they have collapsed."""
         dev = evaluate(translator, self.dev, self.decoding, self.settings.dev_metric)
         update: dict[str, object] = {"dev_chrf": dev.chrf, "dev_score": dev.score}
@@ -44,58 +44,58 @@ class Course:
 
 
 @dataclass
-class Attempt:
+class ShuffleResult:
     candidate: Candidate
     dev: Evaluation | None = None
     race_losses: racing.Losses | None = None
     optimizer_state: Weights = field(default_factory=dict)
 
 
-def attempt_elsewhere(
-    course: Course,
+def train_shuffle_on_worker(
+    setup: RoundSetup,
     seed: int,
     schedule: Schedule,
-    rivals: Sequence[racing.Losses],
+    earlier_losses: Sequence[racing.Losses],
     translator: Translator,
     progress: Progress,
-) -> tuple[Attempt, Weights]:
-    """On a worker's copy of the model, which has the starting weights already."""
-    result = attempt(
+) -> tuple[ShuffleResult, Weights]:
+    """`train_shuffle` on a cluster's worker, whose copy of the model has the starting weights already."""
+    result = train_shuffle(
         translator,
-        replace(course, start=weights_of(translator.model)),
+        replace(setup, start=weights_of(translator.model)),
         seed,
         schedule,
-        rivals,
+        earlier_losses,
         partial(progress, "training"),
     )
     return result, weights_of(translator.model) if result.dev else {}
 
 
-def attempt(
+def train_shuffle(
     translator: Translator,
-    course: Course,
+    setup: RoundSetup,
     seed: int,
     schedule: Schedule,
-    rivals: Sequence[racing.Losses],
+    earlier_losses: Sequence[racing.Losses],
     on_step: Callable[[int, int], None] = lambda done, total: None,
-) -> Attempt:
+) -> ShuffleResult:
     """Train one shuffle from the round's starting weights, and leave its weights in the translator."""
-    settings = course.settings
-    restore(translator.model, course.start)
-    batches = course.lessons.batches(schedule.epochs, settings.batch_size, seed)
-    run = Run(translator, batches, settings, seed)
-    run.optimizer.resume(course.optimizer_state)
+    settings = setup.settings
+    restore(translator.model, setup.start)
+    batches = setup.data.batches(schedule.epochs, settings.batch_size, seed)
+    run = open_backend(translator, setup.decoding).fine_tune(batches, settings, seed)
+    run.optimizer.resume(setup.optimizer_state)
     race_at = math.ceil(racing.CHECK_AT * len(batches)) if settings.racing and settings.shuffles > 1 else None
     step, race_losses, behind = 0, None, None
     for step in run.steps(schedule.learning_rate):
         on_step(step, len(batches))
         if step == race_at:
-            race_losses = run.losses(course.dev_examples)
-            behind = racing.clearly_behind(race_losses, rivals)
+            race_losses = run.losses(setup.dev_examples)
+            behind = racing.clearly_behind(race_losses, earlier_losses)
         if behind or (step % _STEPS_BETWEEN_NAN_CHECKS == 0 and run.diverged()):
             break
-    losses = race_losses if behind and race_losses is not None else run.losses(course.dev_examples)
-    loss = float(losses.sum()) / max(1, sum(example.target_tokens for example in course.dev_examples))
+    losses = race_losses if behind and race_losses is not None else run.losses(setup.dev_examples)
+    loss = float(losses.sum()) / max(1, sum(example.target_tokens for example in setup.dev_examples))
     state = run.optimizer.state() if settings.keep_optimizer else {}
     diverged = run.diverged() or not math.isfinite(loss)
     run.finish()
@@ -109,7 +109,9 @@ def attempt(
         dev_loss=None if diverged else loss,
     )
     if diverged:
-        return Attempt(candidate.model_copy(update={"status": "collapsed", "note": "its loss was NaN or infinite"}))
+        return ShuffleResult(
+            candidate.model_copy(update={"status": "collapsed", "note": "its loss was NaN or infinite"})
+        )
     if behind:
-        return Attempt(candidate.model_copy(update={"status": "stopped", "note": behind}))
-    return Attempt(*course.judge(translator, candidate), race_losses, state)
+        return ShuffleResult(candidate.model_copy(update={"status": "stopped", "note": behind}))
+    return ShuffleResult(*setup.score(translator, candidate), race_losses, state)

@@ -1,7 +1,6 @@
 """Batches without padding. Tokens stand in one flat run, and are laid out by sentence only for attention."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,21 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..models.translator import Translator
-from ..results import Pair
+from ....fitting.examples import IGNORED, Example
 
-IGNORED = -100
 _TOKEN_MULTIPLE = 8
 """bfloat16 kernels are compiled per shape, so token counts are rounded up with filler that nothing learns from."""
-
-
-@dataclass(frozen=True)
-class Example:
-    source: list[int]
-    decoder_input: list[int]
-    labels: list[int]
-    """The token to predict at each place of `decoder_input`. A forced language token is IGNORED."""
-    target_tokens: int
 
 
 class Side(NamedTuple):
@@ -44,36 +32,6 @@ class Batch(NamedTuple):
     source: Side
     target: Side
     labels: Tensor
-
-
-def encode(translator: Translator, pairs: Sequence[Pair]) -> tuple[list[Example], list[str]]:
-    """The pairs that fit the model, and the sources of those that don't. Nothing is cut."""
-    sources = translator.encode_sources([source for source, _ in pairs])
-    targets = translator.encode_targets([target for _, target in pairs])
-    prefix = list(translator.decoder_prefix)
-    examples, too_long = [], []
-    for (text, _), source, target in zip(pairs, sources, targets, strict=True):
-        decoder_input = prefix + target[:-1]
-        if max(len(source), len(decoder_input)) > translator.max_tokens:
-            too_long.append(text)
-        else:
-            examples.append(Example(source, decoder_input, [IGNORED] * (len(prefix) - 1) + target, len(target)))
-    return examples, too_long
-
-
-def split(examples: Sequence[Example], most_tokens: int) -> Iterator[list[Example]]:
-    """Consecutive parts of at most `most_tokens` tokens. A longer example goes alone."""
-    part: list[Example] = []
-    tokens = 0
-    for example in examples:
-        size = len(example.source) + len(example.decoder_input)
-        if part and tokens + size > most_tokens:
-            yield part
-            part, tokens = [], 0
-        part.append(example)
-        tokens += size
-    if part:
-        yield part
 
 
 def pack(examples: Sequence[Example], device: torch.device) -> Batch:

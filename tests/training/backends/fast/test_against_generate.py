@@ -5,8 +5,8 @@ import pytest
 import torch
 import transformers
 
-from riffle.training.decoding.forward.dropout import Dropout
-from riffle.training.decoding.greedy import Greedy
+from riffle.training.backends.dropout import Dropout
+from riffle.training.backends.fast.decoding.greedy import FastDecoder
 from riffle.training.decoding.pieces import pieces_of
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.signals import ModelSignals
@@ -14,7 +14,9 @@ from riffle.training.decoding.translate import translate
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 
-SETTINGS = DecodeSettings(length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=24, decode_precision="float32")
+SETTINGS = DecodeSettings(
+    backend="fast", length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=24, decode_precision="float32"
+)
 STATISTICS = ("mean_p1", "mean_margin", "mean_entropy", "total_entropy")
 
 
@@ -48,7 +50,7 @@ def generated(translator, text, settings=SETTINGS):
 
 def assert_matches_generate(translator, texts, settings=SETTINGS):
     expected = [generated(translator, text, settings) for text in texts]
-    decoded = dict(Greedy(translator, settings).decode(pieces_of(translator, texts, settings)))
+    decoded = dict(FastDecoder(translator, settings).decode(pieces_of(translator, texts, settings)))
     assert [decoded[index].tokens for index in range(len(texts))] == [row["tokens"] for row in expected]
     signals = ModelSignals(lambda: translator, settings)
     np.testing.assert_allclose(signals.embeddings(texts), [row["embedding"] for row in expected], atol=1e-4)

@@ -6,10 +6,11 @@ import transformers
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from riffle.training.fitting.embeddings import Embeddings, SeenEmbeddings
-from riffle.training.fitting.networks import network_of
-from riffle.training.fitting.operations import dropout, fused_attention, plain_attention
-from riffle.training.fitting.packing import IGNORED, encode, pack
+from riffle.training.backends.fast.fitting.embeddings import Embeddings, SeenEmbeddings
+from riffle.training.backends.fast.fitting.networks import network_of
+from riffle.training.backends.fast.fitting.operations import dropout, fused_attention, plain_attention
+from riffle.training.backends.fast.fitting.packing import pack
+from riffle.training.fitting.examples import IGNORED, encode
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 from tests.support.tiny_models import FAMILIES, lively_model

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from riffle.training.decoding.forward import linear
-from riffle.training.decoding.forward.dropout import Dropout, Rates
-from riffle.training.decoding.forward.vocabulary import Vocabulary
+from riffle.training.backends.dropout import Dropout, Rates
+from riffle.training.backends.fast.decoding import linear
+from riffle.training.backends.fast.decoding.vocabulary import Vocabulary
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.signals import ModelSignals
 from riffle.training.errors import ModelError

@@ -7,21 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...devices import supports_bf16
-from ...errors import ModelError
-from ..settings import Precision
-from .dropout import Rates
+from ...dropout import USUAL_RATE, Rates
 from .linear import Function, after_activation, fuse, weight_of
 from .network import Block, Decoder, Encoder, Stack
 from .vocabulary import Vocabulary
-
-_USUAL_DROPOUT = 0.1
-
-
-def decoding_dtype(precision: Precision, device: torch.device) -> torch.dtype:
-    if precision == "auto":
-        return torch.bfloat16 if device.type == "cuda" and supports_bf16(device) else torch.float32
-    return getattr(torch, precision)
 
 
 def read_encoder(model: Any, dtype: torch.dtype) -> Encoder:
@@ -50,19 +39,16 @@ def read_decoder(model: Any, dtype: torch.dtype, longest: int) -> Decoder:
 
 
 def dropout_rates(model: Any, rate: float | None) -> Rates:
-    """Dropout where the model has it in training. Without any, every dropout decode would be the same."""
+    """The rates that the model has in training, with `rate` in place of its main one."""
     config = model.config
     if _is_t5(model):
-        own = float(rate or config.dropout_rate or _USUAL_DROPOUT)
+        own = float(rate or config.dropout_rate or USUAL_RATE)
         return Rates(hidden=own, attention=own, activation=own, output=own)
-    return Rates(rate or config.dropout or _USUAL_DROPOUT, config.attention_dropout, config.activation_dropout)
+    return Rates(rate or config.dropout or USUAL_RATE, config.attention_dropout, config.activation_dropout)
 
 
 def _is_t5(model: Any) -> bool:
-    kind = model.config.model_type
-    if kind not in ("t5", "m2m_100", "mbart", "marian"):
-        raise ModelError(f"Riffle cannot decode a {kind} model. Use a T5, M2M100, NLLB, mBART-50 or Marian model.")
-    return kind == "t5"
+    return model.config.model_type == "t5"
 
 
 def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:

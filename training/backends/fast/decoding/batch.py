@@ -8,26 +8,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .batching import Padded, row_cost
-from .forward.dropout import Dropout, Rates
-from .forward.linear import mix
-from .forward.network import Decoder, Encoder, Kind
-from .pieces import Piece
+from ....decoding.pieces import Piece
+from ...batching import Padded, row_cost
+from ...dropout import Dropout, Rates
+from ...tokens import Decoded
+from .linear import mix
+from .network import Decoder, Encoder, Kind
 
 _GROWTH = 16
 
 
 @dataclass(frozen=True)
-class Decoded:
-    tokens: list[int]
-    """What followed the decoder's prefix, with the end token."""
-    sums: NDArray[np.float64]
-    """Of p1, p1 - p2 and entropy, over those tokens."""
-    embedding: NDArray[np.float32]
-
-
-@dataclass(frozen=True)
-class Framing:
+class SpecialTokens:
     """The special tokens around an output."""
 
     prefix: tuple[int, ...]
@@ -36,20 +28,20 @@ class Framing:
     end_at_cap: bool
 
 
-class Cohort:
-    """Its rows share one position and have sources of like length, so attention reads almost no padding."""
+class RunningBatch:
+    """Rows at the same output position, with sources of similar length, so attention reads almost no padding."""
 
     def __init__(
         self,
         pieces: dict[int, Piece],
         encoder: Encoder,
         decoder: Decoder,
-        framing: Framing,
+        special: SpecialTokens,
         rates: Rates,
         device: torch.device,
     ) -> None:
         rows = list(pieces.values())
-        self._indices, self._framing, self._stack = list(pieces), framing, decoder.stack
+        self._indices, self._special, self._stack = list(pieces), special, decoder.stack
         self._row_cost = max(map(row_cost, rows))
         self._caps = np.array([piece.cap for piece in rows])
         self._seeds = np.array([piece.seed for piece in rows], dtype=np.int64)
@@ -58,7 +50,7 @@ class Cohort:
         self._live = np.arange(len(rows))
         self._position = 0
 
-        batch = Padded(rows, framing.pad, device)
+        batch = Padded(rows, special.pad, device)
         states = encoder(batch, torch.from_numpy(self._seeds).to(device), rates)
         self._padding, self._embeddings = batch.bias, batch.means(states)
         # Both caches are (layers, keys and values, rows, heads, length, size), but see `_source_keys`.
@@ -79,7 +71,7 @@ class Cohort:
 
     def inputs(self) -> NDArray[np.int64]:
         """The next step's token, position and seed for each live row, as (3, rows)."""
-        prefix, inputs = self._framing.prefix, np.empty((3, len(self)), dtype=np.int64)
+        prefix, inputs = self._special.prefix, np.empty((3, len(self)), dtype=np.int64)
         forced = self._position < len(prefix)
         inputs[0] = prefix[self._position] if forced else self._outputs[self._live, self._position - len(prefix)]
         inputs[1], inputs[2] = self._position, self._seeds[self._live]
@@ -98,17 +90,17 @@ class Cohort:
         return mix(stack.attention_weights(scores, bias, dropout), values).view(rows, -1)
 
     def advance(self, tokens: NDArray[np.int64], statistics: NDArray[np.float32]) -> list[tuple[int, Decoded]]:
-        """Takes one step's results, and gives up the pieces that it finished."""
+        """Takes one step's results, and returns the pieces that it finished."""
         self._position += 1
-        count = self._position - len(self._framing.prefix) + 1
+        count = self._position - len(self._special.prefix) + 1
         finished = []
         if count > 0:
             capped = self._caps[self._live] == count
-            if self._framing.end_at_cap:
-                tokens = np.where(capped, self._framing.end, tokens)
+            if self._special.end_at_cap:
+                tokens = np.where(capped, self._special.end, tokens)
             self._outputs[self._live, count - 1] = tokens
             self._sums[self._live] += statistics
-            done = capped | (tokens == self._framing.end)
+            done = capped | (tokens == self._special.end)
             for row in self._live[done]:
                 decoded = Decoded(self._outputs[row, :count].tolist(), self._sums[row], self._embeddings[row])
                 finished.append((self._indices[row], decoded))
@@ -158,7 +150,7 @@ def _move_rows(cache: Tensor, into: list[int], out_of: list[int]) -> None:
         cache[:, :, into] = cache[:, :, out_of]
 
 
-def spans(cohorts: Sequence[Cohort]) -> list[tuple[Cohort, slice]]:
-    """Where each cohort's rows stand in a step that they all share."""
-    ends = np.cumsum([len(cohort) for cohort in cohorts]).tolist()
-    return [(cohort, slice(end - len(cohort), end)) for cohort, end in zip(cohorts, ends, strict=True)]
+def spans(batches: Sequence[RunningBatch]) -> list[tuple[RunningBatch, slice]]:
+    """Where each batch's rows stand in a step that they all share."""
+    ends = np.cumsum([len(batch) for batch in batches]).tolist()
+    return [(batch, slice(end - len(batch), end)) for batch, end in zip(batches, ends, strict=True)]

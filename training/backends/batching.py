@@ -1,4 +1,4 @@
-"""How much to decode at once, and what to do when that proves too much."""
+"""The size, precision and padding of a batch to decode, and smaller batches when memory runs out."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,12 +7,20 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ..decoding.pieces import Piece, Result
+from ..decoding.settings import Precision
+from ..devices import supports_bf16
 from ..errors import ModelError
-from .pieces import Piece, Result
 
 _CPU_TOKENS, _GPU_TOKENS = 4096, 65536
 _SHORTEST = 24
 _MASKED = -1e30
+
+
+def decoding_dtype(precision: Precision, device: torch.device) -> torch.dtype:
+    if precision == "auto":
+        return torch.bfloat16 if device.type == "cuda" and supports_bf16(device) else torch.float32
+    return getattr(torch, precision)
 
 
 def token_budget(requested: int | None, device: torch.device) -> int:
@@ -36,7 +44,7 @@ def batches(pieces: Sequence[Piece], indices: Sequence[int], tokens: int) -> Ite
 
 
 class Padded:
-    """A batch of sources, and the way between its real tokens and their padded layout."""
+    """A padded batch of sources, with the indices that convert between it and a flat run of its real tokens."""
 
     def __init__(self, pieces: Sequence[Piece], pad_id: int, device: torch.device) -> None:
         lengths = torch.tensor([len(piece.tokens) for piece in pieces])

@@ -7,8 +7,8 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from ..batching import Padded
-from .dropout import Dropout, Rates
+from ...batching import Padded
+from ...dropout import Dropout, Rates
 from .linear import Function
 from .vocabulary import Vocabulary
 

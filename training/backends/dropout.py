@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+USUAL_RATE = 0.1
+"""For a model that has no dropout of its own, whose dropout decodes would otherwise all be the same."""
 _OFFSET_BITS = 20
-_WIDEST = 1 << 17
+WIDEST = 1 << 17
 # Odd constants with well-mixed bits. Products wrap around in int64, as a multiplicative hash wants.
 _POSITION, _SITE, _MIX = 0x2545F4914F6CDD1D, 0x9E3779B97F4A7C, 0x5851F42D4C957F2D
 
@@ -34,7 +36,7 @@ class Dropout:
 
     def at(self, site: int) -> "Dropout":
         """The masks of the same tokens at another place in the network."""
-        return replace(self, keys=self.keys ^ (site * _SITE)) if self.rates.hidden else self
+        return replace(self, keys=self.keys ^ (site * _SITE % 2**63)) if self.rates.hidden else self
 
     def rows(self, rows: slice | Tensor) -> "Dropout":
         return replace(self, keys=self.keys[rows]) if self.rates.hidden else self
@@ -59,5 +61,5 @@ class Dropout:
 
 @lru_cache(maxsize=8)
 def _sequence(rate: float, device: torch.device) -> Tensor:
-    kept = np.random.default_rng(0).random((1 << _OFFSET_BITS) + _WIDEST) >= rate
+    kept = np.random.default_rng(0).random((1 << _OFFSET_BITS) + WIDEST) >= rate
     return torch.tensor(kept / (1 - rate), dtype=torch.float32, device=device)

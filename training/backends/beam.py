@@ -1,4 +1,4 @@
-"""Beam search, by transformers' `generate`."""
+"""Beam search, by transformers' `generate`. Both back ends use it."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,11 +6,11 @@ from itertools import groupby
 
 import torch
 
+from ..decoding.pieces import Piece
+from ..decoding.settings import DecodeSettings
 from ..models.translator import Translator
-from .batching import Padded, backing_off, batches, token_budget
-from .forward.architectures import decoding_dtype
-from .pieces import Piece
-from .settings import DecodeSettings
+from .batching import Padded, backing_off, batches, decoding_dtype, token_budget
+from .modes import inference
 
 
 def beam_search(
@@ -18,13 +18,7 @@ def beam_search(
 ) -> Iterator[tuple[int, list[int]]]:
     """Yields each piece's index and the tokens after the decoder's prefix."""
     budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
-    modes = {module: module.training for module in translator.model.modules()}
-    translator.model.eval()
-    try:
-        yield from backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
-    finally:
-        for module, training in modes.items():
-            module.training = training
+    return backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
 
 
 def _search(
@@ -40,7 +34,7 @@ def _generate(translator: Translator, pieces: Sequence[Piece], settings: DecodeS
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
     batch = Padded(pieces, translator.pad_id, device)
     lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
-    with torch.autocast(device.type, torch.bfloat16, enabled=lowered):
+    with inference(translator.model, bf16=lowered):
         outputs = translator.model.generate(
             input_ids=batch.tokens,
             attention_mask=batch.real.long(),

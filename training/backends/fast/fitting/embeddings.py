@@ -12,12 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .packing import IGNORED, Example
-
-
-def tables_of(model: Any) -> list[Tensor]:
-    """The encoder's, the decoder's and the output's tables. Most models tie the three into one."""
-    return [model.get_encoder().embed_tokens.weight, model.get_decoder().embed_tokens.weight, model.lm_head.weight]
+from ....fitting.examples import Example, seen_rows
 
 
 class Embeddings:
@@ -50,14 +45,9 @@ class Embeddings:
 class SeenEmbeddings(Embeddings):
     def __init__(self, model: Any, examples: Sequence[Example], dtype: torch.dtype) -> None:
         super().__init__(model)
-        fields = ("source", "decoder_input", "labels")
-        seen: dict[Tensor, set[int]] = {}
-        for table, field in zip(tables_of(model), fields, strict=True):
-            seen.setdefault(table, set()).update(token for example in examples for token in getattr(example, field))
-        self.rows: dict[Tensor, Tensor] = {}
+        self.rows = seen_rows(model, examples)
         self.slots: dict[Tensor, Tensor] = {}
-        for table, tokens in seen.items():
-            rows = self.rows[table] = torch.tensor(sorted(tokens - {IGNORED}), device=table.device)
+        for table, rows in self.rows.items():
             # Every other token (dev has some) points to a last row of changes, which stays zero.
             self.slots[table] = torch.full((len(table),), len(rows), device=table.device)
             self.slots[table][rows] = torch.arange(len(rows), device=table.device)

@@ -1,4 +1,4 @@
-"""Matrix products, which are most of the cost of decoding. Each takes (rows, inputs), over weights that stay put."""
+"""Matrix products, which are most of the cost of decoding. Each takes (rows, inputs), and has fixed weights."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...devices import supports_bf16
-from ...errors import ModelError
+from ....devices import supports_bf16
+from ....errors import ModelError
 
 Function = Callable[[Tensor], Tensor]
 

@@ -1,0 +1,1 @@
+"""Greedy decoding, with finished rows replaced by waiting ones."""

@@ -1,0 +1,57 @@
+"""What Riffle asks of the code that runs a model. Importing this does not import torch."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NotRequired, Protocol, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..settings import TrainSettings
+
+if TYPE_CHECKING:
+    from ..fitting.examples import Example
+    from ..fitting.run import Run
+
+
+class Signals(TypedDict):
+    """What selection can know about one text. The statistics are of the next-token distributions along its draft."""
+
+    embedding: NDArray[np.float32]
+    too_long: bool
+    """Whether the text was past the model's limit, and so was read in pieces."""
+    draft: NotRequired[str]
+    mean_p1: NotRequired[float]
+    mean_margin: NotRequired[float]
+    mean_entropy: NotRequired[float]
+    total_entropy: NotRequired[float]
+
+
+class Backend(Protocol):
+    """One model with one set of decoding settings.
+
+    The methods that take texts yield each text's index with its result, in any order. They change neither the model
+    nor torch's random state. They may keep a copy of the weights, so open another back end after the weights change.
+    """
+
+    name: str
+
+    def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Greedy or by beam search, as the settings say. A blank text gives ""."""
+        ...
+
+    def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
+        """Every signal, from one greedy decode. With a seed for each text, dropout is on."""
+        ...
+
+    def embed(self, texts: Sequence[str]) -> Iterator[tuple[int, Signals]]:
+        """Only the signals that need no decoding."""
+        ...
+
+    def fine_tune(self, batches: Sequence[Sequence["Example"]], settings: TrainSettings, seed: int) -> "Run":
+        """Prepare a run over these batches, in this order. Its steps change the model in place."""
+        ...
+
+    def save(self, folder: Path) -> None:
+        """Write a plain Hugging Face folder, whole or not at all."""
+        ...

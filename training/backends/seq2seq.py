@@ -1,0 +1,99 @@
+"""What the generic and the fast back end share: texts become pieces, and the pieces' results are joined again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..decoding.pieces import Piece, by_text, join_outputs, pieces_of
+from ..decoding.settings import DecodeSettings
+from ..errors import ModelError
+from ..fitting.examples import Example
+from ..fitting.run import NewLoss, Run
+from ..models.embedding_rows import embedding_modules
+from ..models.translator import Translator
+from ..settings import TrainSettings
+from .beam import beam_search
+from .protocol import Signals
+from .tokens import GreedyDecoder
+
+
+class Seq2SeqBackend(ABC):
+    """A `Backend` for an encoder-decoder model. A subclass supplies the greedy decoder and the training loss."""
+
+    name: str
+
+    def __init__(self, translator: Translator, settings: DecodeSettings) -> None:
+        self._translator, self._settings = translator, settings
+
+    @abstractmethod
+    def _new_decoder(self) -> GreedyDecoder: ...
+
+    @abstractmethod
+    def _loss_class(self) -> NewLoss: ...
+
+    @cached_property
+    def decoder(self) -> GreedyDecoder:
+        return self._new_decoder()
+
+    def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
+        pieces = pieces_of(self._translator, texts, self._settings)
+        if self._settings.beam > 1:
+            results = beam_search(self._translator, pieces, self._settings)
+        else:
+            results = ((index, decoded.tokens) for index, decoded in self.decoder.decode(pieces))
+        for index, _, outputs in by_text(len(texts), pieces, results):
+            yield index, join_outputs(self._translator, outputs)
+
+    def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
+        pieces = pieces_of(self._translator, texts, self._settings)
+        if seeds is not None:
+            pieces = [replace(piece, seed=seeds[piece.text]) for piece in pieces]
+        for index, own, decodes in by_text(len(texts), pieces, self.decoder.decode(pieces, seeds is not None)):
+            outputs = [decoded.tokens for decoded in decodes]
+            # A blank text leaves nothing to be unsure of.
+            p1, margin, entropy = self._finite(sum((one.sums for one in decodes), np.zeros(3))) if own else (1, 1, 0)
+            steps = sum(map(len, outputs)) or 1
+            signals: Signals = {
+                **self._source_signals(own, [decoded.embedding for decoded in decodes]),
+                "draft": join_outputs(self._translator, outputs),
+                "mean_p1": p1 / steps,
+                "mean_margin": margin / steps,
+                "mean_entropy": entropy / steps,
+                "total_entropy": float(entropy),
+            }
+            yield index, signals
+
+    def embed(self, texts: Sequence[str]) -> Iterator[tuple[int, Signals]]:
+        pieces = pieces_of(self._translator, texts, self._settings)
+        for index, own, embeddings in by_text(len(texts), pieces, self.decoder.embed(pieces)):
+            yield index, self._source_signals(own, embeddings)
+
+    def fine_tune(self, batches: Sequence[Sequence[Example]], settings: TrainSettings, seed: int) -> Run:
+        vars(self).pop("decoder", None)  # It may hold a copy of the weights that are about to change.
+        return Run(self._translator, batches, settings, seed, self._loss_class())
+
+    def save(self, folder: Path) -> None:
+        self._translator.save(folder)
+
+    def _source_signals(self, pieces: list[Piece], embeddings: list[NDArray[np.float32]]) -> Signals:
+        if len(pieces) == 1:
+            embedding = embeddings[0]
+        elif pieces:
+            embedding = np.average(embeddings, axis=0, weights=[len(piece.tokens) for piece in pieces])
+        else:
+            embedding = np.zeros(embedding_modules(self._translator.model)[0].weight.shape[1])
+        return {"embedding": self._finite(embedding.astype(np.float32)), "too_long": len(pieces) > 1}
+
+    def _finite(self, values: NDArray[Any]) -> NDArray[Any]:
+        if not np.isfinite(values).all():
+            raise ModelError(
+                f"The model {self._translator.spec.location} gives scores that are not numbers. Its weights are "
+                "damaged, or its training diverged: use an earlier checkpoint."
+            )
+        return values

@@ -1,1 +1,0 @@
-"""The forward pass of decoding, over the weights of a transformers model."""
