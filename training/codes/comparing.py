@@ -2,21 +2,43 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from .finding import UNCLOSED, Code, find_codes
+from .code import Code
+from .finding import UNCLOSED, find_codes
+from .markup import find_markup
+from .patterns import SlowPatternError, pattern_spans
 
 _POSITION = re.compile(r"%(\d+)\$")
-_TAG_NAME = re.compile(r"[<\[](/?)([\w:.-]+)")
+_TAKES_NO_PLACE = re.compile(r"%(?:\(|#@|<(?!PRI)|\d+!|L?n$|m$|\w+%)")
+_TIME_FIELD = re.compile(r"%[-_^#0EO]?[YyHIMBZTRDVUWjkl]|%[-_^]d")
+_URL_ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")
 _MOST_LISTED = 5
 
 
-def placeholder_problem(source: str, translation: str) -> str | None:
-    """A sentence that names what was lost, added or broken, or None if the placeholders are intact."""
-    wanted, found = paired_codes(source, translation)
+def placeholder_problem(
+    source: str, translation: str, patterns: Sequence[str] = (), also_source: str | None = None
+) -> str | None:
+    """A sentence that names what was lost, added or broken, or None if the placeholders are intact.
+
+    `patterns` are the project's own codes. The translation may have the placeholders of `also_source` in place of
+    the source's, as a plural form may have those of its entry's other text.
+    """
+    try:
+        problem = _problem(source, translation, patterns)
+        return problem if also_source is None or (problem and _problem(also_source, translation, patterns)) else None
+    except SlowPatternError as error:
+        return str(error)
+
+
+def _problem(source: str, translation: str, patterns: Sequence[str]) -> str | None:
+    wanted, found = _compared(source, translation, patterns), _compared(translation, source, patterns)
+    if any(_TIME_FIELD.fullmatch(code.text) for code in wanted) and any(code.kind == "printf" for code in found):
+        # Each language writes dates and times with its own fields, in its own order.
+        wanted, found = ([code for code in codes if code.kind != "printf"] for codes in (wanted, found))
     if _is_unclosed(found) and not _is_unclosed(wanted):
         return f"The translation has {UNCLOSED}: check its braces."
-    lost, added = differences(wanted, found)
+    lost, added = _differences(wanted, found)
     if lost or added:
         parts = [f"{verb} {listed(map(_name, codes))}" for verb, codes in (("lacks", lost), ("adds", added)) if codes]
         return f"The translation {' and '.join(parts)}."
@@ -25,25 +47,36 @@ def placeholder_problem(source: str, translation: str) -> str | None:
         return f"The placeholders are filled in the order {order}: keep that order, or number them as in %2$s."
     if _is_nested(wanted) and not _is_nested(found):
         return "The translation's tags close in the wrong order."
-    if "%%" in source and _bare_percents(translation, found) > _bare_percents(source, wanted):
+    if "%%" in source and _bare_percents(translation) > _bare_percents(source):
         return "The translation has a single % where the program needs %%."
     return None
 
 
-def paired_codes(source: str, translation: str) -> tuple[list[Code], list[Code]]:
-    def codes(text: str, other: str) -> list[Code]:
-        # Turkish writes five per cent as "%5".
-        return [
-            code
-            for code in find_codes(text, other)
-            if code.kind != "numbered" or code.text in other or not re.search(rf"(?<!\d){code.text[1:]}(?!\d)", other)
-            if code.key
-        ]
+def _compared(text: str, other: str, patterns: Sequence[str]) -> list[Code]:
+    """The codes of `text` that the other side of the pair must have too."""
+    markup = find_markup(text)
+    in_urls = {
+        code.start + escape.start()
+        for code in markup
+        if code.kind in ("address", "link")
+        for escape in _URL_ESCAPE.finditer(code.text)
+    }
+    numbers = set(re.findall(r"\d+", other)) if "%" in text else set()
 
-    return codes(source, translation), codes(translation, source)
+    def is_prose(code: Code) -> bool:
+        if code.kind == "numbered" and code.text not in other:
+            return code.text[1:] in numbers  # Turkish writes five per cent as "%5".
+        # In a program's messages, people rightly turn single backticks into their own quotation marks.
+        return code.kind == "span" and code.text[1:-1] == code.key and code.key in other
+
+    own = [
+        Code("pattern", text[start:end], start, end, text[start:end]) for start, end in pattern_spans(text, patterns)
+    ]
+    fields = [code for code in find_codes(text, other) if code.start not in in_urls]
+    return [code for code in (*markup, *own, *fields) if code.key and not is_prose(code)]
 
 
-def differences(wanted: list[Code], found: list[Code]) -> tuple[list[Code], list[Code]]:
+def _differences(wanted: list[Code], found: list[Code]) -> tuple[list[Code], list[Code]]:
     """The source's codes that are lost, and the translation's that are added, each in order."""
     # Languages have different numbers of plural branches, so an ICU message may repeat a code any number of times.
     repeatable = any(code.kind == "icu" for code in wanted)
@@ -71,7 +104,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def _name(code: Code) -> str:
-    return code.key if code.kind == "icu" else code.text
+    return code.key if code.kind in ("icu", "address") else code.text
 
 
 def _is_unclosed(codes: list[Code]) -> bool:
@@ -82,7 +115,7 @@ def _arguments(codes: list[Code]) -> set[tuple[int, str]]:
     """Which argument each printf field takes, and as what."""
     if any(code.kind == "icu" for code in codes):
         return set()
-    fields = [code.key for code in codes if code.kind == "printf" and code.key[1] != "(" and "#@" not in code.key]
+    fields = [code.key for code in codes if code.kind == "printf" and not _TAKES_NO_PLACE.match(code.key)]
     return {
         (int(match[1]), "%" + field[match.end() :]) if (match := _POSITION.match(field)) else (place, field)
         for place, field in enumerate(fields, 1)
@@ -90,20 +123,14 @@ def _arguments(codes: list[Code]) -> set[tuple[int, str]]:
 
 
 def _is_nested(codes: list[Code]) -> bool:
-    tags = [
-        match.groups()
-        for code in codes
-        if code.kind == "tag" and not code.text.endswith("/>") and (match := _TAG_NAME.match(code.text))
-    ]
-    paired = {name for slash, name in tags if slash}
     opened: list[str] = []
-    for slash, name in tags:
-        if slash and (not opened or opened.pop() != name):
+    for tag in (code for code in codes if code.kind == "tag"):
+        if tag.role == "close" and (not opened or opened.pop() != tag.name):
             return False
-        if not slash and name in paired:
-            opened.append(name)
+        if tag.role == "open":
+            opened.append(tag.name)
     return True
 
 
-def _bare_percents(text: str, codes: list[Code]) -> int:
-    return text.replace("%%", "").count("%") - sum(code.text.count("%") for code in codes)
+def _bare_percents(text: str) -> int:
+    return text.count("%") - sum(code.text.count("%") for code in find_codes(text))

@@ -2,38 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
-Kind = Literal["printf", "numbered", "brace", "icu", "tag", "entity"]
+from .code import Code, Role
+from .markup import ADDRESS
 
-
-class Code(NamedTuple):
-    """`key` is what must come back in a translation. It is empty for ICU syntax that differs between languages."""
-
-    kind: Kind
-    text: str
-    start: int
-    end: int
-    key: str
-
-
-# No space flag, and no word glued to a percentage: "50% of" and "50%ige" are prose.
+# No word glued to a percentage, and the space flag only away from numbers: "50%ige" and "50 % d'eau" are prose.
 _PRINTF = (
-    r"(?!(?<=\d)%[^\W\d_]{2})%(?:\#@\w++@|(?:\([\w.]++\)|\d{1,3}\$)?[-+\#']{0,3}(?:\d++|\*)?(?:\.(?:\d++|\*))?"
-    r"(?:(?:hh?|ll?|[zjtqL])?[diuoxXfFeEgGs]|[cpr@S]))"
+    r"(?!(?<=\d)%[^\W\d_]{2})%(?:\#@\w++@|<PRI\w++>|\d{1,2}![\w.*-]++!|[A-Z][A-Z_\d]{2,}+%|:{1,3}z|[EO][YymHMBCV]\b"
+    r"|(?:\([\w. -]++\)|\d{1,3}\$|<\w++>|<(?=[a-z]\b))?(?:[-+\#'_^]{1,3}|[,(](?=[\d.]*+[df]\b))?"
+    r"(?:\d++|\*(?:\d++\$)?)?(?:\.(?:\d++|\*(?:\d++\$)?))?"
+    r"(?:(?:hh?|ll?|I64|I32|[zjtqL])?[diuoxXfFeEgGs]|l[cS]|Ln|<PRI\w++>|[tT][A-Za-z]\b|[cpr@S])"
+    r"|(?:\d{1,3}\$|[-_^\#0])?(?!L\d)(?:[tT][A-Za-z]\b|[A-Za-z])|(?<!\d%)(?<!\d\s%)\ [\d.]*+[dif](?![\w'’]))"
 )
 _FIELD = (
-    r"\{\{[^{}]{1,80}\}\}|[$%\#]?\{\s*+(?:[$-]?[\w.\[\]]++(?:-\w++)*+)?\s*+"
+    r"\{\{\{[^{}]{1,200}\}\}\}|\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}"
+    r"|[$%\#]?\{\s*+(?:[$-]?[\w.\[\]]++(?:-\w++)*+)?\s*+"
     r"(?:(?:![rsa]|:\S|,\s*+(?:-?\d|number|date|time|spellout|ordinal|duration))[^{}]{0,60})?\}|\{/\w++\}"
+    r"|\$\{[^{}]{1,200}\}"
 )
 _CODE = re.compile(
-    r"(?P<escape>%%|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip);)"
+    r"(?P<escape>%%|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|\#\d++|\#[xX][\dA-Fa-f]++);)"
     r"|(?P<icu>\{\s*+(?P<argument>\w++)\s*+,\s*+(?P<form>plural|selectordinal|select)\s*+,(?:\s*+offset:\s*+\d++)?)"
     rf"|(?P<brace>{_FIELD})|(?P<printf>{_PRINTF})|(?P<numbered>(?<!\d)%L?[1-9](?![\dA-F]|[.,]\d))"
-    r"|(?P<tag></?(?P<name>\w[\w:.-]*+)(?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)"
-    r"|\s++(?:disabled|checked|hidden|required|download))*+\s*+/?>"
+    r"|(?P<tag></?(?P<name>\w[\w:.-]*+)(?:\s++[\w:.@-]++\s*+=\s*+(?:\"[^\"]{0,2000}+\"|'[^']{0,2000}+'|[^\s<>]++)"
+    r"|\s++(?:(?:disabled|checked|hidden|required|download)\b|(?P<word>[\w:.-]++)))*+\s*+/?>"
     r"|\[/?(?P<bbcode>[a-z_]++)(?: \w++)?(?:=[^\s\[\]]{1,200})?\])"
-    r"|(?P<entity>&[A-Za-z][\w.]++;)|(?P<close>\})|(?P<count>\#)"
+    r"|(?P<entity>&[A-Za-z][\w.]++;)|(?P<close>\})|(?P<count>\#)|(?P<quoted>(?<!')'[{}][^']{0,200}+')"
 )
 _BRANCH = re.compile(r"\s*+(?:(?P<selector>=?[\w-]++)\s*+\{|\})")
 _MAY_HAVE_CODE = re.compile(r"[%{<\[&]")
@@ -41,7 +35,6 @@ _CLOSED = re.compile(r"[<\[]/([\w:.-]++)")
 _WORDING = re.compile(r"\b(alt|title|placeholder|aria-label)\s*=\s*(?:\"[^\"%{]*\"|'[^'%{]*')")
 _HTML = re.compile(r"(?i)[abipqsu]|br|hr|wbr|img|em|strong|span|div|li|ul|ol|su[bp]|code|t[dhr]|\D*\d+")
 _PLURAL_CATEGORY = re.compile(r"zero|one|two|few|many|=\d+")
-_ADDRESS = re.compile(r"(?:\bhttps?://|\bwww\.)[!-~]++|(?<![\w.+-])[\w.+-]++@[a-z0-9-]++\.[a-z0-9.-]++", re.ASCII)
 UNCLOSED = "an ICU message that is not closed"
 
 
@@ -58,7 +51,7 @@ def prose(text: str, beside: str = "") -> str:
     for code in find_codes(text, beside):
         pieces.append(text[position : code.start])
         position = code.end
-    return _ADDRESS.sub(" ", " ".join([*pieces, text[position:]]))
+    return ADDRESS.sub(" ", " ".join([*pieces, text[position:]]))
 
 
 def _scan(text: str, closed: set[str]) -> Iterator[Code]:
@@ -68,11 +61,11 @@ def _scan(text: str, closed: set[str]) -> Iterator[Code]:
         position = match.end()
         if match["icu"]:
             messages.append(match)
-            yield Code("icu", match[0], *match.span(), f"{{{match['argument']}, {match['form']}}}")
+            yield Code("icu", match[0], *match.span(), f"{{{match['argument']}, {match['form']}}}", "open")
         elif not (match["close"] and messages):
             if code := _plain_code(match, closed, messages):
                 yield code
-            elif match["tag"]:
+            elif match["tag"] or match["quoted"]:
                 position = match.start() + 1
             continue
         # After a message's head or the end of a branch comes another branch, or the end of the message.
@@ -80,7 +73,8 @@ def _scan(text: str, closed: set[str]) -> Iterator[Code]:
         if not branch:
             break
         start, position = match.start() if match["close"] else position, branch.end()
-        yield Code("icu", text[start:position], start, position, _branch_key(messages[-1], branch["selector"]))
+        key = _branch_key(messages[-1], branch["selector"])
+        yield Code("icu", text[start:position], start, position, key, "between" if branch["selector"] else "close")
         if not branch["selector"]:
             messages.pop()
     if messages:
@@ -96,11 +90,9 @@ def _branch_key(message: re.Match[str], selector: str | None) -> str:
 def _plain_code(match: re.Match[str], closed: set[str], messages: list[re.Match[str]]) -> Code | None:
     text = match[0]
     if match["tag"]:
-        # "<empty>" and "[sic]" are words in brackets, which people rightly translate.
-        name = match["name"] or match["bbcode"]
-        markup = name in closed or (match["name"] and ("=" in text or "/" in text or _HTML.fullmatch(name)))
-        key = re.sub(r"\s", "", _WORDING.sub(r"\1", text)).replace("'", '"')
-        return Code("tag", text, *match.span(), key) if markup else None
+        return _tag(match, closed)
+    if match["quoted"]:
+        return Code("escape", text, *match.span(), "") if messages else None
     if match["count"]:
         plural = messages and messages[-1]["form"] != "select"
         return Code("icu", text, *match.span(), f"{{{messages[-1]['argument']}}}") if plural else None
@@ -108,7 +100,18 @@ def _plain_code(match: re.Match[str], closed: set[str], messages: list[re.Match[
         # Spaces mean nothing in Fluent, ICU and Mustache fields, but "{ name }" breaks Python's "{name}".
         loose = messages or "," in text or re.match(r"\{(?:\{|\s*[$-])", text)
         return Code("brace", text, *match.span(), "".join(text.split()) if loose else text)
-    for kind in ("printf", "numbered", "entity"):
+    for kind in ("printf", "numbered", "entity", "escape"):
         if match[kind]:
-            return Code(kind, text, *match.span(), text)
+            return Code(kind, text, *match.span(), "" if kind == "escape" else text)
     return None
+
+
+def _tag(match: re.Match[str], closed: set[str]) -> Code | None:
+    text, name = match[0], match["name"] or match["bbcode"]
+    # "<empty>" and "[sic]" are words in brackets, which people rightly translate.
+    is_html = match["name"] and ("=" in text or "/" in text or (_HTML.fullmatch(name) and not match["word"]))
+    if name not in closed and not is_html:
+        return None
+    key = re.sub(r"\s", "", _WORDING.sub(r"\1", text)).replace("'", '"')
+    role: Role = "close" if text[1] == "/" else "open" if name in closed and not text.endswith("/>") else "alone"
+    return Code("tag", text, *match.span(), key, role, name)

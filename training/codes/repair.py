@@ -2,8 +2,9 @@
 
 import re
 
-from .comparing import differences, paired_codes, placeholder_problem
-from .finding import Code
+from .code import Code
+from .comparing import _compared, placeholder_problem
+from .comparing import _differences as differences
 
 # Each code costs a pass over the text. No sentence has this many, and a longer text is left as it is.
 _MOST_CODES = 100
@@ -90,3 +91,8 @@ def _replace(text: str, changes: list[tuple[Code, str]]) -> str:
         pieces += [before.removesuffix(" ") if spare_space else before, replacement]
         position = code.end
     return "".join([*pieces, text[position:]])
+
+
+def paired_codes(source: str, translation: str) -> tuple[list[Code], list[Code]]:
+    wanted, found = _compared(source, translation, ()), _compared(translation, source, ())
+    return wanted, found

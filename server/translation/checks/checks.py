@@ -1,5 +1,6 @@
 """The checks that decide whether a translation is suspect."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ....training.codes.comparing import listed, placeholder_problem
@@ -18,7 +19,7 @@ _FASTEST_LETTERS_A_SECOND = 60
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`code` is one of empty, placeholder, number, copy, length, script, unread and term."""
+    """`code` is one of empty, placeholder, number, copy, length, limit, script, unread and term."""
 
     code: str
     message: str
@@ -33,17 +34,25 @@ def check_translation(
     draft: str | None = None,
     seconds: float | None = None,
     glossary: Glossary | None = None,
+    patterns: Sequence[str] = (),
+    also_source: str | None = None,
+    max_length: int | None = None,
 ) -> list[Finding]:
-    """What is suspect about a translation. `draft` is what the translator was shown, and `seconds` how long for."""
+    """What is suspect about a translation. `draft` is what the translator was shown, and `seconds` how long for.
+
+    `patterns` are the project's own codes. `also_source` is a plural entry's other text, whose placeholders the
+    translation may have in place of the source's. `max_length` is the most characters that the file has room for.
+    """
     if not translation.strip():
         return [Finding("empty", "The translation is empty.")]
     said, written = prose(source, translation), prose(translation, source)
     copy = _copy_problem(said, written, source_lang, target_lang)
     problems = {
-        "placeholder": placeholder_problem(source, translation),
+        "placeholder": placeholder_problem(source, translation, patterns, also_source),
         "number": number_problem(said, written, target_lang),
         "copy": copy,
         "length": _length_problem(said, written),
+        "limit": _limit_problem(translation, max_length),
         "script": None if copy else _script_problem(said, written, target_lang),
         "unread": _unread_problem(source, translation, draft, seconds),
         "term": _term_problem(source, translation, glossary),
@@ -72,6 +81,12 @@ def _length_problem(source: str, translation: str) -> str | None:
     if ratio < 1 / _LENGTH_RATIO or (said >= 8 and words(source) and not words(translation)):
         return "The translation is far shorter than the source."
     return None
+
+
+def _limit_problem(translation: str, max_length: int | None) -> str | None:
+    if max_length is None or len(translation) <= max_length:
+        return None
+    return f"The translation has {len(translation)} characters, and there is room for {max_length}."
 
 
 def _script_problem(source: str, translation: str, target_lang: str) -> str | None:

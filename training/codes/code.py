@@ -1,0 +1,21 @@
+"""A part of a text that is not language, and must come through translation as it is."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "printf", "numbered", "brace", "icu", "tag", "entity", "escape", "span", "link", "address", "pattern", "literal"
+]
+Role = Literal["alone", "open", "between", "close"]
+"""Tags, links and ICU messages open and close. The syntax that starts a branch of an ICU message stands between."""
+
+
+class Code(NamedTuple):
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    key: str
+    """What a person's translation must have too. It is empty for what may differ between languages."""
+    role: Role = "alone"
+    name: str = ""
+    """What an opening code shares with the code that closes it."""

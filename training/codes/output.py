@@ -1,0 +1,11 @@
+"""What a model makes of one source."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    """The translation, with exactly the codes of its source."""
+    placed: tuple[str, ...] = ()
+    """The codes that the model did not place, so that they were put in by position. A person should check them."""
