@@ -1,65 +1,72 @@
-"""Where an XLIFF unit keeps its sources and targets, and whether the tool that saved it counts them as done."""
+"""Where an XLIFF unit keeps its sources and targets, and the state of each."""
 
 from dataclasses import dataclass
 
 from ..xml_files import Element
-
-FINISHED = ("translated", "signed-off", "final", "reviewed")
-UNFINISHED = ("new", "needs-", "initial")
-GUESSED = ("fuzzy-match", "mt-suggestion", "leveraged-mt")
-# memoQ and Trados keep their own states, and leave XLIFF's unset.
-MEMOQ_STATUS = "{MQXliff}status"
-TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+from . import states
+from .own_notes import noted_states
+from .states import MEMOQ, TRADOS, State
 
 
 @dataclass(slots=True)
 class Segment:
-    """`holder` is the `trans-unit` or `segment`. If it is cut by `seg-source`, `source` and `target` are marks."""
+    """One source and its target. If `seg-source` cuts up a `trans-unit`, they are `mrk` elements and `marked`."""
 
+    unit: Element
     holder: Element
+    """The `trans-unit` (1.2) or `segment` (2) whose child the `target` element is."""
     source: Element | None
     target: Element | None
-    finished: bool
+    state: State
     name: str | None = None
+    """Its id or number, if its unit has several segments."""
     marked: bool = False
     trados: Element | None = None
+    """The element in which Trados keeps its state."""
+
+    @property
+    def locked(self) -> bool:
+        in_trados = self.trados is not None and self.trados.get("locked") == "true"
+        return in_trados or self.unit.get(MEMOQ + "locked") == "locked"
 
 
-def second_version(segment: Element, prefix: str) -> Segment:
-    children = {child.tag: child for child in segment}
-    finished = not segment.get("state", "").startswith(UNFINISHED)
-    source, target = children.get(prefix + "source"), children.get(prefix + "target")
-    return Segment(segment, source, target, finished, segment.get("id"))
+def second_version(unit: Element, prefix: str) -> list[Segment]:
+    holders, segments = list(unit.iterchildren(prefix + "segment")), []
+    for number, holder in enumerate(holders, 1):
+        children = {child.tag: child for child in holder}
+        name = (holder.get("id") or str(number)) if len(holders) > 1 else None
+        source, target = children.get(prefix + "source"), children.get(prefix + "target")
+        segments.append(Segment(unit, holder, source, target, states.of_segment(holder), name))
+    return segments
 
 
-def first_version(unit: Element, children: dict[str, Element], prefix: str, whole: bool) -> list[Segment]:
+def first_version(unit: Element, prefix: str, whole: bool) -> list[Segment]:
     """The segments that a translation tool marked in a `trans-unit`, unless it is wanted `whole`."""
+    children = {child.tag: child for child in unit}
     source, target = children.get(prefix + "source"), children.get(prefix + "target")
-    finished = target is not None and _is_finished(unit, target)
+    shared = states.of_target(unit, target)
     if (segmented := children.get(prefix + "seg-source")) is None:
-        return [Segment(unit, source, target, finished)]
+        return [Segment(unit, unit, source, target, shared)]
     sources, targets = marks(segmented), marks(target)
     if whole or not sources or (not targets and _has_content(target)):
-        return [Segment(unit, source, target, finished and all(map(_has_content, targets.values())))]
-    states = {each.get("id", "").replace(" ", "_x0020_"): each for each in unit.iter(TRADOS + "seg")}
+        has_gap = shared is State.FINISHED and not all(map(_has_content, targets.values()))
+        return [Segment(unit, unit, source, target, State.DRAFT if has_gap else shared)]
+    definitions = {each.get("id", "").replace(" ", "_x0020_"): each for each in unit.iter(TRADOS + "seg")}
+    # The notes count only while the unit has the state that the delivery gave it along with them.
+    noted = noted_states(unit) if shared is State.DRAFT else {}
     segments = []
-    for name, mark in sources.items():
-        state = states.get(name)
-        confirmed = finished if state is None else state.get("conf", "").startswith(("Translated", "Approved"))
-        segments.append(Segment(unit, mark, targets.get(name), confirmed, name, True, state))
+    for number, (key, mark) in enumerate(sources.items(), 1):
+        name, definition = ("_".join(key.split()) or str(number)) if len(sources) > 1 else None, definitions.get(key)
+        state = noted.get(name, shared) if definition is None else states.of_trados(definition)
+        segments.append(Segment(unit, unit, mark, targets.get(key), state, name, True, definition))
     return segments
 
 
 def marks(element: Element | None) -> dict[str, Element]:
-    found = () if element is None else element.iter("{*}mrk")
-    return {mark.get("mid", ""): mark for mark in found if mark.get("mtype") == "seg"}
-
-
-def _is_finished(unit: Element, target: Element) -> bool:
-    if status := unit.get(MEMOQ_STATUS):
-        return "Confirmed" in status or status == "Proofread"
-    state = target.get("state", "")
-    return state in FINISHED or not (state.startswith(UNFINISHED) or target.get("state-qualifier") in GUESSED)
+    """The segments' marks by id. There are none if an id repeats, since they could not be paired."""
+    found = [] if element is None else [mark for mark in element.iter("{*}mrk") if mark.get("mtype") == "seg"]
+    by_id = {mark.get("mid", ""): mark for mark in found}
+    return by_id if len(by_id) == len(found) else {}
 
 
 def _has_content(element: Element | None) -> bool:

@@ -6,11 +6,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import FormatError
-from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, wanted_tags
+from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, standard_tag, wanted_tags
 from ..options import ReadOptions
 from ..records import LeftOut, Unit
 from ..xml_files import XML, Element, etree, name_of, prefix_of, root_of, storable, stream
-from .inline import Codes, with_text
+from .inline import Codes, Piece, joined, legend, unshown
+from .inline_writing import with_text
+from .spacing import indent_of, unfolded
 
 LANG = XML + "lang"
 CONTEXT = "x-context"
@@ -38,13 +40,13 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
             source_at, target_at = choose(tags, source_lang, target_lang)
             found_source, found_target = found_source or source_at >= 0, found_target or target_at >= 0
             codes = Codes()
-            source = _text(variants[source_at], segment, codes, remarks) if source_at >= 0 else None
+            source, pieces = _text(variants[source_at], segment, codes, remarks) if source_at >= 0 else (None, [])
             if not source:
                 left_out(unit.sourceline, f"no text in {source_lang}")
                 continue
-            target = _text(variants[target_at], segment, codes, remarks) if target_at >= 0 else None
-            context, note = _remarks(remarks) if remarks else (None, None)
-            yield Unit(source, target, unit.get("tuid"), context, note, unit.sourceline)
+            target = _text(variants[target_at], segment, codes, remarks)[0] if target_at >= 0 else None
+            context, note = _remarks(remarks, legend(pieces, {})) if remarks or pieces else (None, None)
+            yield Unit(source, target, unit.get("tuid"), context, note, unit.sourceline, problem=unshown(pieces))
     if seen and not found_source:
         raise missing_language(SOURCE, source_lang if source_lang != "*all*" else None, seen)
     if seen and not found_target and options.need_targets:
@@ -77,23 +79,29 @@ def _closest(side: str, tags: tuple[str, ...], fits: list[tuple[str | None, int]
     return -1
 
 
-def _text(variant: Element, segment: str, codes: Codes, remarks: list[Element]) -> str | None:
-    text = None
+def _text(variant: Element, segment: str, codes: Codes, remarks: list[Element]) -> tuple[str | None, list[Piece]]:
+    """The variant's text, and its pieces if it has codes. Its other children are added to `remarks`."""
+    text, pieces = "", []
     for child in variant:
         if child.tag == segment:
-            text = codes.text_of(child) if len(child) else child.text
+            pieces = codes.pieces_of(child) if len(child) else []
+            text = joined(pieces) if pieces else child.text or ""
+            # All white space counts in TMX, so only a file that is itself indented can have wrapped a text.
+            if "\n" in text and indent_of(child):
+                text = unfolded(text, child)
         else:
             remarks.append(child)
-    return None if not text or text.isspace() else text
+    return (text if text.strip() else None), pieces
 
 
-def _remarks(elements: list[Element]) -> tuple[str | None, str | None]:
+def _remarks(elements: list[Element], about_codes: list[str]) -> tuple[str | None, str | None]:
     context = [each.text for each in elements if each.get("type") in (CONTEXT, "context") and each.text]
     notes = [each.text for each in elements if name_of(each) == "note" and each.text]
-    return "\n".join(context) or None, "\n".join(dict.fromkeys(notes)) or None
+    return "\n".join(context) or None, "\n".join(dict.fromkeys(notes + about_codes)) or None
 
 
 def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> None:
+    source_lang, target_lang = standard_tag(source_lang), standard_tag(target_lang)
     header = {"creationtool": "Riffle", "creationtoolversion": version("riffle-mt"), "o-tmf": "Riffle"}
     header |= {"segtype": "sentence", "datatype": "plaintext", "adminlang": "en", "srclang": source_lang}
     with path.open("wb") as file, etree.xmlfile(file, encoding="UTF-8") as xml:

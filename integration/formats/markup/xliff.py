@@ -1,7 +1,9 @@
 """Read XLIFF 1.2 and 2."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 from ..errors import FormatError
@@ -9,22 +11,39 @@ from ..languages import SOURCE, TARGET, missing_language, side_of, wanted_tags
 from ..options import ReadOptions
 from ..records import BatchRow, LeftOut, Unit, ignore
 from ..xml_files import Element, name_of, prefix_of, root_of, stream
-from .inline import Codes
+from .inline import Codes, has_only_codes, joined, legend, unshown
+from .remarks import Remarks, size_profile
 from .segments import Segment, first_version, second_version
+from .spacing import unfolded
+from .states import State
 
-AUTHOR = "Riffle"
 NOT_TO_TRANSLATE = "marked as not to be translated"
-PLACES = ("sourcefile", "linenumber", "x-mmq-structural-context")
+ONLY_A_KEY = "the source is a key, and the file does not have the text that it stands for"
+KEY = re.compile(r"[\w-]++(?:[.:/][\w-]++)++|[^\W_]++(?:_++[^\W_]++)++")
+PLURAL_FORM = re.compile(r"\[(\w+)\]$")
 
 
 @dataclass(frozen=True)
 class Scope:
     """What a unit inherits from its file and groups."""
 
-    source_tag: str | None
-    target_tag: str | None
+    tags: tuple[str | None, str | None]
+    """The languages of the sources and of the targets."""
+    sides: tuple[str | None, str | None]
+    """Which of the wanted languages each of those is."""
     translate: bool
-    notes: list[str]
+    remarks: Remarks
+    size_profile: str | None
+    plurals: bool
+
+    @property
+    def reversed(self) -> bool:
+        return self.sides == (TARGET, SOURCE)
+
+    @property
+    def may_have_keys(self) -> bool:
+        """A catalogue in the source language, such as Symfony's, has keys as its sources and texts as its targets."""
+        return self.sides == (SOURCE, SOURCE)
 
 
 class Reader:
@@ -37,23 +56,24 @@ class Reader:
         self.second = root.get("version", "").startswith("2") or "document:2" in self.prefix
         self.unit_tag = self.prefix + ("unit" if self.second else "trans-unit")
         self.options, self.left_out, self.whole = options, left_out, whole
-        self.remark_tags = {self.prefix + name for name in ("note", "notes", "context-group")}
         self.wanted = wanted_tags(options)
         self.reversed = False
 
     def units(self, elements: Iterable[Element]) -> Iterator[tuple[Unit, Segment]]:
         """Each unit, and where its source and target stand."""
-        parent, scope, seen = None, Scope(None, None, True, []), set()
-        has_source = has_target = any_source = any_target = False
+        parent, scope, seen = None, None, set()
+        any_source = any_target = False
         for element in elements:
             if element.tag != self.unit_tag:
                 continue
-            if element.getparent() is not parent:
+            if scope is None or element.getparent() is not parent:
                 parent = element.getparent()
                 scope = self._scope(parent)
-                has_source, has_target = self._direction(scope)
-                any_source, any_target = any_source or has_source, any_target or has_target
-                seen |= {tag for tag in (scope.source_tag, scope.target_tag) if tag}
+                self.reversed = scope.reversed
+                seen |= set(filter(None, scope.tags))
+            has_source = scope.reversed or scope.sides[0] == SOURCE or not self.wanted[0]
+            has_target = scope.reversed or scope.sides[1] == TARGET or not self.wanted[1]
+            any_source, any_target = any_source or has_source, any_target or has_target
             translate = element.get("translate")
             if not has_source:
                 self.left_out(element.sourceline, f"no text in {self.wanted[0]}")
@@ -72,65 +92,76 @@ class Reader:
         def inherited(name: str) -> str | None:
             return next((each.get(name) for each in nearest_first if each.get(name)), None)
 
+        source, target = map(
+            inherited, ("srcLang", "trgLang") if self.second else ("source-language", "target-language")
+        )
+        first = side_of(source, *self.wanted)[0] if source else SOURCE
+        second = side_of(target, *self.wanted)[0] if target else TARGET
         groups = [each for each in reversed(nearest_first) if name_of(each) == "group"]
-        notes = [note.text for group in groups for note in self._leading_notes(group) if note.text]
-        names = ("srcLang", "trgLang") if self.second else ("source-language", "target-language")
-        return Scope(inherited(names[0]), inherited(names[1]), inherited("translate") != "no", notes)
-
-    def _leading_notes(self, group: Element) -> Iterator[Element]:
-        for child in group:
-            if name_of(child) in ("group", "unit", "trans-unit"):
-                return
-            yield from child.iter(self.prefix + "note")
-
-    def _direction(self, scope: Scope) -> tuple[bool, bool]:
-        """Whether the file has the wanted source and target. One that runs the other way is read in reverse."""
-        first = side_of(scope.source_tag, *self.wanted)[0] if scope.source_tag else SOURCE
-        second = side_of(scope.target_tag, *self.wanted)[0] if scope.target_tag else TARGET
-        self.reversed = (first, second) == (TARGET, SOURCE)
-        if self.reversed:
-            return True, True
-        return first == SOURCE or not self.wanted[0], second == TARGET or not self.wanted[1]
+        profile = next((size_profile(each) for each in nearest_first if name_of(each) == "file"), None)
+        remarks, plurals = reduce(Remarks.adding, groups, Remarks()), parent.get("restype") == "x-gettext-plurals"
+        return Scope((source, target), (first, second), inherited("translate") != "no", remarks, profile, plurals)
 
     def _segments(self, element: Element, scope: Scope, has_target: bool) -> Iterator[tuple[Unit, Segment]]:
-        children = {child.tag: child for child in element}
         if self.second:
-            segments = [second_version(each, self.prefix) for each in element if each.tag == self.prefix + "segment"]
+            segments = second_version(element, self.prefix)
         else:
-            segments = first_version(element, children, self.prefix, self.whole)
-        contexts, notes = [], list(scope.notes)
-        if not self.remark_tags.isdisjoint(children):
-            for child in element.iterchildren(*self.remark_tags):
-                for remark in filter(_is_for_translators, child.iter(self.prefix + "note", self.prefix + "context")):
-                    is_context = name_of(remark) == "context" or remark.get("category") == "context"
-                    (contexts if is_context else notes).append(remark.text)
-        context, note = "\n".join(contexts) or None, "\n".join(notes) or None
-        unit_id = element.get("name" if self.second else "resname") or element.get("id")
-        for number, segment in enumerate(segments, 1):
-            row, codes = segment.holder.sourceline, Codes()
-            source, target = _text(segment.source, codes), _text(segment.target, codes) if segment.finished else None
-            if self.reversed:
-                source, target = target, source
-            if not source:
-                self.left_out(row, "no source text")
-            elif segment.trados is not None and segment.trados.get("locked") == "true":
-                self.left_out(row, NOT_TO_TRANSLATE)
+            segments = first_version(element, self.prefix, self.whole)
+        remarks = scope.remarks.adding(element)
+        max_length, size_notes = remarks.sizes(scope.size_profile)
+        if max_length and len(segments) > 1:
+            size_notes.append(f"Size limit: {max_length} characters for all {len(segments)} segments together")
+        data = {each.get("id"): Codes().text_of(each) for each in element.iterfind("{*}originalData/{*}data")}
+        name = element.get("name" if self.second else "resname")
+        for segment in segments:
+            key = self._take_source(segment, scope, name)
+            if (unit := self._unit(segment, has_target, [*remarks.notes, *size_notes], data)) is None:
+                continue
+            unit_id = name or key or element.get("id")
+            unit.unit_id = f"{unit_id}/{segment.name}" if segment.name else unit_id
+            unit.context, unit.max_length = "\n".join(remarks.contexts) or None, max_length
+            if unit.source == name and KEY.fullmatch(name):
+                unit.problem = ONLY_A_KEY
+            if scope.plurals and (form := PLURAL_FORM.search(element.get("id", ""))):
+                unit.form, unit.plural = f"plural form {form[1]}", form[1].isdecimal() and form[1] != "0"
+            yield unit, segment
+
+    def _take_source(self, segment: Segment, scope: Scope, name: str | None) -> str | None:
+        """Make the target the source, if it is what holds the source language. Returns the key that stood for it."""
+        if scope.reversed:
+            text = segment.target if segment.state is State.FINISHED else None
+            segment.source, segment.target = text, segment.source
+        elif scope.may_have_keys and not self.whole and _text(segment.target, Codes()):
+            key = _text(segment.source, Codes()) or ""
+            if key == name or KEY.fullmatch(key) or (key.isidentifier() and key.islower()):
+                segment.source = segment.target
+                return key
+        return None
+
+    def _unit(self, segment: Segment, has_target: bool, notes: list[str], data: dict[str, str]) -> Unit | None:
+        row, codes = segment.holder.sourceline, Codes()
+        pieces = [] if segment.source is None else codes.pieces_of(segment.source)
+        source, text = unfolded(joined(pieces), segment.source), _text(segment.target, codes)
+        has_codes = len(pieces) > 1
+        if not source.strip():
+            return self.left_out(row, "no source text")
+        if segment.locked:
+            return self.left_out(row, NOT_TO_TRANSLATE)
+        if has_codes and text in (None, source) and has_only_codes(pieces):
+            return self.left_out(row, "only inline codes")
+        unit = Unit(source, row=row, problem=unshown(pieces) if has_codes else None)
+        unit.note = "\n".join(notes + legend(pieces, data) if has_codes else notes) or None
+        if has_target and text and not (segment.state is State.NEW and text == source):
+            if segment.state is State.FINISHED:
+                unit.target = text
             else:
-                name = f"{unit_id}/{segment.name or number}" if len(segments) > 1 else unit_id
-                yield Unit(source, target if has_target else None, name, context, note, row), segment
+                unit.unfinished, unit.machine = text, segment.state is State.MACHINE
+        return unit
 
 
 def _text(element: Element | None, codes: Codes) -> str | None:
-    if element is None:
-        return None
-    text = codes.text_of(element) if len(element) else element.text
-    return None if not text or text.isspace() else text
-
-
-def _is_for_translators(remark: Element) -> bool:
-    """Not blank, not a place in the program's code, and not the mark of an earlier delivery."""
-    is_mark = AUTHOR in (remark.get("from"), remark.get("category"))
-    return bool((remark.text or "").strip()) and remark.get("context-type") not in PLACES and not is_mark
+    text = "" if element is None else unfolded(codes.text_of(element), element)
+    return text if text.strip() else None
 
 
 def _streamed(path: Path, options: ReadOptions, left_out: LeftOut, whole: bool) -> Iterator[tuple[Unit, Segment]]:
@@ -147,7 +178,9 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
 def read_batch(path: Path, options: ReadOptions) -> Iterator[BatchRow]:
     # A task stays one task, however the translator's tool cut it up.
     for unit, segment in _streamed(path, options.model_copy(update={"need_targets": True}), ignore, whole=True):
-        draft = segment.holder.find("{*}alt-trans/{*}target")
-        draft_text = "" if draft is None else Codes().text_of(draft)
-        translation = (unit.target or "").strip()
-        yield BatchRow(unit.unit_id or "", unit.source, draft_text, translation, unit.note or "", unit.row)
+        draft = _text(segment.holder.find("{*}alt-trans/{*}target"), Codes()) or ""
+        # Some tools write approved="no" on all that is translated and not yet reviewed, which is what a batch asks for.
+        is_translated = segment.target is not None and segment.target.get("state") == "translated"
+        answer = unit.target or (is_translated and segment.unit.get("approved") == "no" and unit.unfinished) or ""
+        answer = answer if unit.source != unit.source.strip() else answer.strip()
+        yield BatchRow(unit.unit_id or "", unit.source, draft, answer, unit.note or "", unit.row)

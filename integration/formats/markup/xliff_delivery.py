@@ -1,132 +1,171 @@
-"""Deliver XLIFF: fill in each target, and mark it with the format's own states."""
+"""Deliver XLIFF: fill in the targets that change, mark them with the format's own states, and keep all other bytes."""
 
-from copy import deepcopy
-from functools import partial
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from ..errors import FormatError
 from ..files import check_document_size
-from ..languages import closeness
-from ..records import Rendering, Unit
+from ..languages import closeness, standard_tag
+from ..records import Unit
 from ..rendering import PROBLEM_NOTE, Renderer
-from ..xml_files import XML, Element, etree, parse, storable
-from .inline import fill
-from .segments import MEMOQ_STATUS, Segment, marks
-from .xliff import AUTHOR, Reader
+from ..xml_files import XML, Element
+from . import own_notes, states
+from .editing import Editor, new_element, qualified, with_attributes
+from .inline_writing import with_codes
+from .segments import Segment, marks
+from .spacing import is_preserved
+from .states import Attributes, State
+from .xliff import Reader
 
 BROKEN_CODES = "the inline codes differ from the source's"
+SHARED_STATE = "it is finished, but its unit is marked for review because of another segment"
+SHARED_APPROVAL = "its unit must be approved again, because another segment changed"
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What a segment has after the delivery. `state` is None if it has no text, and `markup` if its text stays."""
+
+    segment: Segment
+    row: int
+    state: State | None
+    changed: bool = False
+    markup: str | None = None
+    problem: str | None = None
+    has_lines: bool = False
+    """Whether the new text has line breaks, which need `xml:space` to tell them from the XML's layout."""
 
 
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
     check_document_size(original.stat().st_size)
-    with original.open("rb") as file:
-        root = parse(file)
-    reader = Reader(root, renderer.options)
+    editor = Editor(original.read_bytes())
+    reader = Reader(editor.root, renderer.options)
     language = reader.wanted[1]
-    found = []
-    for pair in reader.units(root.findall(f".//{reader.unit_tag}")):
+    attribute = "trgLang" if reader.second else "target-language"
+    for element, pairs in groupby(reader.units(editor.root.iter(reader.unit_tag)), lambda pair: pair[1].unit):
         if reader.reversed:
             raise FormatError("its source is in the target language already, so there is nothing to deliver.")
-        found.append(pair)
-    for holder, pairs in groupby(found, lambda pair: pair[1].holder):
-        _translate(holder, list(pairs), reader, renderer)
-    # Only now, since the reader goes by the language that the file had.
-    files = {next(segment.holder.iterancestors(reader.prefix + "file"), root) for _, segment in found}
-    attribute = "trgLang" if reader.second else "target-language"
-    for element in [root] if reader.second else files:
-        if language and not closeness(element.get(attribute, ""), language):
-            element.set(attribute, language)
-    with out.open("wb") as file:
-        root.getroottree().write(file, encoding="UTF-8", xml_declaration=True)
+        outcomes = [_outcome(unit, segment, editor, renderer, reader.second) for unit, segment in pairs]
+        if not any(each.changed for each in outcomes):
+            continue
+        if reader.second:
+            _write_unit(editor, element, outcomes)
+        else:
+            _write_trans_unit(editor, element, outcomes, renderer)
+        file = editor.root if reader.second else next(element.iterancestors("{*}file"), editor.root)
+        if language and not _is_in(file.get(attribute, ""), language, reader.wanted[0]):
+            editor.set(file, attribute, standard_tag(language))
+    out.write_bytes(editor.result())
 
 
-def _translate(holder: Element, pairs: list[tuple[Unit, Segment]], reader: Reader, renderer: Renderer) -> None:
-    """A holder has one state, so its least finished segment decides it."""
-    target = _target_of(holder, reader.prefix)
-    places = _target_marks(target, reader.prefix) if pairs[0][1].marked else {}
-    changed = []
-    for unit, segment in pairs:
-        rendering = renderer.whole(unit, partial(_code_problem, unit, segment))
-        if rendering.text != unit.target or not rendering.human or rendering.problem:
-            place = places[segment.name or ""] if segment.marked else target
-            _empty(place)
-            fill(place, rendering.text, segment.source)
-            _mark_for_trados(segment.trados, rendering)
-            changed.append(rendering)
-    if not changed:
-        stated = holder if reader.second else target
-        stated.set("state", stated.get("state") or "translated")
-        return
-    etree.strip_attributes(target, XML + "lang", "state-qualifier")
-    problem = next((each.problem for each in changed if each.problem), None)
-    overall = Rendering("", all(each.human for each in changed), problem)
-    if reader.second:
-        _mark_segment(holder, overall, reader.prefix)
+def _is_in(tag: str, target_lang: str, source_lang: str | None) -> bool:
+    return closeness(tag, target_lang) > closeness(tag, source_lang)
+
+
+def _outcome(unit: Unit, segment: Segment, editor: Editor, renderer: Renderer, second: bool) -> Outcome:
+    own = unit.target or unit.unfinished
+
+    def code_problem(text: str) -> str | None:
+        return None if text == unit.target or with_codes(text, segment.source, editor, second)[1] else BROKEN_CODES
+
+    rendering = renderer.whole(unit, code_problem)
+    state = State.MACHINE if not rendering.human else State.DRAFT if rendering.problem else State.FINISHED
+    if rendering.kept or (state is State.FINISHED and rendering.text == unit.target):
+        return Outcome(segment, unit.row, segment.state if own else None)
+    if rendering.text == own:
+        return Outcome(segment, unit.row, state, True, None, rendering.problem)
+    markup, _ = with_codes(rendering.text, segment.source, editor, second)
+    return Outcome(segment, unit.row, state, True, markup, rendering.problem, "\n" in rendering.text)
+
+
+def _write_unit(editor: Editor, unit: Element, outcomes: list[Outcome]) -> None:
+    for each in outcomes:
+        if each.changed and each.state:
+            _write_target(editor, each.segment.holder, each.markup, {}, each.has_lines)
+            _set(editor, each.segment.holder, states.for_segment(each.state))
+    own_notes.rewrite(editor, unit, _notes(unit, outcomes, []), None)
+
+
+def _write_trans_unit(editor: Editor, unit: Element, outcomes: list[Outcome], renderer: Renderer) -> None:
+    """Trados has a state for each segment. Elsewhere they share one, which is finished only if all of them are."""
+    sharing = [each for each in outcomes if each.segment.trados is None and each.state]
+    distinct = {State.DRAFT if each.state is State.NEW else each.state or State.DRAFT for each in sharing}
+    is_mixed = len(distinct) > 1
+    attributes: Attributes = {}
+    if distinct:
+        shared = State.DRAFT if is_mixed else next(iter(distinct))
+        attributes = states.for_target(shared)
+        _set(editor, unit, states.for_trans_unit(unit, shared))
+    for each in outcomes:
+        if each.segment.trados is not None and each.changed and each.state:
+            _set(editor, each.segment.trados, states.for_trados(each.state))
+        elif each.segment.trados is None and each.state is State.FINISHED:
+            if is_mixed:
+                renderer.flag(each.row, SHARED_STATE)
+            elif not each.changed and states.is_approved(unit):
+                renderer.flag(each.row, SHARED_APPROVAL)
+    if outcomes[0].segment.marked:
+        last = _write_target(editor, unit, _marked_content(editor, unit, outcomes), attributes, False)
     else:
-        _mark_target(target, overall, reader.prefix)
+        last = _write_target(editor, unit, outcomes[0].markup, attributes, outcomes[0].has_lines)
+    own_notes.rewrite(editor, unit, _notes(unit, outcomes, sharing if is_mixed else []), last)
 
 
-def _code_problem(unit: Unit, segment: Segment, text: str) -> str | None:
-    return None if text == unit.target or fill(etree.Element("trial"), text, segment.source) else BROKEN_CODES
+def _notes(unit: Element, outcomes: list[Outcome], stated: list[Outcome]) -> dict[str | None, list[str]]:
+    """A changed segment gets new notes, and any other keeps its own. Those in `stated` also get their state."""
+    old, notes = own_notes.by_segment(unit), {}
+    for each in outcomes:
+        kept = [text for text in old.get(each.segment.name, []) if text not in own_notes.STATE_NOTES.values()]
+        notes[each.segment.name] = [PROBLEM_NOTE + each.problem] if each.problem else [] if each.changed else kept
+    for each in stated:
+        if each.state in own_notes.STATE_NOTES:
+            notes[each.segment.name].append(own_notes.STATE_NOTES[each.state])
+    # A note on the whole of a unit that has since been cut up stays.
+    return notes if None in notes else {None: old.get(None, [])} | notes
 
 
-def _target_of(holder: Element, prefix: str) -> Element:
-    if (target := holder.find(prefix + "target")) is None:
-        before = next(holder.iterchildren(prefix + "seg-source"), holder.find(prefix + "source"))
-        target = etree.SubElement(holder, prefix + "target")
-        holder.insert(holder.index(before) + 1, target)
-        target.tail, before.tail = before.tail, holder.text
+def _marked_content(editor: Editor, unit: Element, outcomes: list[Outcome]) -> str:
+    """A target with a mark for each segment. If the old one lacks any, the new one takes the source's frame."""
+    segmented, target = unit.find("{*}seg-source"), unit.find("{*}target")
+    sources, targets = marks(segmented), marks(target)
+    has_all = sources.keys() <= targets.keys()
+    places = targets if has_all else sources
+    replacing = {} if has_all else {sources[key]: editor.markup(targets[key]) for key in sources if key in targets}
+    for each in outcomes:
+        key = (each.segment.source if each.segment.target is None else each.segment.target).get("mid", "")
+        if each.markup is not None or key not in targets:
+            opening, closing = editor.tags(places[key])
+            if each.has_lines and not is_preserved(target if has_all else unit):
+                opening = with_attributes(opening, {"xml:space": "preserve"})
+            replacing[places[key]] = opening + (each.markup or "") + closing
+    return editor.content(target if has_all else segmented, replacing)
+
+
+def _write_target(
+    editor: Editor, holder: Element, markup: str | None, attributes: Attributes, has_lines: bool
+) -> Element:
+    """Change the holder's target or add one, and return the element that anything after the target must follow."""
+    source, target = holder.find("{*}source"), holder.find("{*}target")
+    around = holder if target is None else target
+    if has_lines and not is_preserved(around):
+        attributes = attributes | {XML + "space": "preserve"}
+    # The codes are copied as they are written, so the prefixes that the source declares must hold here too.
+    declared = {} if source is None else source.nsmap
+    attributes = attributes | {f"xmlns:{key}": uri for key, uri in declared.items() if key and key not in around.nsmap}
+    if target is None:
+        before = next(holder.iterchildren("{*}seg-source"), source)
+        written = {qualified(name, holder): value for name, value in attributes.items()}
+        editor.insert_after(before, editor.gap_before(before) + new_element("target", holder, written, markup or ""))
+        return before
+    if markup is not None:
+        editor.set_content(target, markup)
+        # The language of the old text need not be that of the new, and the file states it anyway.
+        editor.set(target, XML + "lang", None)
+    _set(editor, target, attributes)
     return target
 
 
-def _target_marks(target: Element, prefix: str) -> dict[str, Element]:
-    """A mark for each of the source's. A target that lacks any takes on the source's frame around those it has."""
-    segmented, old = target.getparent().find(prefix + "seg-source"), marks(target)
-    if marks(segmented).keys() - old.keys():
-        frame = deepcopy(segmented)
-        target.text, target[:] = frame.text, list(frame)
-        for name, mark in marks(target).items():
-            _empty(mark)
-            if name in old:
-                mark.text, mark[:] = old[name].text, list(old[name])
-    return marks(target)
-
-
-def _empty(element: Element) -> None:
-    element.text, element[:] = None, []
-
-
-def _mark_for_trados(state: Element | None, rendering: Rendering) -> None:
-    if state is not None:
-        etree.strip_attributes(state, "percent", "origin-system", "text-match", "struct-match")
-        state.set("conf", "Translated" if rendering.human and not rendering.problem else "Draft")
-        state.set("origin", "interactive" if rendering.human else "mt")
-
-
-def _mark_target(target: Element, rendering: Rendering, prefix: str) -> None:
-    holder = target.getparent()
-    holder.attrib.pop("approved", None)
-    finished = rendering.human and not rendering.problem
-    target.set("state", "translated" if finished else "needs-review-translation")
-    if holder.get(MEMOQ_STATUS):
-        unconfirmed = "PartiallyEdited" if rendering.human else "MachineTranslated"
-        holder.set(MEMOQ_STATUS, "ManuallyConfirmed" if finished else unconfirmed)
-    if not rendering.human:
-        target.set("state-qualifier", "mt-suggestion")
-    if rendering.problem:
-        note = etree.SubElement(holder, prefix + "note", {"from": AUTHOR})
-        note.text = storable(PROBLEM_NOTE + rendering.problem)
-        target.addnext(note)
-
-
-def _mark_segment(segment: Element, rendering: Rendering, prefix: str) -> None:
-    segment.set("state", "translated" if rendering.human and not rendering.problem else "initial")
-    segment.set("subState", "riffle:human" if rendering.human else "riffle:machine")
-    if rendering.problem:
-        unit = segment.getparent()
-        if (notes := unit.find(prefix + "notes")) is None:
-            notes = etree.SubElement(unit, prefix + "notes")
-            following = unit.iterchildren(prefix + "originalData", prefix + "segment", prefix + "ignorable")
-            next(following).addprevious(notes)
-        etree.SubElement(notes, prefix + "note", category=AUTHOR).text = storable(PROBLEM_NOTE + rendering.problem)
+def _set(editor: Editor, element: Element, attributes: Attributes) -> None:
+    for name, value in attributes.items():
+        editor.set(element, name, value)

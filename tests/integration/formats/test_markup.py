@@ -86,13 +86,15 @@ def test_broken_xml_is_explained(save, read, content, message):
 def test_xliff_1_states_notes_and_contexts(save, read):
     body = """<group><note>Menu</note>
         <trans-unit id="1" resname="open"><source>Open</source><target>Öffnen</target><note>A verb</note>
-          <context-group><context context-type="x-screen">Files</context></context-group></trans-unit></group>
+          <context-group><context context-type="x-gettext-msgctxt">Files</context>
+            <context context-type="sourcefile">menu.c</context></context-group>
+          <context-group><context context-type="sourcefile">bar.c</context></context-group></trans-unit></group>
         <trans-unit id="2"><source>Save</source><target state="needs-review-translation">Sparen</target></trans-unit>
         <trans-unit id="3"><source>Quit</source><alt-trans><target>Ende</target></alt-trans></trans-unit>
         <group translate="no"><trans-unit id="4"><source>Logo</source></trans-unit></group>"""
     units = read(save("a.xlf", xliff1(body)))
     assert [(unit.unit_id, unit.target) for unit in units] == [("open", "Öffnen"), ("2", None), ("3", None)]
-    assert (units[0].context, units[0].note) == ("Files", "Menu\nA verb")
+    assert (units[0].context, units[0].note) == ("Files", "Menu\nA verb\nmenu.c")
 
 
 def test_xliff_is_read_by_its_languages(save, pairs):
@@ -136,4 +138,5 @@ def test_xliff_2_codes_are_rebuilt_or_flagged(save, delivered, translation, flag
     root = etree.parse(out).getroot()
     assert (root.get("trgLang"), len(report.problems), len(root.findall(".//{*}note"))) == ("de", flagged, flagged)
     assert root.find(".//{*}segment").get("state") == ("initial" if flagged else "translated")
-    assert sorted(code.get("id") for code in root.find(".//{*}target").iterdescendants()) == ["p", "q"]
+    ids = sorted(code.get("id") for code in root.find(".//{*}target").iterdescendants())
+    assert ids == ["p", "q", "q-copy1"][: 1 + translation.count("<ph2/>")]

@@ -62,7 +62,7 @@ def test_a_segmented_unit_is_delivered_in_its_frame(save, delivered, pairs, targ
     out, _ = delivered(path, {"One.": "Eins.", "Two.": "Zwei."})
     assert f'<target state="translated"><g id="9">{marked("Eins.", "Zwei.")}</g></target>' in out.read_text()
     assert pairs(out) == [("One.", "Eins."), ("Two.", "Zwei.")]
-    assert pairs(delivered(path, {"Two.": "Zwei."})[0])[1] == ("Two.", "Zwei." if "mrk" in target else None)
+    assert pairs(delivered(path, {"Two.": "Zwei."})[0])[1] == ("Two.", "Zwei.")
 
 
 def test_a_target_that_is_not_segmented_pairs_with_the_whole_source(save, pairs):
@@ -76,10 +76,55 @@ def test_a_task_that_a_tool_cut_up_comes_back_whole_or_not_at_all(save, second, 
     assert [(row.id, row.translation) for row in read_batch(path, ReadOptions())] == [("u", expected)]
 
 
-def test_memoq_statuses_and_codes(save, pairs, delivered):
+def test_memoq_statuses_and_codes(save, read, pairs, delivered):
     path, source = save("a.mqxliff", MEMOQ), "<bpt1>One</bpt1><ph2/>"
     assert pairs(path) == [(source, None), ("Two", "Zwei")]
     out, _ = delivered(path, {source: "<ph2/><bpt1>Eins</bpt1>"})
     assert pairs(out)[0] == (source, "<ph2/><bpt1>Eins</bpt1>")
     assert '</ph><bpt id="1" rid="1">{}</bpt>Eins<ept id="2" rid="1">{}</ept></target>' in out.read_text()
-    assert 'mq:status="MachineTranslated"' in delivered(path, {})[0].read_text()
+    untranslated = save("b.mqxliff", MEMOQ.replace("</ph></source><target>Zwei", "</ph></source><target>"))
+    out, _ = delivered(untranslated, {})
+    assert 'mq:status="MachineTranslated"' in out.read_text() and read(out)[0].machine
+
+
+def test_unconfirmed_text_is_unfinished_and_a_copied_source_is_not_text(save, read):
+    states = '<sdl:seg id="1" conf="Draft" origin="tm"/><sdl:seg id="2" origin="nmt"/><sdl:seg id="3" origin="source"/>'
+    rest = f"<target>{marked('Eins.', 'Zwei.', 'Three.')}</target><sdl:seg-defs>{states}</sdl:seg-defs>"
+    units = read(save("a.sdlxliff", segmented(["One.", "Two.", "Three."], rest)))
+    assert [(unit.target, unit.unfinished, unit.machine) for unit in units] == [
+        (None, "Eins.", False),
+        (None, "Zwei.", True),
+        (None, None, False),
+    ]
+    assert read(save("a.mqxliff", MEMOQ))[0].unfinished == "Zwei"
+
+
+def test_a_locked_memoq_unit_is_left_out(save, pairs):
+    assert pairs(save("a.mqxliff", MEMOQ.replace('id="1" mq:', 'id="1" mq:locked="locked" mq:'))) == [("Two", "Zwei")]
+
+
+def test_segments_that_share_a_state_keep_their_own_and_the_report_says_so(save, read, delivered):
+    path = save("a.xlf", segmented(["One.", "Two.", "Three."], f"<target>{marked('Eins.', '', '')}</target>"))
+    out, report = delivered(path, {"Three.": "Drei."}, problems=["Three."])
+    assert [(unit.target, unit.unfinished, unit.machine) for unit in read(out)] == [
+        ("Eins.", None, False),
+        (None, "TWO.", True),
+        (None, "Drei.", False),
+    ]
+    assert '<target state="needs-review-translation">' in out.read_text()
+    assert any("because of another segment" in problem for _, problem in report.problems)
+
+    out, _ = delivered(save("b.xlf", out.read_bytes()), {"Two.": "Zwei."})
+    assert [unit.target for unit in read(out)] == ["Eins.", "Zwei.", None]
+    assert "Segment 3: Check: a number changed" in out.read_text()
+
+    out, report = delivered(save("c.xlf", out.read_bytes()), {"Three.": "Drei."})
+    assert '<target state="translated">' in out.read_text() and "<note" not in out.read_text() and not report.problems
+
+
+def test_an_approval_that_another_segment_ends_is_reported(save, delivered):
+    path = save("a.xlf", segmented(["One.", "Two."], f'<target state="final">{marked("Eins.", "Zwo.")}</target>'))
+    _, report = delivered(path, {"Two.": "Zwei."})
+    assert [problem for _, problem in report.problems] == [
+        "its unit must be approved again, because another segment changed"
+    ]
