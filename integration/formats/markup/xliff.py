@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import FormatError
 from ..languages import SOURCE, TARGET, missing_language, side_of, wanted_tags
 from ..options import ReadOptions
+from ..po.plurals import usual_rule
 from ..records import BatchRow, LeftOut, Unit, ignore
 from ..xml_files import Element, name_of, prefix_of, root_of, stream
 from .inline import Codes, has_only_codes, joined, legend, unshown
@@ -123,7 +124,7 @@ class Reader:
             if unit.source == name and KEY.fullmatch(name):
                 unit.problem = ONLY_A_KEY
             if scope.plurals and (form := PLURAL_FORM.search(element.get("id", ""))):
-                unit.form, unit.plural = f"plural form {form[1]}", form[1].isdecimal() and form[1] != "0"
+                unit.form, unit.plural = _form_label(form[1], self.wanted[1]), form[1] not in ("0", "one")
             yield unit, segment
 
     def _take_source(self, segment: Segment, scope: Scope, name: str | None) -> str | None:
@@ -157,6 +158,12 @@ class Reader:
             else:
                 unit.unfinished, unit.machine = text, segment.state is State.MACHINE
         return unit
+
+
+def _form_label(form: str, language: str | None) -> str:
+    """The file has no plural rule of its own, so a numbered form gets the label of the language's usual rule."""
+    labels = {str(index): each.label for index, each in enumerate(usual_rule(language).forms)}
+    return labels.get(form, f"plural form {form}")
 
 
 def _text(element: Element | None, codes: Codes) -> str | None:

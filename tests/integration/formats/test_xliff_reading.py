@@ -163,7 +163,7 @@ def test_a_gettext_plural_group_labels_its_forms(save, read):
     group = f'<group restype="x-gettext-plurals">{forms}</group>'
     units = read(save("a.xlf", xliff1(group, 'source-language="en"')), target_lang="ru")
     assert [unit.plural for unit in units] == [False, True, True]
-    assert len({unit.form for unit in units} - {None}) == 3
+    assert [unit.form.split("numbers ")[1][:5] for unit in units] == ["1, 21", "2, 3,", "0, 5,"]
 
 
 @pytest.mark.parametrize("suffix", [".xlf", ".xlf2"])
