@@ -49,7 +49,7 @@ def save_mean(translator: Translator, request: OrderedRun, weights: Weights, cou
     translator.add_missing_characters(text for pair in respelled(request.pairs, request.decoding) for text in pair)
     mean = {name: weight.lerp_(weights[name], 1 / count) for name, weight in weights_of(translator.model).items()}
     restore(translator.model, mean)
-    open_backend(translator, request.decoding).save(out)
+    translator.save(out)
 
 
 def _snapshot(translator: Translator, request: OrderedRun, step: int) -> Snapshot:

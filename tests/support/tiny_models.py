@@ -6,12 +6,15 @@ import string
 from pathlib import Path
 
 import sentencepiece
+import tokenizers
 import torch
 import transformers
 
 from riffle.training.models import language_codes
 
 FAMILIES = ("t5", "m2m100", "mbart50", "nllb", "marian")
+OTHERS = ("bart", "pegasus", "mt5", "byt5", "bert2bert", "mbart25")
+"""Models that Riffle has no rules for. Each has another kind of tokenizer."""
 WORDS = "the a is of to and file open save not translate English German French der die das ist und nicht Datei"
 CHARACTERS = string.ascii_letters + string.digits + ".,:;!?'\"-()%/äöüßé"
 PIECES = ["▁", *CHARACTERS, *(f"▁{word}" for word in WORDS.split())]
@@ -27,13 +30,13 @@ SIZES = {
     "max_position_embeddings": 512,
     "scale_embedding": True,
 }
+T5_SIZES = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4, "decoder_start_token_id": 0}
 
 
 def tiny_model(family, folder: Path, seed=0, **options) -> Path:
     """A Marian model translates English to German, or to several languages with `targets=["deu", "fra"]`."""
     folder.mkdir(parents=True, exist_ok=True)
-    build = {"t5": _t5, "m2m100": _m2m100, "mbart50": _mbart50, "nllb": _nllb, "marian": _marian}[family]
-    tokenizer, config = build(folder, **options)
+    tokenizer, config = _BUILDERS[family](folder, **options)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         model = transformers.AutoModelForSeq2SeqLM.from_config(config)
@@ -59,9 +62,7 @@ def lively_model(family, folder: Path, **options) -> Path:
 def _t5(folder):
     vocab = [("<pad>", 0.0), ("</s>", 0.0), ("<unk>", 0.0), *((piece, -5.0) for piece in PIECES)]
     tokenizer = transformers.T5Tokenizer(vocab=vocab, extra_ids=0)
-    return tokenizer, transformers.T5Config(
-        vocab_size=len(tokenizer), d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, decoder_start_token_id=0
-    )
+    return tokenizer, transformers.T5Config(vocab_size=len(tokenizer), **T5_SIZES)
 
 
 def _m2m100(folder):
@@ -108,6 +109,66 @@ def _marian(folder, targets=()):
     pad = len(tokens) - 1
     ids = {"pad_token_id": pad, "decoder_start_token_id": pad, "eos_token_id": 0, "forced_eos_token_id": 0}
     return tokenizer, transformers.MarianConfig(vocab_size=len(tokens), activation_function="swish", **ids, **SIZES)
+
+
+def _bart(folder):
+    """As in facebook/bart-large-cnn, the model has no row for <mask>."""
+    bpe = tokenizers.ByteLevelBPETokenizer()
+    bpe.train_from_iterator([WORDS] * 5, vocab_size=330, special_tokens=FAIRSEQ_SPECIALS, show_progress=False)
+    merges = [tuple(pair) for pair in json.loads(bpe.to_str())["model"]["merges"]]
+    vocab = bpe.get_vocab() | {"<mask>": bpe.get_vocab_size()}
+    tokenizer = transformers.BartTokenizer(vocab=vocab, merges=merges)
+    return tokenizer, transformers.BartConfig(vocab_size=len(tokenizer) - 1, **SIZES)
+
+
+def _pegasus(folder):
+    specials = ["<pad>", "</s>", "<mask_1>", "<mask_2>", "<unk>"]
+    vocab = [*((token, 0.0) for token in specials), *((piece, -5.0) for piece in PIECES)]
+    tokenizer = transformers.PegasusTokenizer(vocab=vocab, offset=2)
+    return tokenizer, transformers.PegasusConfig(vocab_size=len(tokenizer), **SIZES)
+
+
+def _mt5(folder):
+    tokenizer, _ = _t5(folder)
+    return tokenizer, transformers.MT5Config(vocab_size=len(tokenizer), **T5_SIZES)
+
+
+def _byt5(folder):
+    tokenizer = transformers.ByT5Tokenizer(extra_ids=0)
+    return tokenizer, transformers.T5Config(vocab_size=len(tokenizer), **T5_SIZES)
+
+
+def _bert2bert(folder):
+    inside = [f"##{character}" for character in CHARACTERS]
+    tokens = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *CHARACTERS, *inside, *WORDS.split()])
+    tokenizer = transformers.BertTokenizer(vocab={token: at for at, token in enumerate(tokens)}, do_lower_case=False)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 64}
+    sides = [transformers.BertConfig(vocab_size=len(tokenizer), **sizes) for _ in range(2)]
+    return tokenizer, transformers.EncoderDecoderConfig.from_encoder_decoder_configs(
+        *sides, decoder_start_token_id=tokenizer.cls_token_id, pad_token_id=0
+    )
+
+
+def _mbart25(folder):
+    codes = ["de_DE", "en_XX", "fr_XX"]
+    vocab = [*((token, 0.0) for token in FAIRSEQ_SPECIALS), *((piece, -5.0) for piece in PIECES)]
+    tokenizer = transformers.MBartTokenizer(vocab=[*vocab, *((code, 0.0) for code in [*codes, "<mask>"])])
+    return tokenizer, transformers.MBartConfig(vocab_size=len(tokenizer), **SIZES)
+
+
+_BUILDERS = {
+    "t5": _t5,
+    "m2m100": _m2m100,
+    "mbart50": _mbart50,
+    "nllb": _nllb,
+    "marian": _marian,
+    "bart": _bart,
+    "pegasus": _pegasus,
+    "mt5": _mt5,
+    "byt5": _byt5,
+    "bert2bert": _bert2bert,
+    "mbart25": _mbart25,
+}
 
 
 def _sentencepiece(path, kind, words):

@@ -1,9 +1,12 @@
 """Finds what a tokenizer would turn into its unknown token."""
 
+import logging
 import unicodedata
 from collections.abc import Container, Iterable
 from typing import Any
 
+_log = logging.getLogger(__name__)
+_RARE_CHARACTER = "\N{EGYPTIAN HIEROGLYPH A001}"
 _WORDS_AT_ONCE = 2000
 _LIKENESS = 0.9
 
@@ -13,7 +16,12 @@ def missing_pieces(tokenizer: Any, vocabulary: Container[str], texts: Iterable[s
 
     M2M100 and Marian can also split off a longer piece that their vocabulary leaves out.
     """
+    if _RARE_CHARACTER not in vocabulary and _can_write(tokenizer, _RARE_CHARACTER):
+        return []  # It falls back to bytes, so it lacks nothing.
     words = sorted({word for text in texts for word in text.split()})
+    if not tokenizer.is_fast and not _splitters(tokenizer):
+        _report_unknown(tokenizer, set("".join(words)))
+        return []
     missing: set[str] = set()
     for start in range(0, len(words), _WORDS_AT_ONCE):
         text = " ".join(words[start : start + _WORDS_AT_ONCE])
@@ -41,5 +49,23 @@ def starting_mix(character: str, vocabulary: Container[str], unknown: str) -> di
     return dict.fromkeys(alike, _LIKENESS / len(alike))
 
 
+def _can_write(tokenizer: Any, character: str) -> bool:
+    tokens = tokenizer(character, add_special_tokens=False)["input_ids"]
+    return character in tokenizer.decode(tokens)
+
+
+def _report_unknown(tokenizer: Any, characters: set[str]) -> None:
+    encoded = {each: tokenizer(each, add_special_tokens=False)["input_ids"] for each in sorted(characters)}
+    if unknown := [each for each, tokens in encoded.items() if tokenizer.unk_token_id in tokens]:
+        _log.warning(
+            "Riffle cannot add characters to a %s, so the model cannot read or write these: %s. Use another model.",
+            type(tokenizer).__name__,
+            " ".join(unknown),
+        )
+
+
 def _splitters(tokenizer: Any) -> list[Any]:
-    return [tokenizer.sp_model] if hasattr(tokenizer, "sp_model") else [tokenizer.spm_source, tokenizer.spm_target]
+    """The SentencePiece models of M2M100's or Marian's tokenizer, which are the Python ones that Riffle can extend."""
+    if "vocab.json" not in tokenizer.vocab_files_names.values():
+        return []
+    return [getattr(tokenizer, name) for name in ("sp_model", "spm_source", "spm_target") if hasattr(tokenizer, name)]

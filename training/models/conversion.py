@@ -6,12 +6,15 @@ from typing import Any
 
 import ctranslate2
 import torch
-from ctranslate2.converters.transformers import BartLoader, M2M100Loader, T5Loader
+from ctranslate2.converters.transformers import BartLoader, M2M100Loader, MT5Loader, T5Loader
 
 from ..errors import ModelError
-from .families import MARIAN, MBART50, T5
+from .families import MARIAN
 from .translator import Translator
 
+_NORMS = {"bart": (False, True), "marian": (False, False), "mbart": (True, True), "pegasus": (True, False)}
+"""For models like BART: whether a layer normalises its input or else its output, and whether embeddings are too."""
+_LOADERS = {"t5": T5Loader, "mt5": MT5Loader, "m2m_100": M2M100Loader} | dict.fromkeys(_NORMS, BartLoader)
 _MOST_SAMPLES = 32
 _FALLBACK_SAMPLES = ("Open the file.", "The meeting starts at 10:30, and it is not expected to last long.")
 _TOLERANCE = 0.02
@@ -21,14 +24,16 @@ _NEVER = -1e4
 
 @torch.no_grad()
 def convert(translator: Translator, folder: Path) -> None:
-    """CTranslate2's loaders copy the weights. Its converter is passed by, as it guesses the vocabulary and the start
+    """CTranslate2's loaders copy the weights. Its converter is not used, as it guesses the vocabulary and the start
     token from the hub's own files, and guesses wrongly once tokens have been added.
     """
     model, tokenizer, family = translator.model, translator.tokenizer, translator.family
-    if family in (MBART50, MARIAN):
-        model.config.normalize_before = model.config.normalize_embedding = family == MBART50
-    loader = T5Loader() if family == T5 else BartLoader() if family in (MBART50, MARIAN) else M2M100Loader()
-    spec: Any = loader.get_model_spec(model)
+    kind = model.config.model_type
+    if kind not in _LOADERS:
+        raise ModelError(f"Riffle cannot convert the {kind} architecture for CTranslate2. Use the transformers format.")
+    if kind in _NORMS:
+        model.config.normalize_before, model.config.normalize_embedding = _NORMS[kind]
+    spec: Any = _LOADERS[kind]().get_model_spec(model)
     if family == MARIAN:
         # Marian's own loader takes the start token's row to be zero, which training can change. Keep it, and ban it.
         spec.decoder.projection.bias = model.final_logits_bias[0].clone()
@@ -38,7 +43,7 @@ def convert(translator: Translator, folder: Path) -> None:
     spec.register_target_vocabulary(tokens)
     spec.config.bos_token = spec.config.decoder_start_token = tokens[translator.decoder_prefix[0]]
     spec.config.eos_token, spec.config.unk_token = tokenizer.eos_token, tokenizer.unk_token
-    if family == T5:
+    if hasattr(model.config, "layer_norm_epsilon"):
         spec.config.layer_norm_epsilon = model.config.layer_norm_epsilon
     spec.validate()
     spec.optimize(quantization="float32")

@@ -1,4 +1,4 @@
-"""Works out how one model is steered from one language to another."""
+"""Works out the prompt or the language tokens that tell a model what to translate from and to."""
 
 import re
 from collections.abc import Collection
@@ -32,8 +32,15 @@ def plan_direction(
     """`codes` are the model's language codes, and `made_for` the languages that a Marian model says it translates."""
     source, target = name_of(spec.source_lang), name_of(spec.target_lang)
     direction, tokens = Direction(), family.languages
-    if tokens is None:
+    if family.steering == "prompt":
         direction.prompt = f"translate {source} to {target}: "
+    if not family.is_known:
+        if not _saved_for(spec):
+            direction.notices.append(
+                f"Riffle does not know which languages this {family.model_type} model has. Unless it was trained to "
+                f"translate {source} to {target}, " + _POOR_DRAFTS.lower()
+            )
+    elif tokens is None:
         if not (match(spec.source_lang, ["en"]) and match(spec.target_lang, _T5_TARGETS)) and not _saved_for(spec):
             direction.notices.append(
                 f"T5 was trained to translate English to German, French and Romanian, not {source} to {target}. "

@@ -13,7 +13,14 @@ def embedding_modules(model: Any) -> list[Any]:
     """The encoder's table, the decoder's table and the output layer. Most models tie their weights into one."""
     stacks = model.get_encoder(), model.get_decoder()
     tables = [getattr(stack, "embed_tokens", None) or stack.get_input_embeddings() for stack in stacks]
-    return [*tables, model.get_output_embeddings()]
+    # FSMT's get_output_embeddings gives its decoder's table, and not its output layer.
+    return [*tables, getattr(stacks[1], "output_projection", None) or model.get_output_embeddings()]
+
+
+def configs_of(config: Any) -> list[Any]:
+    """A model's config, and those that a composite model has for its text encoder and its decoder."""
+    parts = (getattr(config, name) for name in ("encoder", "decoder", "text_config") if hasattr(config, name))
+    return [config, *(each for part in parts for each in configs_of(part))]
 
 
 @torch.no_grad()
@@ -24,7 +31,8 @@ def follow_vocabulary(
 
     `starts` gives a new token's weights over old tokens. What they leave of 1 goes to the table's mean.
     """
-    rows = model.config.vocab_size
+    *tables, output = embedding_modules(model)
+    rows = len(output.weight)
     moved = {before[token]: after[token] for token in before}
     added = {after[token]: starts.get(token, {}) for token in after.keys() - before.keys()}
     size = rows + len(added)
@@ -41,22 +49,25 @@ def follow_vocabulary(
             result[row] = mix + (1 - sum(weights.values())) * mean
         return result
 
-    tables = [model.get_input_embeddings(), model.get_encoder().embed_tokens, model.get_decoder().embed_tokens]
-    for weight in {module.weight for module in (*tables, model.lm_head)}:
+    tables.append(model.get_input_embeddings())
+    for weight in {module.weight for module in (*tables, output)}:
         weight.data, weight.grad = grown(weight.data), None
     for table in set[nn.Embedding](tables):
         table.num_embeddings = size
         table.padding_idx = None if table.padding_idx is None else places[table.padding_idx]
-    model.lm_head.out_features = size
+    output.out_features = size
+    if getattr(output, "bias", None) is not None:
+        output.bias.data, output.bias.grad = grown(output.bias.data[:, None])[:, 0], None
     if hasattr(model, "final_logits_bias"):
         model.final_logits_bias = grown(model.final_logits_bias.T).T.contiguous()
-    _renumber(model.config, places, size)
+    for config in configs_of(model.config):
+        _renumber(config, places, size)
 
 
 def _renumber(config: Any, places: Mapping[int, int], size: int) -> None:
-    config.vocab_size = size
-    if hasattr(config, "decoder_vocab_size"):
-        config.decoder_vocab_size = size
+    for name in ("vocab_size", "decoder_vocab_size", "src_vocab_size", "tgt_vocab_size"):
+        if hasattr(config, name):
+            setattr(config, name, size)
     for name in _ID_SETTINGS:
         if isinstance(old := getattr(config, name, None), int):
             setattr(config, name, places[old])

@@ -33,9 +33,15 @@ class Family:
     """A folder needs one of these: without it, transformers quietly makes a tokenizer that knows no words."""
     learning_rate: float
     """Where the search for a rate starts."""
-    steering: Literal["prompt", "both sides", "source side"]
-    """A prompt in English; a language token at the start of each side; or the target's token before the source."""
+    steering: Literal["prompt", "both sides", "source side", "tokenizer"]
+    """How the model is told its languages: by a prompt in English, by a language token at the start of each side, by
+    the target's token before the source, or by whatever its tokenizer puts around a text."""
     languages: LanguageTokens | None = None
+
+    @property
+    def is_known(self) -> bool:
+        """Whether Riffle has its own rules for this family's special tokens, or else asks the tokenizer for them."""
+        return self in FAMILIES.values()
 
 
 def _language(tag: str) -> str:
@@ -92,3 +98,12 @@ MARIAN = Family(
 )
 
 FAMILIES = {family.name: family for family in (T5, M2M100, MBART50, NLLB, MARIAN)}
+
+_LIKE_T5 = ("t5", "mt5", "umt5", "longt5", "switch_transformers")
+_VOCABULARY_FILES = ("tokenizer.json", "tokenizer_config.json", "vocab.json", "vocab.txt", "spiece.model")
+
+
+def other_family(model_type: str) -> Family:
+    """The family of any other sequence-to-sequence model. T5's relatives take its prompt and its learning rate."""
+    rate, steering = (T5.learning_rate, T5.steering) if model_type in _LIKE_T5 else (5e-5, "tokenizer")
+    return Family(model_type, model_type, "AutoTokenizer", _VOCABULARY_FILES, rate, steering)

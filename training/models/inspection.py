@@ -7,11 +7,10 @@ from typing import Any
 
 from ..errors import ModelError
 from .direction import plan_direction
-from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family
+from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family, other_family
 from .spec import ModelSpec
 
 UNKNOWN_LICENCE = "unknown"
-_SUPPORTED = "Riffle works with mBART-50, M2M100, NLLB, Marian and T5 models."
 _T5_SIZES = ("t5-small", "t5-base", "t5-large", "t5-3b")
 _NLLB_SIZES = ("distilled-600M", "distilled-1.3B", "1.3B", "3.3B")
 WELL_KNOWN: dict[str, tuple[Family, str]] = {
@@ -75,13 +74,24 @@ def family_of(location: str) -> Family:
         if family.model_type == config["model_type"] and tokenizer in (family.tokenizer_class, ""):
             break
     else:
-        with_tokenizer = f" with a {tokenizer}" if tokenizer else ""
-        raise ModelError(f"{location} is a {config['model_type']} model{with_tokenizer}. {_SUPPORTED}")
-    if settings.get("separate_vocabs"):
-        raise ModelError(f"{location} has a vocabulary for each language. Use a Marian model with a shared one.")
+        _check_text_to_text(location, config)
+        family = other_family(config["model_type"])
+    if settings.get("separate_vocabs") or config.get("src_vocab_size") != config.get("tgt_vocab_size"):
+        raise ModelError(f"{location} has a vocabulary for each language. Use a model with a shared one.")
     if Path(location).is_dir() and not any(_find(location, name) for name in family.vocabulary_files):
         raise ModelError(f"{location} has no {family.vocabulary_files[0]}. Save the model's tokenizer there too.")
     return family
+
+
+def _check_text_to_text(location: str, config: dict[str, Any]) -> None:
+    """Speech and image models can be encoder-decoders too. Those have a preprocessor for their input."""
+    kind = config["model_type"]
+    reads_text = kind.startswith("seamless_m4t") or not _find(location, "preprocessor_config.json")
+    if not (config.get("is_encoder_decoder") and reads_text):
+        raise ModelError(
+            f"{location} is a {kind} model, which is not a sequence-to-sequence model of text. Use one that "
+            "transformers' AutoModelForSeq2SeqLM loads, such as facebook/m2m100_418M."
+        )
 
 
 def _well_known(location: str) -> tuple[Family, str] | None:

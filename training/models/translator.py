@@ -10,9 +10,10 @@ import torch
 import transformers
 
 from ..errors import ModelError
+from . import special_tokens
 from .characters import missing_pieces, starting_mix
 from .direction import plan_direction
-from .embedding_rows import follow_vocabulary
+from .embedding_rows import configs_of, embedding_modules, follow_vocabulary
 from .families import MARIAN, MBART50, NLLB, Family
 from .folders import writing
 from .inspection import check_reachable, family_of
@@ -28,14 +29,13 @@ class Translator:
     eos_id: int
     pad_id: int
     decoder_prefix: tuple[int, ...]
-    """What every decode starts with: the start token, then the target language's if the family has one."""
+    """What every decode starts with: the start token, then the target language's token or the like, if there is one."""
 
     def __init__(self, model: Any, tokenizer: Any, spec: ModelSpec, family: Family) -> None:
         self.model, self.tokenizer, self.spec, self.family = model, tokenizer, spec, family
-        self.max_tokens: int = getattr(model.config, "max_position_embeddings", _T5_TRAINED_LENGTH)
+        self.max_tokens: int = _max_tokens(model)
         self.vocabulary = token_ids(tokenizer)
-        if max(self.vocabulary.values()) >= model.config.vocab_size:
-            raise ModelError(f"The tokenizer of {spec.location} has more tokens than its model. Save the two together.")
+        self._add_rows_for_special_tokens()
         codes = family.languages.codes_in(json.dumps(list(self.vocabulary))) if family.languages else set()
         made_for = (tokenizer.source_lang, tokenizer.target_lang) if family == MARIAN else (None, None)
         self.direction = plan_direction(spec, family, codes, made_for)
@@ -44,7 +44,7 @@ class Translator:
             starts = {token: dict.fromkeys(related, 1 / len(related)) for token, related in new.items()}
             # Marian's language tokens are ordinary entries of its vocabulary.
             self._grow(with_tokens(tokenizer, **{"pieces" if family == MARIAN else "special": list(new)}), starts)
-        self._steer()
+        self._set_special_tokens()
 
     @property
     def device(self) -> torch.device:
@@ -52,9 +52,8 @@ class Translator:
 
     def encode_sources(self, texts: Sequence[str]) -> list[list[int]]:
         """The encoder's whole input: the prompt or language token, the text, and the end token."""
-        token = self.direction.source_token
-        start = [self.vocabulary[token]] if token else []
-        return [[*start, *row, self.eos_id] for row in self._encode([self.direction.prompt + text for text in texts])]
+        before, after = self._around.before_source, self._around.after_source
+        return [[*before, *row, *after] for row in self._encode([self.direction.prompt + text for text in texts])]
 
     def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
         """What follows `decoder_prefix`: the text and the end token."""
@@ -62,7 +61,9 @@ class Translator:
 
     def texts_of(self, rows: Sequence[Sequence[int]]) -> list[str]:
         kept = ([token for token in row if token < self._named and token not in self._special] for row in rows)
-        return [self.tokenizer.decode(row, clean_up_tokenization_spaces=False) for row in kept]
+        texts = [self.tokenizer.decode(row, clean_up_tokenization_spaces=False) for row in kept]
+        # A byte-level tokenizer decodes the space that it put before the first word.
+        return texts if self.family.is_known else [text.strip() for text in texts]
 
     def add_missing_characters(self, texts: Iterable[str]) -> list[str]:
         """Teach the tokenizer and the model every character in the texts. Returns those that they lacked."""
@@ -71,7 +72,7 @@ class Translator:
         if pieces:
             starts = {piece: starting_mix(piece, self.vocabulary, self.tokenizer.unk_token) for piece in new}
             self._grow(with_tokens(self.tokenizer, pieces), starts)
-            self._steer()
+            self._set_special_tokens()
         return new
 
     def save(self, folder: Path) -> None:
@@ -96,18 +97,32 @@ class Translator:
         # A "</s>" that someone typed is text. Unigram models match it as the end token all the same.
         return [[part for token in row for part in self._spelled.get(token, (token,))] for row in rows]
 
+    def _add_rows_for_special_tokens(self) -> None:
+        """Some models, such as facebook/bart-large-cnn, were saved without a row for a special token like <mask>."""
+        rows = len(embedding_modules(self.model)[-1].weight)
+        with_rows = {token: index for token, index in self.vocabulary.items() if index < rows}
+        if rowless := self.vocabulary.keys() - with_rows.keys():
+            if self.family.is_known or not rowless <= set(self.tokenizer.all_special_tokens):
+                raise ModelError(
+                    f"The tokenizer of {self.spec.location} has more tokens than its model. Save the two together."
+                )
+            follow_vocabulary(self.model, with_rows, self.vocabulary, {})
+
     def _grow(self, tokenizer: Any, starts: Mapping[str, Mapping[str, float]]) -> None:
         vocabulary = token_ids(tokenizer)
         follow_vocabulary(self.model, self.vocabulary, vocabulary, starts)
         self.tokenizer, self.vocabulary = tokenizer, vocabulary
 
-    def _steer(self) -> None:
-        """Look up the ids that frame a sentence, and store them where plain transformers looks for them too."""
-        tokenizer, ids, direction = self.tokenizer, self.vocabulary, self.direction
-        self.eos_id, self.pad_id = tokenizer.eos_token_id, tokenizer.pad_token_id
-        start = self.eos_id if self.family.steering == "both sides" else self.pad_id
-        forced = ids[direction.target_token] if direction.target_token else None
-        self.decoder_prefix = (start,) if forced is None else (start, forced)
+    def _set_special_tokens(self) -> None:
+        """Look up the ids of the special tokens, and also store them where plain transformers looks for them."""
+        tokenizer, ids = self.tokenizer, self.vocabulary
+        if self.family.is_known:
+            self._around = special_tokens.of_known_family(self.family, self.direction, tokenizer, ids)
+        else:
+            self._around = special_tokens.from_tokenizer(self.model, tokenizer, self.spec)
+        self.eos_id, self.decoder_prefix = self._around.end, self._around.decoder_prefix
+        self.pad_id = self.eos_id if tokenizer.pad_token_id is None else tokenizer.pad_token_id
+        start, *forced = self.decoder_prefix
         self._named = max(ids.values()) + 1
         special = {*tokenizer.all_special_tokens, *getattr(tokenizer, "lang_token_to_id", ())}
         self._special = {ids[token] for token in special}
@@ -121,7 +136,7 @@ class Translator:
             decoder_start_token_id=start,
             eos_token_id=self.eos_id,
             pad_token_id=self.pad_id,
-            forced_bos_token_id=forced,
+            forced_bos_token_id=forced[0] if forced else None,
             forced_eos_token_id=self.model.generation_config.forced_eos_token_id,
             bad_words_ids=[[self.pad_id]] if self.family == MARIAN else None,
             max_length=self.max_tokens,
@@ -139,6 +154,17 @@ class Translator:
 
     def _built_in_codes(self) -> Mapping[str, int]:
         return self.tokenizer.lang_code_to_id
+
+
+def _max_tokens(model: Any) -> int:
+    names = ("max_position_embeddings", "max_encoder_position_embeddings", "max_decoder_position_embeddings")
+    limits = (getattr(config, name, None) for config in configs_of(model.config) for name in names)
+    # Some models number their positions from after the padding token's id.
+    tables = [module for name, module in model.named_modules() if name.endswith("position_embeddings")]
+    unusable = max(
+        (table.padding_idx + 2 for table in tables if getattr(table, "padding_idx", None) is not None), default=0
+    )
+    return min(filter(None, limits), default=_T5_TRAINED_LENGTH) - unusable
 
 
 def load(spec: ModelSpec, device: str = "cpu") -> Translator:

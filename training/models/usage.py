@@ -35,8 +35,8 @@ def ctranslate2_usage(translator: Translator) -> str:
     ]
     if token := _unlisted_source_token(translator):
         lines.append(f'tokens[0] = "{token}"')
-    target = translator.direction.target_token
-    forced = f', target_prefix=[["{target}"]]' if target else ""
+    target = [token for token, index in translator.vocabulary.items() if index in translator.decoder_prefix[1:]]
+    forced = f', target_prefix=[["{target[0]}"]]' if target else ""
     lines.append(f"output = model.translate_batch([tokens]{forced}, beam_size=1)[0].hypotheses[0]")
     return "\n".join(
         [*lines, "print(tokenizer.decode(tokenizer.convert_tokens_to_ids(output), skip_special_tokens=True))"]

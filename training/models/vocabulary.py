@@ -60,6 +60,12 @@ def _extend_backend(folder: Path, pieces: Sequence[str]) -> None:
             rarest = min(score for _, score in vocabulary)
             vocabulary += [[piece, rarest] for piece in (*after, *pieces)]
         else:
+            # WordPiece and some BPE models have another token for a character inside a word or at its end.
+            inside, last = (
+                backend["model"].get(key) or "" for key in ("continuing_subword_prefix", "end_of_word_suffix")
+            )
+            forms = (form for piece in pieces for form in (piece, inside + piece, piece + last))
+            pieces = [form for form in dict.fromkeys(forms) if form not in vocabulary]
             vocabulary |= {piece: index for index, piece in enumerate((*after, *pieces), start=len(vocabulary))}
 
 

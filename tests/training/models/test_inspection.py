@@ -63,8 +63,9 @@ def test_the_licence_comes_from_the_card(folders, tmp_path, card, licence):
     [
         (None, "no config.json"),
         ("{", "config.json .* cannot be read"),
-        (json.dumps({"model_type": "bert"}), "is a bert model. Riffle works with"),
-        (json.dumps({"model_type": "mbart", "tokenizer_class": "MBartTokenizer"}), "with a MBartTokenizer"),
+        (json.dumps({"model_type": "bert"}), "is a bert model, which is not a sequence-to-sequence model"),
+        (json.dumps({"model_type": "bart", "is_encoder_decoder": True}), "Save the model's tokenizer"),
+        (json.dumps({"model_type": "fsmt", "is_encoder_decoder": True, "src_vocab_size": 9}), "for each language"),
         (json.dumps({"model_type": "t5"}), "Save the model's tokenizer"),
     ],
 )

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from transformers import DynamicCache, EncoderDecoderCache
 
 from ...decoding.pieces import Piece
 from ...decoding.settings import DecodeSettings
@@ -27,9 +28,8 @@ def next_token_statistics(translator: Translator, logits: Tensor) -> tuple[Tenso
     """The scores of the allowed tokens, and (p1, p1 - p2, entropy in nats), from (rows, vocabulary)."""
     logits = logits.to(torch.float32, copy=True)
     # Marian bans its padding token in this way.
-    logits[
-        :, [word[0] for word in translator.model.generation_config.bad_words_ids or () if len(word) == 1]
-    ] = -torch.inf
+    banned = [word[0] for word in translator.model.generation_config.bad_words_ids or () if len(word) == 1]
+    logits[:, banned] = -torch.inf
     probabilities = logits.softmax(-1)
     p1, p2 = probabilities.topk(2).values.T
     return logits, torch.stack([p1, p1 - p2, torch.special.entr(probabilities).sum(-1)], dim=1)
@@ -85,14 +85,15 @@ class GenericDecoder:
         caps, live = np.array([piece.cap for piece in pieces]), np.arange(len(pieces))
         outputs: list[list[int]] = [[] for _ in pieces]
         sums = np.zeros((len(pieces), 3))
-        inputs, cache = torch.tensor([prefix] * len(pieces), device=self._device), None
+        inputs = torch.tensor([prefix] * len(pieces), device=self._device)
+        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
         for length in count(1):
             with _masks(seeds, len(prefix) + length - 1 - inputs.shape[1]):
                 step = self._model(
                     encoder_outputs=encoded,
                     attention_mask=mask,
                     decoder_input_ids=inputs,
-                    past_key_values=cache,
+                    cache=cache,
                     use_cache=True,
                 )
             scores, statistics = next_token_statistics(translator, step.logits[:, -1])
@@ -105,7 +106,7 @@ class GenericDecoder:
             going = np.flatnonzero(~capped & (tokens != translator.eos_id))
             if not len(going):
                 break
-            inputs, cache = torch.from_numpy(tokens[going, None]).to(self._device), step.past_key_values
+            inputs = torch.from_numpy(tokens[going, None]).to(self._device)
             if len(going) < len(live):
                 live, rows = live[going], torch.from_numpy(going).to(self._device)
                 cache.reorder_cache(rows)

@@ -13,39 +13,11 @@ from riffle.training.decoding.signals import ModelSignals
 from riffle.training.decoding.translate import translate
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
+from tests.training.reference import STATISTICS, generated
 
 SETTINGS = DecodeSettings(
     backend="fast", length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=24, decode_precision="float32"
 )
-STATISTICS = ("mean_p1", "mean_margin", "mean_entropy", "total_entropy")
-
-
-@torch.no_grad()
-def generated(translator, text, settings=SETTINGS):
-    """One text alone, and the definitions read directly."""
-    (piece,) = pieces_of(translator, [text], settings)
-    source, prefix = torch.tensor([piece.tokens], device=translator.device), len(translator.decoder_prefix)
-    output = translator.model.generate(
-        source,
-        max_length=prefix + piece.cap,
-        num_beams=settings.beam,
-        output_logits=True,
-        return_dict_in_generate=True,
-        **({"length_penalty": settings.length_penalty} if settings.beam > 1 else {}),
-    )
-    logits = torch.cat(output.logits[prefix - 1 :]).double()
-    if translator.family.name == "marian":
-        logits[:, translator.pad_id] = -torch.inf
-    p1, p2 = logits.softmax(-1).topk(2).values.T
-    entropy = torch.special.entr(logits.softmax(-1)).sum(-1)
-    tokens = output.sequences[0, prefix:].tolist()
-    return {
-        "tokens": tokens,
-        "ended_early": len(tokens) < piece.cap,
-        "draft": translator.texts_of([tokens])[0],
-        "embedding": translator.model.get_encoder()(source).last_hidden_state[0].mean(0).cpu().numpy(),
-        "statistics": [float(value) for value in (p1.mean(), (p1 - p2).mean(), entropy.mean(), entropy.sum())],
-    }
 
 
 def assert_matches_generate(translator, texts, settings=SETTINGS):
@@ -60,13 +32,8 @@ def assert_matches_generate(translator, texts, settings=SETTINGS):
     return expected
 
 
-def test_every_family_gives_the_tokens_statistics_and_embeddings_of_transformers(each_family, texts):
-    expected = assert_matches_generate(each_family, texts)
-    assert {row["ended_early"] for row in expected} == {True, False}
-
-
 @pytest.mark.t5
-def test_t5_small_does_too():
+def test_t5_small_gives_the_tokens_statistics_and_embeddings_of_transformers():
     texts = ["The house is small.", "Save", "Scientists announced a new tool on Monday, which costs about one cent."]
     expected = assert_matches_generate(load(ModelSpec("google-t5/t5-small", "en", "de"), "cpu"), texts)
     assert expected[0]["draft"] == "Das Haus ist klein."
@@ -126,7 +93,9 @@ def test_dropout_acts_where_it_does_in_training(each_family, texts, monkeypatch)
     monkeypatch.setattr(Dropout, "attention", lambda self, weights: weights * (1 + self.rates.attention))
 
     entropy = ModelSignals(lambda: each_family, SETTINGS).dropout_entropy(texts[:2], 1, seed=0)[:, 0]
-    assert entropy == pytest.approx([generated(each_family, text)["statistics"][2] for text in texts[:2]], rel=1e-3)
+    assert entropy == pytest.approx(
+        [generated(each_family, text, SETTINGS)["statistics"][2] for text in texts[:2]], rel=1e-3
+    )
 
 
 @pytest.mark.gpu
