@@ -20,6 +20,8 @@ SCRIPT_STOP = regex.compile(r"""។ល។(*SKIP)(*FAIL)|(?:[។៕]++|[།-༑](
 # No list has every abbreviation, so a full stop before a small letter or an amount is taken for one (as in UAX #29).
 STOP_INSIDE_SENTENCE = regex.compile(
     r"(?<=\p{Cased}\.[^\S\n]+)[(~<>≤≥\p{Sc}]{0,2}(?:\p{Sentence_Break=Lower}(?![.)]\s)|\d++(?![.)]\s))"
+    # With no space after it, it is part of a name or an address.
+    r"|(?<=[.!?])[!-~\p{Cased}]"
 )
 AFTER_ENGLISH_ABBREVIATION = regex.compile(
     r"(?<=\b(?:abbr|appr|approx|appt|asst|assoc|attn|avg|ca|cf|ch|chap|dept|eq|esp|excl|ext|figs?|govt|incl|intl"
@@ -66,7 +68,7 @@ def _after_abbreviation(text: str, end: int, code: str) -> bool:
 
 
 def _thai_ends(text: str) -> Iterator[int]:
-    """The spaces that have a sentence's length of text up to the next space on both sides, and no word that joins the two."""
+    """The spaces that stand between two long stretches of Thai, with no word that joins them."""
     edges = [0, *(space.end() for space in THAI_SPACE.finditer(text)), len(text)]
     for (start, end), (_, following) in pairwise(pairwise(edges)):
         if min(end - start, following - end) >= SHORTEST_THAI_SENTENCE and not THAI_GOES_ON.match(text, end):

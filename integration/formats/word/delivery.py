@@ -1,95 +1,100 @@
 """Deliver DOCX. The model's work is highlighted, and whatever needs a look has a comment."""
 
-import re
-import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from docx.document import Document
-from docx.enum.text import WD_COLOR_INDEX
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
 from docx.text.run import Run
 
 from ..records import Rendering
 from ..rendering import MACHINE_NOTE, PROBLEM_NOTE, Renderer
 from ..xml_files import Element, storable
-from .passages import Passage, Slot, open_document, passages
-from .runs import LOST_FORMATTING, cut, rewrite
+from .direction import by_script, complete_table_styles, is_right_to_left, set_language, set_script, turn
+from .package import open_document, save, serialized, styles_of, text_parts
+from .passages import Paragraph, paragraphs
+from .pieces import Kind, Piece, cut, text_of
+from .placement import place
+from .properties import W, set_property
+from .styles import Styles
+from .writing import write_paragraph
 
-# The schema fixes the order of properties: these are the ones that may follow `lang` and `bidi`.
-AFTER_LANG = ("w:eastAsianLayout", "w:specVanish", "w:oMath", "w:rPrChange")
-AFTER_BIDI = (
-    *("w:adjustRightInd", "w:snapToGrid", "w:spacing", "w:ind", "w:contextualSpacing", "w:mirrorIndents"),
-    *("w:suppressOverlap", "w:jc", "w:textDirection", "w:textAlignment", "w:textboxTightWrap", "w:outlineLvl"),
-    *("w:divId", "w:cnfStyle", "w:rPr", "w:sectPr", "w:pPrChange"),
-)
+Sentences = list[tuple[int, int, Rendering]]
 
 
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
     document = open_document(original)
-    originals: dict[str, list[tuple[int, int, Rendering]]] = {}
-    for passage in passages(document):
-        source = passage.unit.source.strip()
-        if passage.has_words and not passage.spare:
-            originals[source] = list(renderer.sentences(replace(passage.unit, source=source)))
-        if source in originals:
-            _translate(document, passage, originals[source], renderer)
-    document.save(str(out))
+    before, styles, language = serialized(document), styles_of(document), renderer.options.target_lang
+    latest: dict[str, Sentences] = {}
+    translated = [
+        (paragraph.element, list(_translated(paragraph, styles, renderer, latest)))
+        for paragraph in paragraphs(document, styles)
+        if any(passage.unit for passage in paragraph.passages)
+    ]
+    right_to_left = is_right_to_left(language, "".join(text_of(pieces) for _, pieces in translated))
+    has_complex_script = False
+    for paragraph, pieces in translated:
+        _unbind_controls(paragraph)
+        runs = write_paragraph(paragraph, list(by_script(pieces, right_to_left)))
+        for piece, run in runs:
+            if piece.script:
+                has_complex_script |= piece.script != "plain"
+                set_script(run, piece.script, styles.of_run(paragraph, piece.properties), right_to_left)
+                if language and piece.rendering:
+                    set_language(run, piece.script, language)
+        _mark(document, paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
+    roots = [root for root, _ in text_parts(document)]
+    for root in roots:
+        turn(root, styles, right_to_left)
+    if has_complex_script:
+        complete_table_styles(styles, {each.get(W + "val") for root in roots for each in root.iter(W + "tblStyle")})
+    save(document, before, original, out)
 
 
-def _translate(
-    document: Document, passage: Passage, sentences: list[tuple[int, int, Rendering]], renderer: Renderer
-) -> None:
-    source = passage.unit.source
-    indent = len(source) - len(source.lstrip())
-    places = [(start + indent, end + indent) for start, end, _ in sentences]
-    right_to_left = _is_right_to_left("".join(rendering.text for _, _, rendering in sentences))
-    _set_direction(passage.paragraph, right_to_left, _is_right_to_left(source))
-    for slots, (_, _, rendering) in zip(cut(passage.slots, places), sentences, strict=True):
-        if not rewrite(slots, re.sub(r"[\t\r\n]+", " ", rendering.text)) and not rendering.problem:
-            rendering = replace(rendering, problem=LOST_FORMATTING)
-            if not passage.spare:
-                renderer.flag(passage.unit.row, LOST_FORMATTING)
-        runs = _mark(document, slots, rendering, renderer.options.target_lang, right_to_left)
-        if rendering.problem and (passage.unit.context or passage.spare):
-            # Outside the body, a comment is not allowed or would stand twice.
-            for run in runs:
-                run.font.highlight_color = WD_COLOR_INDEX.PINK
-        elif rendering.problem:
-            note = PROBLEM_NOTE + rendering.problem + ("" if rendering.human else f" ({MACHINE_NOTE})")
-            document.add_comment(runs, text=storable(note), author="Riffle", initials="R")
-
-
-def _mark(
-    document: Document, slots: list[Slot], rendering: Rendering, language: str | None, right_to_left: bool
-) -> list[Run]:
-    runs = []
-    for slot in slots:
-        element = slot.node.getparent()
-        if not slot.text:
-            element.getparent().remove(element)
+def _translated(
+    paragraph: Paragraph, styles: Styles, renderer: Renderer, latest: dict[str, Sentences]
+) -> Iterator[Piece]:
+    """The paragraph's new pieces. `latest` remembers each source's texts for the spare copies of text boxes."""
+    for passage in paragraph.passages:
+        if passage.unit is None:
+            yield from passage.pieces
             continue
-        run = Run(element, document)
-        run.font.rtl = right_to_left or None
-        if not rendering.human:
-            run.font.highlight_color = WD_COLOR_INDEX.YELLOW
-        if language:
-            properties = element.get_or_add_rPr()
-            properties.remove_all("w:lang")
-            tag = OxmlElement("w:lang", {qn("w:bidi" if right_to_left else "w:val"): language})
-            properties.insert_element_before(tag, *AFTER_LANG)
-        runs.append(run)
-    return runs
+        if not passage.spare:
+            latest[passage.unit.source] = list(renderer.sentences(passage.unit))
+        sentences = latest[passage.unit.source]
+        groups = cut(passage.pieces, [(start, end) for start, end, _ in sentences])
+        yield from groups[0]
+        for (_, _, rendering), source, gap in zip(sentences, groups[1::2], groups[2::2], strict=True):
+            pieces, problem = place(
+                source, rendering.text, lambda piece: styles.of_run(paragraph.element, piece.properties)
+            )
+            if problem and not rendering.problem and not passage.spare:
+                renderer.flag(paragraph.row, problem)
+            marks = replace(rendering, problem=rendering.problem or problem)
+            yield from (replace(piece, rendering=marks) if piece.kind is Kind.TEXT else piece for piece in pieces)
+            yield from gap
 
 
-def _is_right_to_left(text: str) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in text]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
+def _unbind_controls(paragraph: Element) -> None:
+    """Word would fill a control that is bound to the document's data with the source's words again."""
+    for control in [*paragraph.iterancestors(W + "sdt"), *paragraph.iter(W + "sdt")]:
+        for binding in control.findall(W + "sdtPr/{*}dataBinding"):
+            if any(any(map(str.isalpha, text.text or "")) for text in control.iter(W + "t")):
+                binding.getparent().remove(binding)
 
 
-def _set_direction(paragraph: Element, right_to_left: bool, was_right_to_left: bool) -> None:
-    if right_to_left != was_right_to_left:
-        properties = paragraph.get_or_add_pPr()
-        properties.remove_all("w:bidi")
-        properties.insert_element_before(OxmlElement("w:bidi", {qn("w:val"): str(int(right_to_left))}), *AFTER_BIDI)
+def _mark(document: Document, paragraph: Element, runs: list[tuple[Rendering | None, Element]]) -> None:
+    # Word allows no comment in a header, a footer or a text box.
+    takes_comments = next(paragraph.iterancestors(W + "body", W + "txbxContent"), paragraph).tag == W + "body"
+    for _, group in groupby(runs, lambda pair: id(pair[0])):
+        (rendering, *_), elements = zip(*group, strict=True)
+        if rendering is None:
+            continue
+        color = "magenta" if rendering.problem and not takes_comments else None if rendering.human else "yellow"
+        for run in elements if color else ():
+            set_property(run.get_or_add_rPr(), "highlight", val=color or "")
+        if rendering.problem and takes_comments:
+            note = PROBLEM_NOTE + rendering.problem + ("" if rendering.human else f" ({MACHINE_NOTE})")
+            ends = [Run(elements[0], document), Run(elements[-1], document)]
+            document.add_comment(ends, text=storable(note), author="Riffle", initials="R")

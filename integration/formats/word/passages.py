@@ -1,108 +1,102 @@
-"""The text of a Word document, as passages that remember which runs they came from."""
+"""The text of a Word document as passages: its paragraphs, or their stretches between tabs and line breaks."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import count, groupby
 
-import docx
 from docx.document import Document
-from docx.opc.constants import CONTENT_TYPE
-from docx.opc.exceptions import OpcError
-from docx.opc.part import PartFactory, XmlPart
-from docx.oxml.ns import qn
 
-from ..files import check_document_size, damaged, opening_archive
 from ..records import Unit
-from ..xml_files import Element, etree, root_of
+from ..xml_files import Element
+from .package import text_parts
+from .paragraphs import read_paragraph
+from .pieces import Container, Kind, Piece, cut, has_words, shared, text_of
+from .properties import W
+from .revisions import accept_revisions
+from .styles import Styles
 
-# python-docx otherwise keeps these two as bytes.
-PartFactory.part_type_for.setdefault(CONTENT_TYPE.WML_FOOTNOTES, XmlPart)
-PartFactory.part_type_for.setdefault(CONTENT_TYPE.WML_ENDNOTES, XmlPart)
-
-SIDE_PARTS = {
-    CONTENT_TYPE.WML_HEADER: "header",
-    CONTENT_TYPE.WML_FOOTER: "footer",
-    CONTENT_TYPE.WML_FOOTNOTES: "footnote",
-    CONTENT_TYPE.WML_ENDNOTES: "endnote",
-}
-PARAGRAPH, RUN, TEXT, HYPHEN, FIELD_MARK = (qn(f"w:{name}") for name in ("p", "r", "t", "noBreakHyphen", "fldChar"))
-BREAKS = frozenset(qn(f"w:{name}") for name in ("tab", "ptab", "br", "cr"))
-NOT_TEXT = frozenset(qn(f"w:{name}") for name in ("pPr", "del", "moveFrom"))
-LINKS = frozenset((qn("w:hyperlink"), qn("w:fldSimple")))
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-
-
-@dataclass(slots=True)
-class Slot:
-    """One text element. `link` is the hyperlink or field that it shows, if any."""
-
-    node: Element
-    text: str
-    link: Element | None
+TAG = re.compile(r"<x(\d+)/>|</?g(\d+)>", re.IGNORECASE)
 
 
 @dataclass
 class Passage:
-    """A paragraph, or its stretch between tabs and line breaks. A `spare` is a text box's copy for older programs."""
+    """Pieces of a paragraph. If they have words, their text is the source of `unit`."""
 
-    unit: Unit
-    slots: list[Slot]
-    paragraph: Element
-    spare: bool
-
-    @property
-    def has_words(self) -> bool:
-        return any(character.isalpha() for character in self.unit.source)
+    pieces: list[Piece]
+    unit: Unit | None = None
+    spare: bool = False
+    """It repeats an earlier passage, in a text box's copy for older programs."""
 
 
-def open_document(path: Path) -> Document:
-    with opening_archive(path) as archive:
-        check_document_size(sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml")))
-        for name in archive.namelist():
-            if name.endswith((".xml", ".rels")) and archive.getinfo(name).file_size:
-                with archive.open(name) as part:
-                    root_of(part)  # python-docx would drop an entity's text in silence
-        try:
-            return docx.Document(str(path))
-        except (KeyError, ValueError, AttributeError, OpcError, etree.XMLSyntaxError) as error:
-            raise damaged(path) from error
+@dataclass
+class Paragraph:
+    element: Element
+    row: int
+    passages: list[Passage]
+    """Together they hold all its pieces."""
 
 
-def passages(document: Document) -> Iterator[Passage]:
-    """The body with its tables and text boxes, then headers, footers and notes. A unit's row is its paragraph's."""
-    roots: list[tuple[Element, str | None]] = [(document.element, None)]
-    package = document.part.package
-    parts = sorted(package.iter_parts() if package else (), key=lambda part: part.partname)
-    for kind, name in SIDE_PARTS.items():
-        roots += [(part.element, name) for part in parts if part.content_type == kind and isinstance(part, XmlPart)]
-    row = 0
-    for root, context in roots:
-        for paragraph in list(root.iter(PARAGRAPH)):
-            spare = next(paragraph.iterancestors(FALLBACK), None) is not None
-            row += not spare
-            for slots in _stretches(paragraph):
-                if (text := "".join(slot.text for slot in slots)).strip():
-                    yield Passage(Unit(text, context=context, row=row), slots, paragraph, spare)
+def paragraphs(document: Document, styles: Styles) -> Iterator[Paragraph]:
+    """Accept the tracked changes, then give the body with its tables and text boxes, headers, footers and notes."""
+    parts = text_parts(document)
+    accept_revisions([root for root, _ in parts])
+    row, sources = 0, set()
+    for root, part_name in parts:
+        for element in list(root.iter(W + "p")):
+            in_fallback = next(element.iterancestors(FALLBACK), None) is not None
+            row += not in_fallback
+            passages = list(_passages(read_paragraph(element, styles), row, part_name))
+            for passage in passages:
+                if passage.unit:
+                    passage.spare = in_fallback and passage.unit.source in sources
+                    sources.add(passage.unit.source)
+            yield Paragraph(element, row, passages)
 
 
-def _stretches(paragraph: Element) -> list[list[Slot]]:
-    stretches: list[list[Slot]] = [[]]
-    fields: list[Element] = []
-    for run, link in _runs(paragraph, None):
-        for node in run:
-            if node.tag in (TEXT, HYPHEN):
-                text = "\u2011" if node.tag == HYPHEN else node.text or ""
-                stretches[-1].append(Slot(node, text, fields[-1] if fields and link is None else link))
-            elif node.tag in BREAKS:
-                stretches.append([])
-            elif node.tag == FIELD_MARK and (kind := node.get(qn("w:fldCharType"))) != "separate":
-                fields = [*fields, node] if kind == "begin" else fields[:-1]
-    return stretches
+def _passages(pieces: list[Piece], row: int, part_name: str | None) -> Iterator[Passage]:
+    for _, group in groupby(pieces, lambda piece: piece.kind is Kind.BREAK):
+        stretch = list(group)
+        if not has_words(stretch):
+            yield Passage(stretch)
+            continue
+        shown = [index for index, piece in enumerate(stretch) if piece.kind is Kind.OBJECT or piece.text.strip()]
+        first, last = shown[0], shown[-1] + 1
+        tagged = _with_tags(stretch[first:last])
+        text = text_of(tagged)
+        before, inside, after = cut(tagged, [(len(text) - len(text.lstrip()), len(text.rstrip()))])
+        notes = [part_name, *(f"{piece.text} is {piece.description}" for piece in inside if piece.description)]
+        problem = next((piece.problem for piece in inside if piece.problem), None)
+        yield Passage(stretch[:first] + before)
+        yield Passage(inside, Unit(text.strip(), note="; ".join(filter(None, notes)) or None, row=row, problem=problem))
+        yield Passage(after + stretch[last:])
 
 
-def _runs(parent: Element, link: Element | None) -> Iterator[tuple[Element, Element | None]]:
-    for child in parent:
-        if child.tag == RUN:
-            yield child, link
-        elif child.tag not in NOT_TEXT and child.tag != PARAGRAPH:
-            yield from _runs(child, child if child.tag in LINKS else link)
+def _with_tags(pieces: list[Piece]) -> list[Piece]:
+    """Give each object a tag, and a pair to each content control that holds a part of the passage."""
+    typed = {int(tag[1] or tag[2]) for tag in TAG.finditer(text_of(pieces)) if len(tag[0]) < 12}
+    numbers = (number for number in count(1) if number not in typed)
+    depth = len(reduce(shared, (piece.containers for piece in pieces)))
+    return list(_tagged(pieces, depth, numbers))
+
+
+def _tagged(pieces: list[Piece], depth: int, numbers: Iterator[int]) -> Iterator[Piece]:
+    for inner, each in groupby(pieces, lambda piece: piece.containers[depth : depth + 1]):
+        group = list(each)
+        if not inner:
+            for piece in group:
+                is_shown = piece.kind in (Kind.OBJECT, Kind.NOTE_MARK)
+                yield replace(piece, text=f"<x{next(numbers)}/>") if is_shown else replace(piece, description="")
+        elif _is_control(inner[0]):
+            number, containers = next(numbers), group[0].containers[: depth + 1]
+            yield Piece(Kind.EDGE, f"<g{number}>", containers=containers, description="the start of a form field")
+            yield from _tagged(group, depth + 1, numbers)
+            yield Piece(Kind.EDGE, f"</g{number}>", containers=containers)
+        else:
+            yield from _tagged(group, depth + 1, numbers)
+
+
+def _is_control(container: Container) -> bool:
+    return container.element is not None and container.element.tag == W + "sdt"

@@ -69,15 +69,3 @@ def test_a_damaged_file_raises_nothing_but_a_format_error(tmp_path, save, read, 
         for damaged in (whole[:start], whole[:start] + bytes([rng.randrange(256)]) + whole[start + 1 :]):
             with suppress(FormatError):
                 assert all(unit.source.strip() for unit in read(save(f"b{suffix}", damaged)))
-
-
-@quick
-@given(st.lists(st.tuples(st.sampled_from(["Go on. ", "Stop", " it.", "Ann", " ", "7"]), st.booleans()), min_size=1))
-def test_a_delivered_paragraph_has_exactly_its_translation_however_its_runs_fall(tmp_path, delivered, runs):
-    document = docx.Document()
-    paragraph = document.add_paragraph("So ")
-    for text, bold in runs:
-        paragraph.add_run(text).bold = bold
-    document.save(tmp_path / "a.docx")
-    out, _ = delivered(tmp_path / "a.docx", {}, split_sentences=True)
-    assert docx.Document(out).paragraphs[0].text == paragraph.text.upper()

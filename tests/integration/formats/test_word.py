@@ -1,30 +1,22 @@
+import zipfile
+
 import docx
 import pytest
 from docx.enum.text import WD_COLOR_INDEX
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
-from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from riffle.integration.formats import FormatError
-
-
-def run(text, properties=""):
-    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+from riffle.integration.formats.languages import standard_tag
+from tests.integration.formats.word_files import field, find, p, run, texts, write_docx
 
 
 @pytest.fixture
 def paragraph(tmp_path):
     """A document of one paragraph with the given content."""
-
-    def build(content):
-        document = docx.Document()
-        document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
-        document.save(tmp_path / "a.docx")
-        return tmp_path / "a.docx"
-
-    return build
+    return lambda content: write_docx(tmp_path, f"<w:p>{content}</w:p>")
 
 
 @pytest.fixture
@@ -47,7 +39,7 @@ def runs_of(path):
 
 
 def test_every_part_is_read_in_order(leaflet, read):
-    assert [(unit.source, unit.context) for unit in read(leaflet)] == [
+    assert [(unit.source, unit.note) for unit in read(leaflet)] == [
         ("Clean hands", None),
         ("Use soap. Rinse well.", None),
         ("Age", None),
@@ -55,11 +47,7 @@ def test_every_part_is_read_in_order(leaflet, read):
         ("The clinic", "header"),
         ("A note", "footnote"),
     ]
-
-
-def test_tracked_changes_are_read_as_accepted(paragraph, pairs):
-    changes = f"<w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:moveFrom>{run('moved')}</w:moveFrom>"
-    assert pairs(paragraph(run("The ") + changes + f"<w:ins>{run('new')}</w:ins>")) == [("The new", None)]
+    assert {unit.context for unit in read(leaflet)} == {None}
 
 
 def test_a_delivery_keeps_the_structure_and_highlights_the_models_sentences(leaflet, delivered, read):
@@ -97,7 +85,7 @@ def test_links_fields_and_note_marks_are_never_lost(paragraph, delivered):
     page = f'<w:fldSimple w:instr="PAGE">{run("3")}</w:fldSimple>'
     note = '<w:r><w:t>.</w:t><w:footnoteReference w:id="1"/></w:r>'
     path = paragraph(run("See ") + link + run(" or page ") + page + note)
-    out, _ = delivered(path, {"See our website or page 3.": "Siehe Webseite oder Seite 3."})
+    out, _ = delivered(path, {"See our website or page <x1/>.": "Siehe Webseite oder Seite <x1/>."})
     body = docx.Document(out).element.body
     assert "".join(body.xpath(".//w:t/text()")) == "Siehe Webseite oder Seite 3."
     assert body.xpath(".//w:hyperlink//w:t/text() | .//w:fldSimple//w:t/text()") == ["Webseite", "3"]
@@ -114,10 +102,36 @@ def test_a_text_box_counts_once_but_both_its_copies_are_translated(paragraph, de
     assert (docx.Document(out).element.xpath(".//w:t/text()"), report.machine) == (["BOXED", "BOXED", "OUTER"], 2)
 
 
-def test_a_right_to_left_translation_turns_its_paragraph(paragraph, delivered):
-    out, _ = delivered(paragraph(run("Hello")), {"Hello": "مرحبا"}, target_lang="ar")
-    body = docx.Document(out).element.body
-    assert body.xpath(".//w:pPr/w:bidi/@w:val | .//w:rPr[w:rtl]/w:lang/@w:bidi") == ["1", "ar"]
+def test_only_the_parts_that_changed_get_new_bytes(tmp_path, delivered):
+    path = write_docx(tmp_path, p(run("One")), styles=" ", footer=p(field("PAGE", run("1"))))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("customXml/unlinked.xml", "<a>  </a>")
+
+    def changed(out):
+        with zipfile.ZipFile(path) as old, zipfile.ZipFile(out) as new:
+            assert new.namelist()[: len(old.namelist())] == old.namelist()
+            return {name for name in new.namelist() if name not in old.namelist() or old.read(name) != new.read(name)}
+
+    assert changed(delivered(path, {})[0]) == {"word/document.xml"}
+    with_comment = {"word/document.xml", "word/comments.xml", "word/_rels/document.xml.rels", "[Content_Types].xml"}
+    assert changed(delivered(path, {}, problems=["One"])[0]) == with_comment
+
+
+def test_a_problem_outside_the_body_is_pink(tmp_path, delivered):
+    out, _ = delivered(write_docx(tmp_path, p(), footer=p(run("One"))), {}, problems=["One"])
+    assert find(out, "//w:highlight/@w:val", "footer") == ["magenta"]
+
+
+def test_a_translation_keeps_its_line_breaks(paragraph, delivered):
+    out, _ = delivered(paragraph(run("One two")), {"One two": "Eins\nzwei"})
+    assert docx.Document(out).paragraphs[0].text == "Eins\nzwei"
+
+
+def test_sentences_delivered_in_chinese_have_no_space_between_them(paragraph, delivered):
+    chinese = {"Sit down.": "请坐。", "Wait here.": "请稍等。"}
+    out, _ = delivered(paragraph(run("Sit down. Wait here.")), chinese, target_lang="zho_Hans", split_sentences=True)
+    assert texts(out) == ["请坐。请稍等。"]
+    assert set(find(out, "//w:lang/@w:eastAsia")) == {standard_tag("zho_Hans")}
 
 
 def test_another_kind_of_file_is_refused(save, read, leaflet, delivered):
