@@ -8,7 +8,7 @@ from typing import Any
 
 from .languages import SOURCE, TARGET, parse, side_of
 
-ID, CONTEXT, NOTE, STATUS = "id", "context", "note", "status"
+ID, CONTEXT, NOTE, STATUS, MAX_LENGTH = "id", "context", "note", "status", "max_length"
 LONGEST_HEADING = 60
 FILLERS = frozenset({"text", "string", "sentence", "segment", "term", "phrase", "content", "word", "paragraph"})
 SIDES = {
@@ -21,6 +21,8 @@ EXTRAS = {
     **dict.fromkeys(["note", "comment", "description", "definition", "instruction", "remark"], NOTE),
     **dict.fromkeys(["translator note", "note for translator", "developer comment"], NOTE),
     **dict.fromkeys(["translation status", "status"], STATUS),
+    **dict.fromkeys(["max length", "maximum length", "maxlength", "max len", "max width", "maxwidth"], MAX_LENGTH),
+    **dict.fromkeys(["max char", "max character", "char limit", "character limit", "length limit"], MAX_LENGTH),
 }
 PLURALS = {f"{word}s": word for name in (*FILLERS, *SIDES, *EXTRAS) for word in name.split() if len(word) > 3}
 # What people add to a heading, as in "Sentences to translate" and "Text in English".
@@ -65,6 +67,12 @@ def understand(heading: str, source_lang: str | None, target_lang: str | None) -
         return Heading(said, BY_SIDE, tags[0])
     # Most words of three letters are also some language's code.
     return Heading(language=tags[0] if tags and len(rest[0]) != 3 else None)
+
+
+def length_limit(text: str | None) -> int | None:
+    """The number in a cell of the max-length column, such as `20` or `20 chars`."""
+    match = text and re.fullmatch(r"([0-9]{1,9})(?:\.0)? *(?:char\w*\.?)?", text.strip(), re.IGNORECASE)
+    return int(match[1]) or None if match else None
 
 
 def _tags(words: list[str]) -> list[str]:

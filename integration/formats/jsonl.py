@@ -1,4 +1,4 @@
-"""JSON Lines: an object a line, with `source` and perhaps `target`, `id`, `context` and `note`."""
+"""JSON Lines: an object a line, with `source` and perhaps `target`, `id`, `context`, `note` and `status`."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -8,12 +8,14 @@ from typing import Any
 
 from .errors import FormatError
 from .files import is_unicode, read_lines
-from .headings import CONTEXT, ID, NOTE, understand
+from .headings import CONTEXT, ID, MAX_LENGTH, NOTE, STATUS, length_limit, understand
+from .invisible import invisible_problem
 from .languages import SOURCE, TARGET
 from .options import ReadOptions
 from .records import LeftOut, Unit
+from .statuses import apply_statuses
 
-ROLES = (SOURCE, TARGET, ID, CONTEXT, NOTE)
+ROLES = (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS, MAX_LENGTH)
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
@@ -39,13 +41,17 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
             )
             raise FormatError(cause, row)
         found_target = found_target or keys[1] is not None
-        source, target, unit_id, context, note = values = list(map(record.get, keys))
+        values = list(map(record.get, keys))
         if "\\u" in line or not all(value is None or type(value) is str for value in values):
-            source, target, unit_id, context, note = _texts(keys, values, row)
+            values = _texts(keys, values, row)
+        source, target, unit_id, context, note, status, limit = values
         if target and target.isspace():
             target = None
         if source and not source.isspace():
-            yield Unit(source, target or None, unit_id or None, context or None, note or None, row)
+            unit = Unit(source, target or None, unit_id or None, context or None, note or None, row)
+            unit.max_length, unit.problem = length_limit(limit), invisible_problem(source)
+            apply_statuses(unit, status or "")
+            yield unit
         else:
             left_out(row, "no source text")
     if options.target_column and not found_target:
@@ -70,14 +76,18 @@ def _keys(options: ReadOptions, keys: tuple[str, ...]) -> list[str | None]:
     return found
 
 
-def _texts(keys: list[str | None], values: list[Any], row: int) -> list[Any]:
+def _texts(keys: list[str | None], values: list[Any], row: int) -> list[str | None]:
+    """A context or a note that is a list or an object is shown as JSON."""
+    texts = []
     for role, key, value in zip(ROLES, keys, values, strict=True):
-        if isinstance(value, str):
-            if "\0" in value or not is_unicode(value):
-                raise FormatError(f'"{key}" has a \\u escape that is not a character. Remove it.', row)
-        elif value is not None and role in (SOURCE, TARGET):
-            raise FormatError(f'"{key}" is not text. Give it one string.', row)
-    return [value if isinstance(value, str) else None for value in values]
+        if value is not None and not isinstance(value, str):
+            if role in (SOURCE, TARGET):
+                raise FormatError(f'"{key}" is not text. Give it one string.', row)
+            value = json.dumps(value, ensure_ascii=False) if value else None
+        if value and ("\0" in value or not is_unicode(value)):
+            raise FormatError(f'"{key}" has a \\u escape that is not a character. Remove it.', row)
+        texts.append(value)
+    return texts
 
 
 def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> None:
@@ -85,4 +95,6 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
     with path.open("w", encoding="utf-8", newline="") as file:
         for unit in units:
             fields = {"target": unit.target, "id": unit.unit_id, "context": unit.context, "note": unit.note}
+            if unit.unfinished and not unit.target:
+                fields |= {"target": unit.unfinished, STATUS: "machine" if unit.machine else "fuzzy"}
             file.write(encode({"source": unit.source} | {key: text for key, text in fields.items() if text}) + "\n")

@@ -20,7 +20,7 @@ class Format:
 
 
 TEXT = Format("text", "text", "text")
-DELIMITED = Format("sheets.delimited", "sheets.tables", "sheets.delimited")
+DELIMITED = Format("sheets.delimited", "sheets.tables", "sheets.delimited_delivery")
 WORKBOOK = Format("sheets.workbook", "sheets.tables", "sheets.workbook_delivery")
 XLIFF = Format("markup.xliff", "markup.xliff_writing", "markup.xliff_delivery")
 PO = Format("po.reading", "po.writing", "po.delivery")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from .errors import FormatError
 from .files import read_lines
+from .invisible import invisible_problem
+from .line_edits import write_edited
 from .options import ReadOptions
 from .records import LeftOut, Unit
 from .rendering import Renderer
@@ -22,7 +24,7 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
                     "plain text has no translations. Add --separator tab if tabs part its columns, or a second file."
                 )
                 raise FormatError(cause, row)
-            yield Unit(source, None, None, None, None, row)
+            yield _unit(source, None, row)
 
 
 def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
@@ -32,9 +34,13 @@ def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: 
             if (source or target or "").strip():
                 raise _uneven(path, target_path, options, row)
         elif source.strip():
-            yield Unit(source.strip(), target.strip() or None, None, None, None, row)
+            yield _unit(source.strip(), target.strip() or None, row)
         elif target.strip():
             left_out(row, "no source text")
+
+
+def _unit(source: str, target: str | None, row: int) -> Unit:
+    return Unit(source, target, row=row, problem=invisible_problem(source))
 
 
 def _uneven(path: Path, target_path: Path, options: ReadOptions, row: int) -> FormatError:
@@ -55,8 +61,10 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
 
 
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    with out.open("w", encoding="utf-8", newline="") as file:
-        for row, line in enumerate(read_lines(original, renderer.options.encoding), 1):
-            if source := line.strip():
-                line = line.replace(source, LINE_BREAK.sub(" ", renderer.whole(Unit(source, row=row)).text), 1)
-            file.write(line)
+    edits = {}
+    for row, line in enumerate(read_lines(original, renderer.options.encoding), 1):
+        if source := line.strip():
+            rendering = renderer.whole(_unit(source, None, row))
+            if not rendering.kept:
+                edits[row] = line.replace(source, LINE_BREAK.sub(" ", rendering.text), 1)
+    write_edited(original, out, edits, renderer.options.encoding, renderer)

@@ -42,7 +42,8 @@ def _translated(entry: Entry, units: list[Unit], catalogue: Catalogue, renderer:
     for form, unit in enumerate(units):
         rare = bool(unit.form) and catalogue.target_rule.forms[form].rare
         rendering = renderer.whole(unit, partial(format_problem, entry.flags, sources, rare))
-        if rendering.kept and (own := unit.target or unit.unfinished):
+        if rendering.kept:
+            own = unit.target or unit.unfinished or ""
             texts.append(own)
             states.append(state_of(entry, form, own))
         else:

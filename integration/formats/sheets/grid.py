@@ -1,20 +1,24 @@
-"""Rows of cells as units, as a returned batch, and as the cells that a delivery fills in."""
+"""Rows of cells as units, and as a returned batch."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from operator import itemgetter
 
 from .. import limits
 from ..errors import FormatError
-from ..headings import CONTEXT, ID, NOTE, STATUS, understand, words_of
+from ..headings import CONTEXT, ID, MAX_LENGTH, NOTE, STATUS, length_limit, understand
+from ..invisible import invisible_problem
 from ..languages import SOURCE, TARGET
 from ..options import ReadOptions
-from ..records import BatchRow, LeftOut, Unit, ignore
-from ..rendering import Renderer
-from .layout import SAMPLE_ROWS, Layout, Row, find_layout
+from ..records import BatchRow, LeftOut, Unit
+from ..statuses import apply_statuses
+from .header_row import Row
+from .layout import MARKS, SAMPLE_ROWS, Layout, find_layout
+from .rich_text import Lossy
 
-STATUS_HEADING = "translation_status"
-UNFINISHED = ("machine", "fuzzy", "human; check")
+ROLES = (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS, MARKS, MAX_LENGTH)
+BLANK_LINES = re.compile(r"\s*[\r\n]")
 CELL_ERRORS = frozenset({"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"})
 
 
@@ -24,9 +28,22 @@ def laid_out(rows: Iterator[Row], options: ReadOptions) -> tuple[Layout, Iterato
     return find_layout(sample, options) if sample else Layout({SOURCE: 0}), chain(sample, rows)
 
 
+def trimmed(cell: str) -> str:
+    """Spaces around a cell's text mean nothing, except the indent of the first of several lines."""
+    text = cell.strip()
+    if "\n" not in text:
+        return text
+    blank = BLANK_LINES.match(cell)
+    return cell[blank.end() if blank else 0 :].rstrip()
+
+
 def units(layout: Layout, rows: Iterator[Row], left_out: LeftOut) -> Iterator[Unit]:
+    return (unit for unit, _ in units_with_cells(layout, rows, left_out))
+
+
+def units_with_cells(layout: Layout, rows: Iterator[Row], left_out: LeftOut) -> Iterator[tuple[Unit, list[str]]]:
     # A role with no column reads the last cell of the padding.
-    pick = itemgetter(*(layout.columns.get(role, -1) for role in (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS)))
+    pick = itemgetter(*(layout.columns.get(role, -1) for role in ROLES))
     padding = [""] * (max(layout.columns.values()) + 2)
     header, before = layout.header, layout.header_row or layout.title_row
     heading = pick(header + padding)[0]
@@ -35,38 +52,32 @@ def units(layout: Layout, rows: Iterator[Row], left_out: LeftOut) -> Iterator[Un
             if number != layout.header_row:
                 left_out(number, "above the header" if header else "a title above the table")
             continue
-        source, target, unit_id, context, note, status = map(str.strip, pick(cells + padding))
+        cell, target, unit_id, context, note, status, mark, limit = pick(cells + padding)
+        source, target = trimmed(cell), trimmed(target)
         if not source or source in CELL_ERRORS:
             left_out(number, "no source text")
-        elif source == heading and any(header[1:]) and [cell.strip() for cell in cells] == header:
+        elif source == heading and any(header[1:]) and _repeats(cells, layout):
             left_out(number, "the header again")
         else:
-            if target in CELL_ERRORS or (status and status.lower().startswith(UNFINISHED)):
-                target = ""
-            yield Unit(source, target or None, unit_id or None, context or None, note or None, number)
+            target = None if target in CELL_ERRORS else target or None
+            unit = Unit(source, target, unit_id.strip() or None, context.strip() or None, note.strip() or None, number)
+            unit.problem = cell.problem if isinstance(cell, Lossy) else invisible_problem(source)
+            if limit.strip():
+                unit.max_length = length_limit(limit)
+                if not unit.max_length:
+                    unit.note = f"{unit.note or ''}\n{header[layout.columns[MAX_LENGTH]]}: {limit}".strip()
+            if not header and (column := layout.mark_column(cells)):
+                mark = cells[column]
+            if mark or status:
+                apply_statuses(unit, mark, status)
+            yield unit, cells
 
 
-def filled_in(
-    layout: Layout, rows: Iterator[Row], width: int, renderer: Renderer
-) -> Iterator[tuple[int, dict[int, str]]]:
-    """For each row that changes, its new cells by column. Columns that are missing go after the first `width`."""
-    headings = {}
-    if (target := layout.columns.get(TARGET)) is None:
-        target, width = width, width + 1
-        headings[target] = TARGET
-    status = layout.columns.get(STATUS)
-    # A status column of the user's own is theirs to keep.
-    if status is None or (layout.header and words_of(layout.header[status]) != words_of(STATUS_HEADING)):
-        status = width
-        headings[status] = STATUS_HEADING
-    if layout.header_row:
-        yield layout.header_row, headings
-    for unit in units(layout, rows, ignore):
-        rendering = renderer.whole(unit)
-        mark = ("human" if rendering.human else "machine") + (
-            f"; check: {rendering.problem}" if rendering.problem else ""
-        )
-        yield unit.row, {status: mark} | ({} if rendering.text == unit.target else {target: rendering.text})
+def _repeats(cells: list[str], layout: Layout) -> bool:
+    """A delivery heads its new columns only in the first header."""
+    added = [layout.columns[role] for role in (TARGET, MARKS) if role in layout.columns and MARKS in layout.columns]
+    found = zip_longest((cell.strip() for cell in cells), layout.header, fillvalue="")
+    return all(cell == name or (not cell and column in added) for column, (cell, name) in enumerate(found))
 
 
 def batch_columns(cells: list[str], options: ReadOptions) -> dict[str, int] | None:
@@ -104,7 +115,7 @@ def batch_rows(rows: list[Row], options: ReadOptions) -> Iterator[BatchRow]:
     pick = itemgetter(*(columns.get(name, -1) for name in (ID, SOURCE, "draft", "translation", CONTEXT)))
     padding = [""] * (len(header) + 1)
     for number, cells in rows:
-        task, source, draft, translation, context = map(str.strip, pick(cells + padding))
+        task, source, draft, translation, context = map(trimmed, pick(cells + padding))
         is_title = number < header_row and sum(bool(cell.strip()) for cell in cells) == 1
         if is_title or task.casefold() == ID or not (source or translation):
             continue

@@ -1,19 +1,19 @@
-"""Find a sheet's header and which column holds what, from its first rows."""
+"""Find which of a sheet's columns holds what, from its first rows."""
 
 import re
 from dataclasses import dataclass, field
 
 from ..errors import FormatError
-from ..headings import BY_SIDE, ID, SIDES, STATUS, Heading, understand, words_of
+from ..headings import BY_SIDE, ID, STATUS, Heading, understand, words_of
 from ..languages import SOURCE, TARGET
 from ..options import ReadOptions
+from ..statuses import MARK
+from .header_row import Row, count_titles, find_header, headings_of
 
-# A row's number and its cells. Rows with no text never get this far.
-Row = tuple[int, list[str]]
 SAMPLE_ROWS = 100
-HEADER_WITHIN = 20
 KEY = re.compile(r"[^\s\d]*\d\S*")
-MARK = re.compile(r"(human|machine)(; check: .*)?", re.DOTALL)
+# The role and the heading of the status column that a delivery adds.
+MARKS, MARKS_HEADING = "marks", "translation_status"
 
 
 @dataclass
@@ -26,17 +26,25 @@ class Layout:
     # In a sheet with no header, the last row of a title.
     title_row: int = 0
 
+    def mark_column(self, cells: list[str]) -> int | None:
+        """With no header, only its text shows a delivery's mark, and only the rows that it changed have one."""
+        last = len(cells) - 1
+        return last if last > max(1, *self.columns.values()) and MARK.fullmatch(cells[last].strip()) else None
+
 
 def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     found = find_header(sample, options)
     if found is None:
-        titles = _count_titles(sample) if options.header is None else 0
+        titles = count_titles(sample) if options.header is None else 0
         return Layout(_without_header(sample[titles:], options), title_row=sample[titles - 1][0] if titles else 0)
     number, cells = found
     header = [cell.strip() for cell in cells]
-    headings = _headings(header, options)
+    headings = headings_of(header, options)
     named = _named_columns(header, max(len(cells) for _, cells in sample), options)
     _allow_indonesian(header, headings, [row for row in sample if row[0] > number], options)
+    for index, name in enumerate(header):
+        if headings[index].role == STATUS and words_of(name) == words_of(MARKS_HEADING):
+            headings[index] = Heading(MARKS)
     columns = dict(named)
     for role in dict.fromkeys(heading.role for heading in headings if heading.role and heading.role not in named):
         fitting = [i for i, heading in enumerate(headings) if heading.role == role and i not in named.values()]
@@ -56,44 +64,6 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     return Layout(columns, number, header)
 
 
-def find_header(sample: list[Row], options: ReadOptions) -> Row | None:
-    """The best of the first rows that name columns. Only titles may stand above it, unless it names both sides."""
-    if options.header is False:
-        return None
-    names = [words_of(name) for name in (options.source_column, options.target_column) if name and len(name) > 1]
-    best, best_score = None, 0
-    below_titles, previous = True, 0
-    for number, cells in sample[:HEADER_WITHIN]:
-        filled = [cell.strip() for cell in cells if cell.strip()]
-        roles = {heading.role for heading in _headings(filled, options)}
-        chosen = sum(words_of(cell) in names for cell in filled) if names else 0
-        sides = chosen + (SOURCE in roles) + (TARGET in roles)
-        stands_out = len(filled) > 1 or not previous or number > previous + 1
-        score = 0
-        if (sides > 1 and len(filled) > 1) or chosen or (below_titles and stands_out and SOURCE in roles):
-            score = 2 * sides + (len(filled) > 1)
-        elif below_titles and len(filled) > 1 and (options.header or _looks_like_header(filled, options)):
-            score = 3
-        if score > best_score:
-            best, best_score = (number, cells), score
-        if not filled[0].startswith("#"):
-            below_titles, previous = below_titles and len(filled) == 1, number
-    return best or (sample[0] if options.header and sample else None)
-
-
-def _headings(cells: list[str], options: ReadOptions) -> list[Heading]:
-    return [understand(cell, options.source_lang, options.target_lang) for cell in cells]
-
-
-def _looks_like_header(filled: list[str], options: ReadOptions) -> bool:
-    headings = _headings(filled, options)
-    return (
-        all(heading.language for heading in headings)
-        or any(heading.role for heading in headings)
-        or any(len(words := words_of(cell)) <= 2 and words and words[0] in SIDES for cell in filled)
-    )
-
-
 def _allow_indonesian(header: list[str], headings: list[Heading], data: list[Row], options: ReadOptions) -> None:
     """`id` and `no` are also the tags of Indonesian and Norwegian, where no other column is in that language."""
     for index, name in enumerate(header):
@@ -105,23 +75,12 @@ def _allow_indonesian(header: list[str], headings: list[Heading], data: list[Row
                     headings[index] = heading
 
 
-def _count_titles(sample: list[Row]) -> int:
-    """Lone cells are a title if an empty row or a # sets them apart from a table of full rows."""
-    lone = [sum(bool(cell.strip()) for cell in cells) == 1 for _, cells in sample]
-    count = lone.index(False) if False in lone else 0
-    if not count or any(lone[count:]):
-        return 0
-    apart = sample[count][0] > sample[count - 1][0] + 1
-    remarks = all(cells[0].startswith("#") for _, cells in sample[:count])
-    return count if count <= HEADER_WITHIN and (apart or remarks) else 0
-
-
 def _without_header(sample: list[Row], options: ReadOptions) -> dict[str, int]:
     width = max(len(cells) for _, cells in sample)
     columns = _named_columns([], width, options)
     free = sorted({i for _, cells in sample for i, cell in enumerate(cells) if cell.strip()} - set(columns.values()))
     if free and free[-1] > 1 and _all_match(MARK, sample, free[-1]):
-        columns[STATUS] = free.pop()
+        free.pop()
     keys = [i for i in free if _all_match(KEY, sample, i)]
     if keys and (SOURCE in columns or len(keys) < len(free)):
         columns[ID] = keys[0]

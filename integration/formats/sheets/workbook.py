@@ -8,7 +8,8 @@ from ..errors import FormatError
 from ..options import ReadOptions
 from ..records import BatchRow, LeftOut, Unit, ignore
 from . import grid
-from .layout import SAMPLE_ROWS, find_header
+from .header_row import find_header
+from .layout import SAMPLE_ROWS
 from .worksheets import Workbook, opening_workbook
 
 

@@ -12,6 +12,8 @@ from ..rendering import Renderer
 from ..xml_files import XML, Element, etree, prefix_of
 from . import grid
 from .cell_text import escaped
+from .filling import changed_cells, free_column
+from .styles import PLAIN, Style
 from .workbook import choose_sheet
 from .worksheets import column_of, opening_workbook
 
@@ -19,15 +21,17 @@ from .worksheets import column_of, opening_workbook
 def deliver(original: Path, out: Path, renderer: Renderer) -> None:
     with opening_workbook(original) as book:
         name = choose_sheet(book, renderer.options)
-        sheet = book.whole(book.sheets[name])
-        width = max((len(cells) for _, cells in book.rows(name)), default=0)
         layout, rows = grid.laid_out(book.rows(name), renderer.options)
-        changes = dict(grid.filled_in(layout, rows, width, renderer))
+        changes = changed_cells(layout, rows, free_column(layout, book.rows(name)), renderer)
+        if not changes:
+            shutil.copyfile(original, out)
+            return
+        sheet = book.whole(book.sheets[name])
         number = 0
         for row in sheet.iterfind("{*}sheetData/{*}row"):
             number = int(row.get("r", number + 1))
             if number in changes:
-                _fill(row, number, changes[number], layout.columns[SOURCE])
+                _fill(row, number, changes[number], layout.columns[SOURCE], book.styles)
         # The stated size is optional, and no longer true.
         for dimension in sheet.findall("{*}dimension"):
             sheet.remove(dimension)
@@ -40,8 +44,8 @@ def deliver(original: Path, out: Path, renderer: Renderer) -> None:
                         shutil.copyfileobj(old, new)
 
 
-def _fill(row: Element, number: int, texts: dict[int, str], source: int) -> None:
-    """A new cell takes the source cell's style."""
+def _fill(row: Element, number: int, texts: dict[int, str], source: int, styles: dict[str, Style]) -> None:
+    """A new cell takes the source cell's style, unless its font would draw the letters as symbols."""
     prefix = prefix_of(row)
     cells, column = {}, -1
     for cell in row.findall(prefix + "c"):
@@ -51,7 +55,8 @@ def _fill(row: Element, number: int, texts: dict[int, str], source: int) -> None
         old = cells.get(column, cells[source])
         if column in cells and old.find(prefix + "f") is not None:
             raise FormatError("the translation's cell holds a formula. Paste that column as values.", number, "row")
-        cells[column] = cell = etree.Element(prefix + "c", t="inlineStr", s=old.get("s", "0"))
+        style = "0" if styles.get(old.get("s"), PLAIN).symbols else old.get("s", "0")
+        cells[column] = cell = etree.Element(prefix + "c", t="inlineStr", s=style)
         string = etree.SubElement(etree.SubElement(cell, prefix + "is"), prefix + "t", {XML + "space": "preserve"})
         string.text = escaped(text, number)
     for column, cell in cells.items():

@@ -3,17 +3,17 @@
 openpyxl's read-only mode holds every shared string in memory, and is too slow for a full sheet.
 """
 
+import json
 import posixpath
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZipFile
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
@@ -22,7 +22,12 @@ from ..errors import FormatError
 from ..files import check_document_size, damaged, opening_archive
 from ..xml_files import Element, parse, prefix_of, stream
 from .cell_text import unescaped
-from .layout import Row
+from .header_row import Row
+from .rich_text import Font, Run, font_of, lossy, plain_text
+from .styles import PLAIN, Style, read_styles
+
+# Starts a shared string that is stored as its runs. No text has it.
+RUNS = "\0"
 
 
 class Workbook:
@@ -45,6 +50,8 @@ class Workbook:
         self.epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
         prefix = prefix_of(book)
         self.t, self.r, self.v, self.f, self.inline = (prefix + name for name in ("t", "r", "v", "f", "is"))
+        self.properties = prefix + "rPr"
+        self.styles = read_styles(self.whole(self.parts["styles"])) if "styles" in self.parts else {}
         self.strings, self.offsets = strings, array("Q", [0])
         if "sharedStrings" in self.parts:
             self._store_strings(self.parts["sharedStrings"])
@@ -82,12 +89,13 @@ class Workbook:
 
     def _value(self, cell: Element) -> str:
         value = formula = None
+        style = self.styles.get(cell.get("s"), PLAIN)
         for child in cell:
             tag = child.tag
             if tag == self.v:
                 value = child.text
             elif tag == self.inline:
-                return self._text(child)
+                return _shown(self._content(child), style)
             elif tag == self.f:
                 formula = child.text
         kind = cell.get("t", "n")
@@ -98,43 +106,43 @@ class Workbook:
             index = int(value)
             start = self.offsets[index]
             self.strings.seek(start)
-            return self.strings.read(self.offsets[index + 1] - start).decode()
+            stored = self.strings.read(self.offsets[index + 1] - start).decode()
+            if stored.startswith(RUNS):
+                return _shown([(text, font and Font(*font)) for text, font in json.loads(stored[1:])], style)
+            return _shown(stored, style)
         if kind == "b":
             return "TRUE" if value == "1" else "FALSE"
         if kind != "n":
-            return unescaped(value)
-        if cell.get("s") in self._date_styles and 0 <= float(value) < 2_958_466:
+            return _shown(unescaped(value), style)
+        if style.date and 0 <= float(value) < 2_958_466:
             return str(from_excel(float(value), self.epoch)).removesuffix(" 00:00:00")
-        return f"{float(value):.15g}"
+        number = f"{float(value):.15g}"
+        if style.number_format:
+            return lossy(number, f"the source is a number that the sheet shows in the format {style.number_format}")
+        return number
 
-    def _text(self, string: Element) -> str:
-        """Its plain or formatted runs, without the phonetic guides."""
-        text = ""
+    def _content(self, string: Element) -> str | list[Run]:
+        """Its plain text or its formatted runs, without the phonetic guides."""
+        if len(string) == 1 and string[0].tag == self.t:
+            return unescaped(string[0].text or "")
+        runs: list[Run] = []
         for child in string:
-            tag = child.tag
-            if tag == self.t:
-                text += child.text or ""
-            elif tag == self.r:
-                text += child.findtext(self.t, "")
-        return unescaped(text)
+            if child.tag == self.t:
+                runs.append((unescaped(child.text or ""), None))
+            elif child.tag == self.r:
+                font = child.find(self.properties)
+                runs.append((unescaped(child.findtext(self.t, "")), None if font is None else font_of(font)))
+        return runs
 
     def _store_strings(self, part: str) -> None:
         end = 0
         with self.archive.open(part) as file:
             for string in stream(file, ["{*}si"]):
-                end += self.strings.write(self._text(string).encode())
+                content = self._content(string)
+                end += self.strings.write(
+                    (content if isinstance(content, str) else RUNS + json.dumps(content)).encode()
+                )
                 self.offsets.append(end)
-
-    @cached_property
-    def _date_styles(self) -> set[str]:
-        if "styles" not in self.parts:
-            return set()
-        styles = self.whole(self.parts["styles"])
-        codes = {str(key): code for key, code in BUILTIN_FORMATS.items()}
-        codes |= {str(key): "y/m/d" for key in (*range(27, 37), *range(50, 59))}  # East Asian, which openpyxl lacks
-        codes |= {each.get("numFmtId"): each.get("formatCode") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
-        used = (codes.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
-        return {str(index) for index, code in enumerate(used) if code and is_date_format(code)}
 
     def _related(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and the part that each of a part's relationship ids leads to."""
@@ -155,9 +163,15 @@ def opening_workbook(path: Path) -> Iterator[Workbook]:
             book = Workbook(archive, strings)
         except (KeyError, StopIteration) as error:
             raise damaged(path) from error
-        if not book.sheets or not {*book.sheets.values(), book.parts.get("styles")} <= {*archive.namelist(), None}:
+        if not book.sheets or not set(book.sheets.values()) <= set(archive.namelist()):
             raise damaged(path)
         yield book
+
+
+def _shown(content: str | list[Run], style: Style) -> str:
+    if isinstance(content, str):
+        return plain_text([(content, None)], style.font) if style.symbols else content
+    return plain_text(content, style.font)
 
 
 def column_of(cell: Element, previous: int) -> int:

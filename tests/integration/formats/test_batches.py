@@ -69,3 +69,12 @@ def test_a_header_sorted_to_the_end_of_a_long_sheet_is_found(save):
 def test_a_broken_batch_names_the_row(save, content, message):
     with pytest.raises(FormatError, match=message):
         answers(save("a.csv", content))
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".tsv"])
+def test_lines_and_indents_go_out_and_come_back(tmp_path, suffix):
+    row = BatchRow("t1", "  -d  deep\n\n\tmore", "  -d  TIEF\n\n\tMEHR", "  -d  tief\n\n\tmehr", "One\n  Two", 2)
+    write_batch(path := tmp_path / f"a{suffix}", [row], "en", "de")
+    assert read_batch(path, OPTIONS) == [row]
+    if suffix == ".xlsx":
+        assert all(cell.alignment.wrap_text for cell in openpyxl.load_workbook(path).active[2])

@@ -1,10 +1,14 @@
 import csv
 import datetime
+import re
 import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from riffle.integration.formats import FormatError, ReadOptions, limits, read_glossary, write_table
 
@@ -91,7 +95,7 @@ def test_tab_separated_text_is_a_sheet_once_its_separator_is_named(save, pairs, 
         pairs(path, encoding="utf-16", need_targets=True)
     assert pairs(path, encoding="utf-16", separator="tab") == [("Bye", "Tschüss")]
     out, _ = delivered(path, {"Bye": "Ade"}, encoding="utf-16", separator="tab")
-    assert pairs(out, separator="tab") == [("Bye", "Ade")]
+    assert pairs(out, encoding="utf-16", separator="tab") == [("Bye", "Ade")]
 
 
 def test_other_office_formats_are_told_what_to_save_as(save, read):
@@ -116,6 +120,7 @@ def test_id_is_indonesian_only_where_nothing_else_is(save, pairs):
         ('"Yes."\t"Ja."\nNo\tNein\n', [('"Yes."', '"Ja."'), ("No", "Nein")]),
         ('"Say ""go"""\t"Zwei\nZeilen"\n', [('Say "go"', "Zwei\nZeilen")]),
         ('"Yes, do"\tJa\nNo\tNein\n', [("Yes, do", "Ja"), ("No", "Nein")]),
+        ('"Yes, do"\tJa\nNo, no\tNein\n', [('"Yes, do"', "Ja"), ("No, no", "Nein")]),
     ],
 )
 def test_quotes_in_tsv_are_text_unless_a_spreadsheet_wrote_them(save, pairs, content, expected):
@@ -222,3 +227,135 @@ def test_a_delivered_workbook_changes_nothing_but_its_new_cells(save, delivered)
     assert cells[1].font.bold
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(out) as new:
         assert [name for name in old.namelist() if old.read(name) != new.read(name)] == ["xl/worksheets/sheet1.xml"]
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["Clinic leaflets", "March 2027"], [], ["ID", "English"]],
+        [["Clinic leaflets", "March 2027"], ["ID", "English"]],
+        [["Clinic leaflets", "March 2027"], ["Topic", "English"]],
+        [["Clinic leaflets", "March 2027"], [], ["Topic", "Source"]],
+        [["Project", "Clinic"], ["Language", "English"], ["Due", "Friday"], [], ["Key", "Text"]],
+        [["Source:", "The handbook"], ["ID", "English"]],
+        [["English", "German"], [], ["ID", "Text"]],
+        [["Clinic", "Leaflets", "March"], []],
+    ],
+)
+def test_a_title_of_several_cells_is_no_text_and_no_header(save, pairs, name, top):
+    rows = top + [[str(number), f"Take {number} pills"] for number in range(1, 6)]
+    content = {"A": rows} if name == "a.xlsx" else "".join(",".join(row) + "\n" for row in rows)
+    assert pairs(save(name, content)) == [(f"Take {number} pills", None) for number in range(1, 6)]
+
+
+def test_a_status_makes_a_translation_unfinished(save, read):
+    statuses = ["Fuzzy", "machine", "machine; check: odd", "human; check: odd", "check: do not ship", "checked", ""]
+    units = read(save("a.csv", "source,target,status\n" + "".join(f"One,Eins,{each}\n" for each in statuses)))
+    assert [(unit.target, unit.unfinished) for unit in units] == [(None, "Eins")] * 5 + [("Eins", None)] * 2
+    assert [unit.machine for unit in units] == [False, True, True, False, False, False, False]
+
+
+def test_the_users_own_status_still_counts_beside_a_deliverys_marks(save, delivered, pairs):
+    out, _ = delivered(save("a.csv", "source,target,status\nOne,Ein,fuzzy\nTwo,Zwo,fuzzy\n"), {"Two": "Zwei"})
+    assert out.read_text() == "source,target,status,translation_status\nOne,Ein,fuzzy\nTwo,Zwei,,human\n"
+    assert pairs(out) == [("One", None), ("Two", "Zwei")]
+
+
+def test_a_column_of_limits_gives_the_most_characters(save, read):
+    units = read(save("a.csv", "source,Max. length\nOne,12\nTwo,20 chars\nThree,\nFour,two lines\n"))
+    assert [unit.max_length for unit in units] == [12, 20, None, None]
+    assert units[3].note == "Max. length: two lines"
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+def test_a_cell_of_several_lines_keeps_their_indents(save, pairs, delivered, name):
+    cell = "\n  -d  deep\n    -w  wet\n"
+    path = save(name, {"A": [["source"], [cell], [" One "]]} if name == "a.xlsx" else f'source\n"{cell}"\n One \n')
+    out, _ = delivered(path, {"  -d  deep\n    -w  wet": "  -d  tief\n    -w  nass", "One": "Eins"})
+    assert pairs(out) == [("  -d  deep\n    -w  wet", "  -d  tief\n    -w  nass"), ("One", "Eins")]
+
+
+def run(text, **font):
+    return TextBlock(InlineFont(**font), text)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(
+    ("runs", "source", "problem"),
+    [
+        (["50 ", run("m", rFont="Symbol"), "g"], "50 µg", None),
+        (["10", run("6", vertAlign="superscript"), " H", run("2", vertAlign="subscript"), "O"], "10⁶ H₂O", None),
+        (["One ", run("字", rFont="SimSun", sz=12)], "One 字", None),
+        (["x", run("y", vertAlign="superscript")], "xy", '"y" is a superscript'),
+        (["Press ", run("a", rFont="Webdings")], "Press a", "font Webdings"),
+        (["Do ", run("not", strike=True), " go"], "Do not go", "struck through"),
+        (["Do ", run("not", b=True), " go"], "Do not go", "formatted"),
+        (["Ring_x0007_ twice"], "Ring\a twice", "U+0007"),
+    ],
+)
+def test_what_formatting_means_is_shown_or_flagged(save, read, shared, runs, source, problem):
+    path = save("a.xlsx", {"A": [["source"], [CellRichText(runs)]]})
+    if shared:
+        with zipfile.ZipFile(path) as old:
+            parts = {name: old.read(name).decode() for name in old.namelist()}
+        sheet, relations = "xl/worksheets/sheet1.xml", "xl/_rels/workbook.xml.rels"
+        cell = re.search('<c r="A2".*?<is>(.*)</is></c>', parts[sheet])
+        parts[sheet] = parts[sheet].replace(cell[0], '<c r="A2" t="s"><v>0</v></c>')
+        parts["xl/s.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}"><si>{cell[1]}</si></sst>'
+        relation = '<Relationship Id="s" Type="http://x/sharedStrings" Target="s.xml"/></Relationships>'
+        parts[relations] = parts[relations].replace("</Relationships>", relation)
+        with zipfile.ZipFile(path, "w") as new:
+            for name, text in parts.items():
+                new.writestr(name, text)
+    [unit] = read(path)
+    assert unit.source == source
+    assert problem in unit.problem if problem else unit.problem is None
+
+
+def test_a_cells_own_symbol_font_and_number_format_are_not_lost(save, read, delivered):
+    path = save("a.xlsx", {"A": [["source"], ["m"], [50], [50]]})
+    book = openpyxl.load_workbook(path)
+    book["A"]["A2"].font = Font(name="Symbol")
+    book["A"]["A3"].number_format = '0 "mg"'
+    book.save(path)
+    symbol, dose, number = read(path)
+    assert (symbol.source, '0 "mg"' in dose.problem, number.problem) == ("µ", True, None)
+    assert read(delivered(path, {"µ": "Mikro"})[0])[0].target == "Mikro"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        (
+            "a.csv",
+            '\ufeffsep=;\r\nen;de\r\n"One"; Eins\n\r\n"T\nwo";;\r\n"Six";""',
+            '\ufeffsep=;\r\nen;de;;translation_status\r\n"One"; Eins\n\r\n"T\nwo";"T\nWO";;machine\r\n'
+            '"Six";"Sechs, ja";;"human"',
+        ),
+        ("a.tsv", '"One, two"\tEins\nSix\t\n', '"One, two"\tEins\nSix\t"Sechs, ja"\thuman\n'),
+        ("a.tsv", '"One"\t"Eins"\n"Six"\t\n', '"One"\t"Eins"\n"Six"\t"Sechs, ja"\t"human"\n'),
+        ("a.tsv", '"One" it\tEins\nSix\t\n', '"One" it\tEins\nSix\tSechs, ja\thuman\n'),
+    ],
+)
+def test_a_delivered_file_keeps_its_quotes_and_line_ends(save, delivered, name, before, after):
+    assert delivered(save(name, before), {"Six": "Sechs, ja"})[0].read_bytes() == after.encode()
+
+
+def test_the_encoding_stays_while_it_can_hold_the_translations(save, delivered):
+    path = save("a.csv", "Café,Café\nDoor,\n".encode("cp1252"))
+    out, report = delivered(path, {"Door": "Tür"}, encoding="cp1252")
+    assert (out.read_bytes(), report.problems) == ("Café,Café\nDoor,Tür,human\n".encode("cp1252"), [])
+    out, report = delivered(path, {"Door": "Drzwi ż"}, encoding="cp1252")
+    assert out.read_bytes() == "Café,Café\nDoor,Drzwi ż,human\n".encode("utf-8-sig")
+    assert "written in UTF-8" in report.problems[0][1]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx"])
+def test_a_mark_far_down_a_sheet_with_no_header_is_found_again(save, delivered, read, name):
+    rows = [["One", "Eins"]] * 120 + [["Two", ""]]
+    text = "".join(("," if name == "a.csv" else "\t").join(row) + "\n" for row in rows)
+    out, _ = delivered(save(name, {"A": rows} if name == "a.xlsx" else text), {})
+    assert (read(out)[-1].unfinished, read(out)[-1].machine) == ("TWO", True)
+    out, _ = delivered(out.rename(out.with_stem("again")), {"Two": "Zwei"})
+    assert read(out)[-1].target == "Zwei"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from riffle.integration.formats import FormatError, ReadOptions, Unit, limits, read_units, write_units
@@ -108,3 +110,32 @@ def test_json_lines_keys(save, read, line):
 def test_a_broken_json_line_is_named(save, read, line, message):
     with pytest.raises(FormatError, match=f"line 2: .*{message}"):
         read(save("a.jsonl", '{"source": "Fine"}\n' + line))
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [("utf-8", None), ("utf-8", "utf-8-sig"), ("utf-16-be", "utf-16"), ("utf-16-le", "utf-16")],
+)
+def test_delivered_text_keeps_its_encoding_and_byte_order_mark(save, delivered, saved, named):
+    out, _ = delivered(save("a.txt", "\ufeffDoor\r\rEnd".encode(saved)), {"Door": "Tür"}, encoding=named)
+    assert out.read_bytes() == "\ufeffTür\r\rEND".encode(saved)
+
+
+def test_a_control_character_in_a_line_is_reported(save, delivered):
+    _, report = delivered(save("a.txt", "One\nRing\a twice\n"), {"Ring\a twice": "Zweimal"})
+    assert report.problems == [(2, "the source has characters that cannot be shown (U+0007)")]
+
+
+def test_json_lines_have_statuses_limits_and_notes_of_any_shape(save, read, tmp_path):
+    line = '{"source": "One", "target": "Eins", "status": "machine", "maxLength": 8, "note": ["a", "b"]}'
+    [unit] = read(save("a.jsonl", line))
+    assert unit == Unit("One", note='["a", "b"]', row=1, unfinished="Eins", machine=True, max_length=8)
+    write_units(tmp_path / "b.jsonl", [unit], "en", "de")
+    assert [(each.unfinished, each.machine) for each in read(tmp_path / "b.jsonl")] == [("Eins", True)]
+
+
+@pytest.mark.parametrize("suffix", [".po", ".csv", ".tsv", ".xlsx", ".jsonl"])
+def test_an_export_keeps_one_id_on_several_forms(tmp_path, read, suffix):
+    units = [Unit("%d boxes", f"%d form {form}", "main.c:7", "cart", "Boxes\nof tea") for form in range(3)]
+    write_units(path := tmp_path / f"a{suffix}", units, "en", "de")
+    assert [replace(unit, row=0) for unit in read(path)] == units
