@@ -4,6 +4,7 @@
     .riffle .lsf-richtext__line, .riffle textarea { display: block; unicode-bidi: plaintext; text-align: start; white-space: pre-wrap; }
     .riffle .lsf-htx-richtext br { display: none; }
     .riffle-main .lsf-richtext__line, .riffle-main textarea { font-size: 18px; line-height: 1.5; }
+    .riffle-main .lsf-richtext__line { min-height: 1.5em; }
     .riffle-translation textarea { field-sizing: content; min-height: 5em; }
     .riffle-aside { margin: 12px 0; padding: 2px 12px 8px; border-inline-start: 4px solid #8899aa; background: #8899aa1a; }
     .riffle-aside h4 { margin: 6px 0 2px !important; font-size: 14px; }

@@ -63,7 +63,7 @@ class Editor:
     def content(self, element: Element, replacing: Mapping[Element, str]) -> str:
         """The markup between an element's tags, with other markup in the place of some of its descendants."""
         _, opened, closing, _ = self._span(element)
-        edits = ((*self._span(each)[::3], markup) for each, markup in replacing.items())
+        edits = ((self._span(each)[0], self._span(each)[3], markup) for each, markup in replacing.items())
         return self._spliced(opened, closing, edits)
 
     def gap_before(self, element: Element) -> str:

@@ -10,7 +10,7 @@ from .states import MEMOQ, TRADOS, State
 
 @dataclass(slots=True)
 class Segment:
-    """One source and its target. If `seg-source` cuts up a `trans-unit`, they are `mrk` elements and `marked`."""
+    """One source and its target. If `seg-source` cuts up a `trans-unit`, they are `mrk` elements."""
 
     unit: Element
     holder: Element
@@ -20,7 +20,8 @@ class Segment:
     state: State
     name: str | None = None
     """Its id or number, if its unit has several segments."""
-    marked: bool = False
+    mid: str | None = None
+    """The id of its marks, if it has any."""
     trados: Element | None = None
     """The element in which Trados keeps its state."""
 
@@ -58,7 +59,7 @@ def first_version(unit: Element, prefix: str, whole: bool) -> list[Segment]:
     for number, (key, mark) in enumerate(sources.items(), 1):
         name, definition = ("_".join(key.split()) or str(number)) if len(sources) > 1 else None, definitions.get(key)
         state = noted.get(name, shared) if definition is None else states.of_trados(definition)
-        segments.append(Segment(unit, unit, mark, targets.get(key), state, name, True, definition))
+        segments.append(Segment(unit, unit, mark, targets.get(key), state, name, key, definition))
     return segments
 
 

@@ -12,7 +12,7 @@ from ..options import ReadOptions
 from ..po.plurals import usual_rule
 from ..records import BatchRow, LeftOut, Unit, ignore
 from ..xml_files import Element, name_of, prefix_of, root_of, stream
-from .inline import Codes, has_only_codes, joined, legend, unshown
+from .inline import Codes, has_only_codes, legend, unshown
 from .remarks import Remarks, size_profile
 from .segments import Segment, first_version, second_version
 from .spacing import unfolded
@@ -112,7 +112,8 @@ class Reader:
         max_length, size_notes = remarks.sizes(scope.size_profile)
         if max_length and len(segments) > 1:
             size_notes.append(f"Size limit: {max_length} characters for all {len(segments)} segments together")
-        data = {each.get("id"): Codes().text_of(each) for each in element.iterfind("{*}originalData/{*}data")}
+        originals = element.iter(self.prefix + "data") if self.second else ()
+        data = {each.get("id"): Codes().text_of(each) for each in originals}
         name = element.get("name" if self.second else "resname")
         for segment in segments:
             key = self._take_source(segment, scope, name)
@@ -141,17 +142,16 @@ class Reader:
 
     def _unit(self, segment: Segment, has_target: bool, notes: list[str], data: dict[str, str]) -> Unit | None:
         row, codes = segment.holder.sourceline, Codes()
-        pieces = [] if segment.source is None else codes.pieces_of(segment.source)
-        source, text = unfolded(joined(pieces), segment.source), _text(segment.target, codes)
-        has_codes = len(pieces) > 1
-        if not source.strip():
+        source, text = _text(segment.source, codes), _text(segment.target, codes)
+        pieces = codes.pieces_of(segment.source) if segment.source is not None and len(segment.source) else []
+        if not source:
             return self.left_out(row, "no source text")
         if segment.locked:
             return self.left_out(row, NOT_TO_TRANSLATE)
-        if has_codes and text in (None, source) and has_only_codes(pieces):
+        if pieces and text in (None, source) and has_only_codes(pieces):
             return self.left_out(row, "only inline codes")
-        unit = Unit(source, row=row, problem=unshown(pieces) if has_codes else None)
-        unit.note = "\n".join(notes + legend(pieces, data) if has_codes else notes) or None
+        unit = Unit(source, row=row, problem=unshown(pieces))
+        unit.note = "\n".join(notes + legend(pieces, data)) or None
         if has_target and text and not (segment.state is State.NEW and text == source):
             if segment.state is State.FINISHED:
                 unit.target = text

@@ -9,7 +9,7 @@ from ..files import check_document_size
 from ..languages import closeness, standard_tag
 from ..records import Unit
 from ..rendering import PROBLEM_NOTE, Renderer
-from ..xml_files import XML, Element
+from ..xml_files import XML, Element, prefix_of
 from . import own_notes, states
 from .editing import Editor, new_element, qualified, with_attributes
 from .inline_writing import with_codes
@@ -105,7 +105,7 @@ def _write_trans_unit(editor: Editor, unit: Element, outcomes: list[Outcome], re
                 renderer.flag(each.row, SHARED_STATE)
             elif not each.changed and states.is_approved(unit):
                 renderer.flag(each.row, SHARED_APPROVAL)
-    if outcomes[0].segment.marked:
+    if outcomes[0].segment.mid is not None:
         last = _write_target(editor, unit, _marked_content(editor, unit, outcomes), attributes, False)
     else:
         last = _write_target(editor, unit, outcomes[0].markup, attributes, outcomes[0].has_lines)
@@ -127,13 +127,13 @@ def _notes(unit: Element, outcomes: list[Outcome], stated: list[Outcome]) -> dic
 
 def _marked_content(editor: Editor, unit: Element, outcomes: list[Outcome]) -> str:
     """A target with a mark for each segment. If the old one lacks any, the new one takes the source's frame."""
-    segmented, target = unit.find("{*}seg-source"), unit.find("{*}target")
+    segmented, target = _child(unit, "seg-source"), _child(unit, "target")
     sources, targets = marks(segmented), marks(target)
     has_all = sources.keys() <= targets.keys()
     places = targets if has_all else sources
     replacing = {} if has_all else {sources[key]: editor.markup(targets[key]) for key in sources if key in targets}
     for each in outcomes:
-        key = (each.segment.source if each.segment.target is None else each.segment.target).get("mid", "")
+        key = each.segment.mid or ""
         if each.markup is not None or key not in targets:
             opening, closing = editor.tags(places[key])
             if each.has_lines and not is_preserved(target if has_all else unit):
@@ -146,7 +146,7 @@ def _write_target(
     editor: Editor, holder: Element, markup: str | None, attributes: Attributes, has_lines: bool
 ) -> Element:
     """Change the holder's target or add one, and return the element that anything after the target must follow."""
-    source, target = holder.find("{*}source"), holder.find("{*}target")
+    source, target = _child(holder, "source"), _child(holder, "target")
     around = holder if target is None else target
     if has_lines and not is_preserved(around):
         attributes = attributes | {XML + "space": "preserve"}
@@ -154,7 +154,7 @@ def _write_target(
     declared = {} if source is None else source.nsmap
     attributes = attributes | {f"xmlns:{key}": uri for key, uri in declared.items() if key and key not in around.nsmap}
     if target is None:
-        before = next(holder.iterchildren("{*}seg-source"), source)
+        before = next(holder.iterchildren(prefix_of(holder) + "seg-source"), source)
         written = {qualified(name, holder): value for name, value in attributes.items()}
         editor.insert_after(before, editor.gap_before(before) + new_element("target", holder, written, markup or ""))
         return before
@@ -164,6 +164,10 @@ def _write_target(
         editor.set(target, XML + "lang", None)
     _set(editor, target, attributes)
     return target
+
+
+def _child(parent: Element, name: str) -> Element:
+    return next(parent.iterchildren(prefix_of(parent) + name), None)
 
 
 def _set(editor: Editor, element: Element, attributes: Attributes) -> None:

@@ -103,6 +103,12 @@ def test_a_code_keeps_a_namespace_that_its_source_declares(save, delivered, targ
     assert etree.parse(out).find(".//{*}target/{urn:h}br").tail == "D"
 
 
+def test_an_extension_named_target_is_not_the_target(save, delivered):
+    theirs = '<e:target xmlns:e="urn:e">Theirs</e:target>'
+    out, _ = delivered(save("a.xlf", unit1(f"<source>Go</source>{theirs}")), {"Go": "Los"})
+    assert f'<target state="translated">Los</target>{theirs}' in out.read_text()
+
+
 def test_a_unit_of_only_codes_is_left_alone(save, read, delivered):
     path, reasons = save("a.xlf", unit1('<source><x id="1"/> / <x id="2"/></source>')), []
     assert read(path, left_out=lambda row, reason: reasons.append(reason)) == [] and reasons == ["only inline codes"]

@@ -17,6 +17,14 @@ FIRST_LETTER = """line => {
     letter.setEnd(line.firstChild, 1);
     return (letter.getBoundingClientRect().left - box.left) / box.width;
 }"""
+# Where a line stands, and how far its first visible character is from its edge, in pixels.
+INK = """line => {
+    const box = line.getBoundingClientRect(), start = line.textContent.search(/\\S/), ink = document.createRange();
+    if (start < 0) return {top: box.top, height: box.height};
+    ink.setStart(line.firstChild, start);
+    ink.setEnd(line.firstChild, start + 1);
+    return {top: box.top, height: box.height, indent: ink.getBoundingClientRect().left - box.left};
+}"""
 
 
 def outcomes(client, project):
@@ -79,6 +87,30 @@ def test_a_translator_works_through_three_rounds(studio, client, api, project, p
     edited = client.changes(project, before.cursor).answers[-1]
     assert (edited.answer_id, edited.text) == (before.answers[1].answer_id, "Öffne die Datei")
     assert edited.translator == "translator@example.com" and edited.seconds > 0
+
+
+@pytest.mark.studio
+def test_lines_and_indents_are_shown_and_come_back(studio, client, project, page):
+    source, draft = "  Usage:\n\n    -a    all\n\t-b both", "  Aufruf:\n\n    -a    alle\n"
+    client.publish(project, [OutgoingTask("type", source, None), OutgoingTask("edit", source, draft, "m1")])
+    person.log_in(page, studio, "translator@example.com")
+    person.start_labeling(page, studio, project)
+
+    usage, blank, first, second = [
+        line.evaluate(INK) for line in page.locator(".riffle-main .lsf-richtext__line").all()
+    ]
+    assert 0 < usage["indent"] < first["indent"] and second["indent"] > 0
+    assert blank["height"] == usage["height"] and first["top"] == usage["top"] + 2 * usage["height"]
+    assert person.shown_source(page).count("-a    all") == 1
+    person.edit_box(page).click()
+    page.keyboard.type(draft)
+    person.submit(page)
+
+    assert person.shown_draft(page) == draft
+    page.keyboard.press("Control+End")
+    page.keyboard.type("  -b beide")
+    person.submit(page)
+    assert [text for _, _, text, _ in outcomes(client, project)] == [draft, draft + "  -b beide"]
 
 
 @pytest.mark.studio
