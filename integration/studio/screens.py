@@ -16,7 +16,7 @@ SOURCE_KEY = "src_text"  # under the key "source", the screen shows the task's J
 INSTRUCTIONS: dict[Screen, str] = {
     "translate": (
         "<p>Correct the machine's draft, or write the translation if the box is empty, and click <b>Submit</b>.</p>"
-        "<p>Keep numbers and placeholders such as {name} or %s as they are, and keep the source's lines and indents.</p>"
+        "<p>Keep numbers and placeholders such as {name} or %s as they are. Keep line breaks and indents too.</p>"
         "<p>Click <b>Skip</b> if you cannot translate it. Tick <b>Bad source</b> and submit if nobody could.</p>"
     ),
     "review": (
