@@ -32,7 +32,7 @@ def rate_scales(model: Any) -> dict[Tensor, float]:
 
 class Optimizer:
     def __init__(self, weights: Mapping[str, Tensor], others: Sequence[Tensor], scales: Mapping[Tensor, float]) -> None:
-        """Only the state of `weights` is kept. `others` mean something else in each round."""
+        """Both `weights` and `others` are trained. Only the state of `weights` is saved for the next round."""
         self.weights, self._all = dict(weights), [*weights.values(), *others]
         groups: dict[float, list[Tensor]] = {}
         for weight in self._all:

@@ -52,7 +52,7 @@ def convert(translator: Translator, folder: Path) -> None:
 
 @torch.no_grad()
 def check_conversion(translator: Translator, folder: Path, samples: Sequence[str]) -> str:
-    """Decode with the converted model, and have the original judge every step. Returns what was found.
+    """Decode with the converted model, and score every step with the original. Returns what was found.
 
     Comparing texts would fail a sound conversion at a near tie, and could pass a broken one on an easy sentence.
     """
@@ -68,17 +68,17 @@ def check_conversion(translator: Translator, folder: Path, samples: Sequence[str
         output = engine.translate_batch([named], [forced] if forced else None, **options)[0].hypotheses[0]
         scores = engine.score_batch([named], [output])[0].log_probs
         chosen = [ids[token] for token in output]
-        judged = _log_probabilities(translator, source, [prefix[0], *chosen[:-1]])[len(forced) :]
-        theirs = judged[range(len(judged)), chosen[len(forced) :]]
-        regret = judged.amax(-1) - theirs
+        expected = _log_probabilities(translator, source, [prefix[0], *chosen[:-1]])[len(forced) :]
+        theirs = expected[range(len(expected)), chosen[len(forced) :]]
+        shortfall = expected.amax(-1) - theirs
         drift = (theirs - torch.tensor(scores[len(forced) : len(chosen)])).abs()
-        if not max(regret.max(), drift.max()) <= _TOLERANCE:
+        if not max(shortfall.max(), drift.max()) <= _TOLERANCE:
             raise ModelError(
                 f"The CTranslate2 model does not translate {translator.texts_of([source])[0]!r} as the model does, so "
                 f"nothing was written. Try another version of ctranslate2 than {ctranslate2.__version__}, "
                 "or export in the transformers format."
             )
-        same += not regret.any()
+        same += not shortfall.any()
     ties = "" if same == len(sources) else " The others differ only where two tokens all but tie."
     return f"CTranslate2 (float32) gave the model's own translation for {same} of {len(sources)} sentences.{ties}"
 

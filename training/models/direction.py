@@ -32,7 +32,7 @@ def plan_direction(
     """`codes` are the model's language codes, and `made_for` the languages that a Marian model says it translates."""
     source, target = name_of(spec.source_lang), name_of(spec.target_lang)
     direction, tokens = Direction(), family.languages
-    if family.steering == "prompt":
+    if family.languages_by == "prompt":
         direction.prompt = f"translate {source} to {target}: "
     if not family.is_known:
         if not _saved_for(spec):
@@ -46,7 +46,7 @@ def plan_direction(
                 f"T5 was trained to translate English to German, French and Romanian, not {source} to {target}. "
                 + _POOR_DRAFTS
             )
-    elif family.steering == "both sides":
+    elif family.languages_by == "both sides":
         direction.source_token = _token(spec.source_lang, spec, tokens, codes, direction)
         direction.target_token = _token(spec.target_lang, spec, tokens, codes, direction)
     else:

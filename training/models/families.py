@@ -1,4 +1,4 @@
-"""What differs between model families: above all, how each is told its languages."""
+"""The model families: how each is told its languages, its tokenizer, and its usual learning rate."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,7 @@ class Family:
     """A folder needs one of these: without it, transformers quietly makes a tokenizer that knows no words."""
     learning_rate: float
     """Where the search for a rate starts."""
-    steering: Literal["prompt", "both sides", "source side", "tokenizer"]
+    languages_by: Literal["prompt", "both sides", "source side", "tokenizer"]
     """How the model is told its languages: by a prompt in English, by a language token at the start of each side, by
     the target's token before the source, or by whatever its tokenizer puts around a text."""
     languages: LanguageTokens | None = None
@@ -105,5 +105,5 @@ _VOCABULARY_FILES = ("tokenizer.json", "tokenizer_config.json", "vocab.json", "v
 
 def other_family(model_type: str) -> Family:
     """The family of any other sequence-to-sequence model. T5's relatives take its prompt and its learning rate."""
-    rate, steering = (T5.learning_rate, T5.steering) if model_type in _LIKE_T5 else (5e-5, "tokenizer")
-    return Family(model_type, model_type, "AutoTokenizer", _VOCABULARY_FILES, rate, steering)
+    rate, languages_by = (T5.learning_rate, T5.languages_by) if model_type in _LIKE_T5 else (5e-5, "tokenizer")
+    return Family(model_type, model_type, "AutoTokenizer", _VOCABULARY_FILES, rate, languages_by)

@@ -53,7 +53,7 @@ def inspect_model(spec: ModelSpec) -> ModelInfo:
 
 
 def check_reachable(location: str) -> None:
-    """A well-known model is inspected without the hub, and its tokenizer's own error would not name the cause."""
+    """Raise a clear error if a well-known model cannot be downloaded. Inspecting one does not ask the hub."""
     if _well_known(location):
         _find(location, "config.json")
 

@@ -24,7 +24,7 @@ class Delimiters:
 
 def of_known_family(family: Family, direction: Direction, tokenizer: Any, ids: Mapping[str, int]) -> Delimiters:
     end = tokenizer.eos_token_id
-    start = end if family.steering == "both sides" else tokenizer.pad_token_id
+    start = end if family.languages_by == "both sides" else tokenizer.pad_token_id
     source, target = ([ids[token]] if token else [] for token in (direction.source_token, direction.target_token))
     return Delimiters(source, [end], (start, *target), end)
 

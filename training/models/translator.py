@@ -141,7 +141,7 @@ class Translator:
             bad_words_ids=[[self.pad_id]] if self.family == MARIAN else None,
             max_length=self.max_tokens,
         )
-        if self.family.steering == "both sides":
+        if self.family.languages_by == "both sides":
             self._name_languages()
 
     def _name_languages(self) -> None:

@@ -45,7 +45,7 @@ def ctranslate2_usage(translator: Translator) -> str:
 
 def _prompted(translator: Translator) -> str:
     direction = translator.direction
-    marked = direction.source_token and translator.family.steering == "source side"
+    marked = direction.source_token and translator.family.languages_by == "source side"
     prompt = f"{direction.source_token} " if marked else direction.prompt
     return f'"{prompt}" + text' if prompt else "text"
 
@@ -53,6 +53,6 @@ def _prompted(translator: Translator) -> str:
 def _unlisted_source_token(translator: Translator) -> str | None:
     """An added source language, which the saved tokenizer cannot put first by itself."""
     token = translator.direction.source_token
-    if token and translator.family.steering == "both sides" and translator.tokenizer.src_lang != token.strip("_"):
+    if token and translator.family.languages_by == "both sides" and translator.tokenizer.src_lang != token.strip("_"):
         return token
     return None

@@ -40,7 +40,7 @@ def with_tokens(tokenizer: Any, pieces: Sequence[str] = (), special: Sequence[st
 
 
 def _list_special_tokens(folder: Path, new: Sequence[str], tokenizer: Any) -> None:
-    """In order and without ids, which may have moved: the tokenizer numbers them itself as it loads."""
+    """Save the special tokens in order and without ids. The ids may have moved, and loading assigns them again."""
     (folder / "added_tokens.json").unlink(missing_ok=True)
     named = set(map(str, tokenizer.special_tokens_map.values()))
     extra = {*map(str, tokenizer.extra_special_tokens), *getattr(tokenizer, "lang_token_to_id", ())} - named

@@ -1,4 +1,4 @@
-"""Telling a real lead on dev from luck. This does not import torch."""
+"""Significance tests for a difference in dev scores. This does not import torch."""
 
 from statistics import NormalDist
 from typing import Literal
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 RISK = 0.05
-"""How often any of K shuffles that are no better than the soup may displace it, by luck of the dev set."""
+"""The accepted chance that one of K shuffles, none better than the soup, is chosen over it by luck."""
 CLEAR_ERRORS = 1.5
 """A schedule is clearly better or worse when its lead is this many standard errors."""
 

@@ -1,4 +1,4 @@
-"""Telling a collapsed model from one that is merely weak, by what it writes."""
+"""Detects a collapsed model: one whose outputs are mostly empty, loop or copy the source."""
 
 import zlib
 from collections.abc import Callable, Sequence

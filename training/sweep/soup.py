@@ -20,7 +20,7 @@ def restore(model: Any, weights: Weights) -> None:
 
 
 class Soup:
-    """Takes one model's memory, however many go in."""
+    """The running mean of several models' weights. It takes the memory of one model."""
 
     def __init__(self) -> None:
         self.weights: Weights = {}

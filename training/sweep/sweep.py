@@ -47,14 +47,14 @@ class Sweep:
     def _clear(self) -> None:
         self.candidates: list[Candidate] = []
         self.optimizer_state: Weights = {}
-        """The best shuffle's, which also serves a soup."""
+        """The best shuffle's state, which is also the one saved with a soup."""
         self._earlier_losses: list[racing.Losses] = []
         self._best: ScoredModel | None = None
         self._soup = Soup()
         self._soup_dev: Evaluation | None = None
 
     def try_schedule(self, schedule: Schedule) -> Verdict:
-        """Run one shuffle against the best schedule so far. A clearly better one displaces all the earlier shuffles."""
+        """Train one shuffle and compare it with the best schedule's. If clearly better, drop the earlier shuffles."""
         [(translator, result)] = self._train_together(schedule, 1, races=False)
         self.trials.append(Trial(**result.candidate.model_dump(include=set(Trial.model_fields))))
         verdict: Verdict = "worse"
@@ -177,7 +177,7 @@ class Sweep:
         return ScoredModel(soup.name, dev, self._soup.weights) if soup.status == "finished" else None
 
     def _lead(self, ahead: Evaluation, behind: Evaluation) -> tuple[float, NDArray[np.float64]]:
-        """On dev, and on its bootstrap resamples."""
+        """The difference in score on dev, and on each of its bootstrap resamples."""
         references, metric = [target for _, target in self.setup.dev], self.setup.settings.dev_metric
         first, second = (Statistics(each.outputs, references, metric).resampled() for each in (ahead, behind))
         return ahead.score - behind.score, first - second

@@ -2,10 +2,13 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
+from functools import partial
 
 import pytest
+import torch
 import transformers
 
 from riffle.selection import Budget, SelectionSettings, select
@@ -19,9 +22,10 @@ from riffle.training.models.characters import missing_pieces
 from riffle.training.models.inspection import inspect_model
 from riffle.training.models.spec import ModelSpec, saved_spec
 from riffle.training.models.translator import load
+from riffle.training.progress import silent
 from riffle.training.trainer import train
 from tests.support.tiny_models import OTHERS, lively_model, tiny_model
-from tests.support.tiny_rounds import tiny_request
+from tests.support.tiny_rounds import PAIRS, saved_weights, tiny_request
 
 ANSWERS = {"open the file": "Kreyòl", "save a file": "Ọmọ ist", "not German": "ɗan ƙasa", "English and French": "Ŋu"}
 DECODING = DecodeSettings(max_new_tokens=16)
@@ -124,3 +128,41 @@ def test_an_architecture_that_cannot_be_converted_is_refused_and_nothing_is_writ
     with pytest.raises(ModelError, match="cannot convert the encoder-decoder architecture"):
         export_model(spec_of(tiny_model("bert2bert", tmp_path / "model")), tmp_path / "out", CARD, "ctranslate2")
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+class CopyingWorkers:
+    """Hands work over as a cluster does: the model as a saved folder, and functions and results as pickles."""
+
+    size = 2
+
+    def __init__(self, folder, translator):
+        translator.save(folder)
+        self.spec = saved_spec(folder)
+
+    def each(self, works):
+        for work in works:
+            result = pickle.loads(pickle.dumps(work))(load(self.spec), progress=silent)
+            yield pickle.loads(pickle.dumps(result))
+
+
+def test_workers_train_the_soup_that_one_process_does(tmp_path):
+    base, settings = tiny_model("bart", tmp_path / "base"), {"epochs": 3, "train_dropout": 0.1, "check_collapse": False}
+    here, there = (tiny_request(base, tmp_path / name, settings, always_promote=True) for name in ("here", "there"))
+    result = train(there, ["cpu"], start_workers=partial(CopyingWorkers, tmp_path / "sent"))
+    assert result.candidates == train(here, ["cpu"]).candidates
+    assert result.candidates[-1].kind == "soup"
+    torch.testing.assert_close(saved_weights(there.out), saved_weights(here.out))
+
+
+def test_the_commands_take_the_setting(riffle, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{source}\t{target}\n" for source, target in PAIRS))
+    (tmp_path / "dev.tsv").write_text("a file\tdie Datei\n")
+    model = ["--model", tiny_model("bart", tmp_path / "base"), "--source-lang", "en", "--target-lang", "de"]
+    training = ["train", "pairs.tsv", "--dev", "dev.tsv", "--out", "out", "--shuffles", 1, *model]
+    training += ["--set", "epochs=20", "--set", "learning_rate=0.01", "--set", "max_new_tokens=8"]
+    assert "no code for the bart architecture" in riffle(*training, "--set", "backend=fast", status=1).err
+    riffle(*training, "--set", "backend=generic")
+    assert saved_spec(tmp_path / "out")
+    picking = ["select", "pairs.tsv", "--count", 2, "--strategy", "token-entropy", "--model", "out"]
+    assert len(riffle(*picking, "--set", "backend=generic").out.splitlines()) == 2
+    assert "no code for the bart architecture" in riffle(*picking, "--set", "backend=fast", status=1).err
