@@ -11,7 +11,7 @@ import sentencex
 
 from .languages import parse
 
-LETTER = regex.compile(r"\p{L}")
+LETTER = regex.compile(r"</?[xg]\d+/?>(*SKIP)(*FAIL)|\p{L}")
 # Such as a footnote's mark, which belongs to the sentence before it.
 TAGS_AFTER_STOP = regex.compile(r"""(?<=\p{Sentence_Terminal}["'”’»)]?)(?:<x\d+/>)++(?=\s|$|\p{Han})""")
 # Khmer's khan, except in ។ល។ ("and so on"), and Tibetan's shad, which may be doubled across a space.

@@ -52,13 +52,13 @@ def styles_of(document: Document) -> Styles:
     return Styles(next(roots, None))
 
 
-def serialized(document: Document) -> dict[str, bytes]:
+def serialized(document: Document) -> dict[str, bytes | str]:
     """Whatever a delivery can change, by its name in the archive."""
     entries = {part.partname.membername: part.blob for part in _xml_parts(document)}
     return entries | {document.part.partname.rels_uri.membername: document.part.rels.xml}
 
 
-def save(document: Document, before: dict[str, bytes], original: Path, out: Path) -> None:
+def save(document: Document, before: dict[str, bytes | str], original: Path, out: Path) -> None:
     """Copy the original, with the entries that differ from `before`, which is `serialized` at opening."""
     changed = {name: content for name, content in serialized(document).items() if content != before.get(name)}
     with opening_archive(original) as source, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:

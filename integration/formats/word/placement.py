@@ -30,6 +30,11 @@ def place(pieces: list[Piece], text: str, formatting: Callable[[Piece], Formatti
     return placement.result(), placement.problem
 
 
+def _is_edge(piece: Piece, depth: int) -> bool:
+    """Whether it is a tag of the container at this depth, and not of one further in."""
+    return piece.kind is Kind.EDGE and len(piece.containers) == depth + 1
+
+
 class _Placement:
     def __init__(self, pieces: list[Piece], text: str, formatting: Callable[[Piece], Formatting]) -> None:
         self.pieces, self.problem = pieces, None
@@ -41,7 +46,6 @@ class _Placement:
         # Places in the source whose place in the translation is known.
         self.anchors = [(0, 0)]
         self.tags: dict[Piece, Span] = {}
-        self.unplaced: set[Piece] = set()
         self.in_tag = bytearray(len(text))
         self.text = self._find_tags(text)
         self._matcher: Matcher | None = None
@@ -52,7 +56,7 @@ class _Placement:
         groups = [list(group) for _, group in groupby(shown, lambda piece: self._key(piece, depth))]
         contained = [group for group in groups if group[0].containers[depth:]]
         plain = [group for group in groups if group[0] in self.looks and not group[0].containers[depth:]]
-        if len(contained) == 1 and not plain and contained[0][0].kind is not Kind.EDGE:
+        if len(contained) == 1 and not plain and not _is_edge(contained[0][0], depth):
             return self.fill(contained[0], depth + 1, region)
         usual = self._usual([piece for group in plain for piece in group] or pieces)
         lost = [group for group in contained if not self._fill_container(group, depth, region)]
@@ -71,19 +75,29 @@ class _Placement:
             if anchor[1] >= anchors[-1][1]:
                 anchors.append(anchor)
         anchors.append((len(self.source), len(self.text)))
+        unplaced = self._unplaced()
         inserts: dict[int, list[Piece]] = {0: [], len(self.text): []}
         for piece in self.pieces:
-            if piece.kind is not Kind.EDGE and (piece.kind is not Kind.TEXT or piece in self.unplaced):
+            if piece.kind is not Kind.EDGE and (piece.kind is not Kind.TEXT or piece in unplaced):
                 position = self.tags[piece][0] if piece in self.tags else self._position(self.starts[piece], anchors)
                 inserts.setdefault(position, []).append(piece)
         result = []
         for start, end in pairwise([*sorted(inserts), len(self.text)]):
             result += inserts[start]
             visible = (index for index in range(start, end) if not self.in_tag[index])
-            for owner, indexes in groupby(visible, self.owners.__getitem__):
+            for owner, indexes in groupby(visible, lambda index: self.owners[index] or self.pieces[0]):
                 text = "".join(self.text[index] for index in indexes)
-                result.append(replace(owner or self.pieces[0], kind=Kind.TEXT, text=text, node=None, in_run=True))
+                result.append(Piece(Kind.TEXT, text, properties=owner.properties, containers=owner.containers))
         return result
+
+    def _unplaced(self) -> set[Piece]:
+        """The text of the containers that got none of the translation. It stays, so that they are not lost."""
+        owners = {owner for owner, hidden in zip(self.owners, self.in_tag, strict=True) if owner and not hidden}
+        placed = {container for owner in owners for container in owner.containers}
+        unplaced = {piece for piece in self.looks if not placed.issuperset(piece.containers)}
+        if unplaced:
+            self.problem = self.problem or LOST_FORMATTING
+        return unplaced
 
     def _find_tags(self, text: str) -> str:
         """Note the place of each tag, and return the text with them masked."""
@@ -124,10 +138,9 @@ class _Placement:
 
     def _fill_container(self, group: list[Piece], depth: int, region: Span) -> bool:
         first, last = group[0], group[-1]
-        if first.kind is Kind.EDGE and first in self.tags and last in self.tags:
-            span = self.tags[first][1], self.tags[last][0]
-            is_placed = self._is_free(span, region) and self.text[slice(*span)].strip()
-            span = span if is_placed else None
+        if _is_edge(first, depth) and first in self.tags and last in self.tags:
+            between = self.tags[first][1], self.tags[last][0]
+            span = between if self._is_free(between, region) else None
         else:
             span = self._same_words(group, region, is_noticed=True)
         if span:
@@ -147,14 +160,12 @@ class _Placement:
             self.problem = self.problem or LOST_FORMATTING
 
     def _fill_nearby(self, group: list[Piece], depth: int, region: Span) -> None:
-        """So as not to be lost, a container takes the word at the same point of the sentence, or keeps its own."""
+        """So as not to be lost, a container takes the word at the same point of the sentence."""
         self.problem = self.problem or LOST_FORMATTING
         point = len(self.text) * self.starts[group[0]] // len(self.source)
         words = (word.span() for word in WORD.finditer(self.text, *region) if self._is_free(word.span(), region))
         if span := min(words, key=lambda span: abs(span[0] - point), default=None):
             self.fill(group, depth + 1, span)
-        else:
-            self.unplaced.update(group)
 
     def _same_words(self, group: list[Piece], region: Span, is_noticed: bool) -> Span | None:
         """Where the group's words came through unchanged, as a name or a number does."""

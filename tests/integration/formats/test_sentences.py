@@ -22,6 +22,7 @@ THAI = [
         ("en", "Approx. 5 mg is fine. |Max. 3 tablets a day. |It costs approx. USD 5, incl. VAT. |Ask Dr. Ames."),
         ("en", "Use a conc. solution. |The temp. (37 degrees) is fine. |Pay the est. $40."),
         ("en", "Open System.Console now. |See example.org/a?B=1 too."),
+        ("en", "Look here. |See the picture. <x1/>"),
         ("en", "1. Wash your hands. |2. Dry them."),
         ("en", "It works.<x1/> |It is cheap.<x2/>"),
         ("en", 'He said "Stop. Look." |A line\nbreak is no end.'),

@@ -110,6 +110,11 @@ def test_links_follow_their_words_in_any_order(translate):
     assert find(out, "//w:r[w:fldChar/@w:fldCharType='end']/preceding::w:t/text()") == ["Zeta"]
 
 
+def test_a_link_that_finds_no_word_keeps_its_own(translate):
+    out, flagged = translate([link(run("Yes")), run(" or "), link(run("no"))], "Yes or no", "是否")
+    assert (find(out, "//w:hyperlink//w:t/text()"), flagged) == (["是否", "no"], True)
+
+
 def test_a_captions_bookmark_stays_around_its_label(translate):
     label = ['<w:bookmarkStart w:id="1"/>', run("Figure "), field("SEQ Figure", run("2")), '<w:bookmarkEnd w:id="1"/>']
     out, _ = translate([*label, run(": Clean hands")], "Figure <x1/>: Clean hands", "Abbildung <x1/>: Saubere Hände")

@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from tests.integration.formats.word_files import (
@@ -51,6 +51,7 @@ def atoms(path):
 
 @seeded
 @given(contents, st.booleans())
+@example(link(control(run("Go on. ")) + link(run("Go on. ") + EQUATION)), False)
 def test_each_source_as_its_own_translation_gives_the_same_document(tmp_path, read, delivered, content, split):
     path = write_docx(tmp_path, p(content))
     sources = [unit.source for unit in read(path, split_sentences=split)]
