@@ -1,22 +1,19 @@
-"""Deliver DOCX. The model's work is highlighted, and whatever needs a look has a comment."""
+"""Deliver DOCX: the same document, with the translations in the places of their sources."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
-from docx.document import Document
-from docx.text.run import Run
-
 from ..records import Rendering
-from ..rendering import MACHINE_NOTE, PROBLEM_NOTE, Renderer
-from ..xml_files import Element, storable
+from ..rendering import Renderer
+from ..xml_files import Element
 from .direction import by_script, complete_table_styles, is_right_to_left, set_language, set_script, turn
+from .marks import Marks
 from .package import open_document, save, serialized, styles_of, text_parts
 from .passages import Paragraph, paragraphs
 from .pieces import Kind, Piece, cut, text_of
 from .placement import place
-from .properties import W, set_property
+from .properties import W
 from .styles import Styles
 from .writing import write_paragraph
 
@@ -33,7 +30,7 @@ def deliver(original: Path, out: Path, renderer: Renderer) -> None:
         if any(passage.unit for passage in paragraph.passages)
     ]
     right_to_left = is_right_to_left(language, "".join(text_of(pieces) for _, pieces in translated))
-    has_complex_script = False
+    marks, has_complex_script = Marks(document), False
     for paragraph, pieces in translated:
         _unbind_controls(paragraph)
         runs = write_paragraph(paragraph, list(by_script(pieces, right_to_left)))
@@ -43,7 +40,7 @@ def deliver(original: Path, out: Path, renderer: Renderer) -> None:
                 set_script(run, piece.script, styles.of_run(paragraph, piece.properties), right_to_left)
                 if language and piece.rendering:
                     set_language(run, piece.script, language)
-        _mark(document, paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
+        marks.add(paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
     roots = [root for root, _ in text_parts(document)]
     for root in roots:
         turn(root, styles, right_to_left)
@@ -71,8 +68,8 @@ def _translated(
             )
             if problem and not rendering.problem and not passage.spare:
                 renderer.flag(paragraph.row, problem)
-            marks = replace(rendering, problem=rendering.problem or problem)
-            yield from (replace(piece, rendering=marks) if piece.kind is Kind.TEXT else piece for piece in pieces)
+            sentence = replace(rendering, problem=rendering.problem or problem)
+            yield from (replace(piece, rendering=sentence) if piece.kind is Kind.TEXT else piece for piece in pieces)
             yield from gap
 
 
@@ -82,19 +79,3 @@ def _unbind_controls(paragraph: Element) -> None:
         for binding in control.findall(W + "sdtPr/{*}dataBinding"):
             if any(any(map(str.isalpha, text.text or "")) for text in control.iter(W + "t")):
                 binding.getparent().remove(binding)
-
-
-def _mark(document: Document, paragraph: Element, runs: list[tuple[Rendering | None, Element]]) -> None:
-    # Word allows no comment in a header, a footer or a text box.
-    takes_comments = next(paragraph.iterancestors(W + "body", W + "txbxContent"), paragraph).tag == W + "body"
-    for _, group in groupby(runs, lambda pair: id(pair[0])):
-        (rendering, *_), elements = zip(*group, strict=True)
-        if rendering is None:
-            continue
-        color = "magenta" if rendering.problem and not takes_comments else None if rendering.human else "yellow"
-        for run in elements if color else ():
-            set_property(run.get_or_add_rPr(), "highlight", val=color or "")
-        if rendering.problem and takes_comments:
-            note = PROBLEM_NOTE + rendering.problem + ("" if rendering.human else f" ({MACHINE_NOTE})")
-            ends = [Run(elements[0], document), Run(elements[-1], document)]
-            document.add_comment(ends, text=storable(note), author="Riffle", initials="R")

@@ -117,6 +117,15 @@ def test_only_the_parts_that_changed_get_new_bytes(tmp_path, delivered):
     assert changed(delivered(path, {}, problems=["One"])[0]) == with_comment
 
 
+def test_comments_join_those_that_the_document_has(tmp_path, delivered):
+    document = docx.Document(write_docx(tmp_path, p(run("One")) + p(run("Two"))))
+    document.add_comment(document.paragraphs[0].runs, "Mine", "Author")
+    document.save(tmp_path / "b.docx")
+    out, _ = delivered(tmp_path / "b.docx", {}, problems=["One", "Two"])
+    assert [each.author for each in docx.Document(out).comments] == ["Author", "Riffle", "Riffle"]
+    assert sorted(find(out, "//w:commentReference/@w:id")) == find(out, "//w:comment/@w:id", "comments") == [*"012"]
+
+
 def test_a_problem_outside_the_body_is_pink(tmp_path, delivered):
     out, _ = delivered(write_docx(tmp_path, p(), footer=p(run("One"))), {}, problems=["One"])
     assert find(out, "//w:highlight/@w:val", "footer") == ["magenta"]
