@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from .code import Code
 from .finding import UNCLOSED, find_codes
 from .markup import find_markup
-from .patterns import SlowPatternError, pattern_spans
+from .patterns import SlowPatternError, pattern_codes
 
 _POSITION = re.compile(r"%(\d+)\$")
 _TAKES_NO_PLACE = re.compile(r"%(?:\(|#@|<(?!PRI)|\d+!|L?n$|m$|\w+%)")
@@ -69,11 +69,8 @@ def _compared(text: str, other: str, patterns: Sequence[str]) -> list[Code]:
         # In a program's messages, people rightly turn single backticks into their own quotation marks.
         return code.kind == "span" and code.text[1:-1] == code.key and code.key in other
 
-    own = [
-        Code("pattern", text[start:end], start, end, text[start:end]) for start, end in pattern_spans(text, patterns)
-    ]
     fields = [code for code in find_codes(text, other) if code.start not in in_urls]
-    return [code for code in (*markup, *own, *fields) if code.key and not is_prose(code)]
+    return [code for code in (*markup, *pattern_codes(text, patterns), *fields) if code.key and not is_prose(code)]
 
 
 def _differences(wanted: list[Code], found: list[Code]) -> tuple[list[Code], list[Code]]:

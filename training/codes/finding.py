@@ -8,7 +8,8 @@ from .markup import ADDRESS
 
 # No word glued to a percentage, and the space flag only away from numbers: "50%ige" and "50 % d'eau" are prose.
 _PRINTF = (
-    r"(?!(?<=\d)%[^\W\d_]{2})%(?:\#@\w++@|<PRI\w++>|\d{1,2}![\w.*-]++!|[A-Z][A-Z_\d]{2,}+%|:{1,3}z|[EO][YymHMBCV]\b"
+    r"(?!(?<=\d)%-?[^\W\d_]{2}|%-[A-Z][a-z])"
+    r"%(?:\#@\w++@|<PRI\w++>|\d{1,2}![\w.*-]++!|[A-Z][A-Z_\d]{2,}+%|:{1,3}z|[EO][YymHMBCV]\b"
     r"|(?:\([\w. -]++\)|\d{1,3}\$|<\w++>|<(?=[a-z]\b))?(?:[-+\#'_^]{1,3}|[,(](?=[\d.]*+[df]\b))?"
     r"(?:\d++|\*(?:\d++\$)?)?(?:\.(?:\d++|\*(?:\d++\$)?))?"
     r"(?:(?:hh?|ll?|I64|I32|[zjtqL])?[diuoxXfFeEgGs]|l[cS]|Ln|<PRI\w++>|[tT][A-Za-z]\b|[cpr@S])"

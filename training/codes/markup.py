@@ -21,6 +21,7 @@ _SPAN = re.compile(
 _TITLED = re.compile(r"(?s)(?P<title>\S.*?)(?<!\s)\s++<(?P<target>[^<>]++)>")
 _ROLES_OF_WORDS = {"guilabel", "menuselection", "dfn", "abbr", "emphasis", "strong"}
 _BRACKET = re.compile(r"!?\[|\](?P<target>\((?:[^\s()]|\([^\s()]*+\))++(?:\s++\"[^\"]{0,200}+\")?\)|\[[\w -]++\])?")
+_INDEXED = re.compile(r"(?<=[\w\]])")
 _STRONG = re.compile(r"(?<![*\w])\*\*(?![\s*])[^*]++(?<!\s)\*\*(?!\*)")
 _MAY_HAVE_MARKUP = re.compile(r"[`\]@*]|://|www\.")
 
@@ -61,13 +62,14 @@ def _spans(text: str) -> Iterator[Code]:
 
 def _links(text: str) -> Iterator[Code]:
     opened: list[re.Match[str]] = []
+    has_bbcode = "[/" in text
     for match in _BRACKET.finditer(text):
         if match[0][0] != "]":
             opened.append(match)
         elif opened:
             start, target = opened.pop(), match["target"]
-            # grid[x][y] is an index, and [b][i] are tags.
-            if target and (target[0] == "(" or " " in text[start.end() : match.start()][:200]):
+            is_index = _INDEXED.match(text, start.start())
+            if target and (target[0] == "(" or not (is_index or has_bbcode)):
                 yield from _pair((start.start(), match.end()), (start.end(), match.start()), "[link]")
 
 

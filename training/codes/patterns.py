@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from ..errors import ModelError
+from .code import Code
 
 MOST_PATTERNS, LONGEST_PATTERN = 20, 200
 _SECONDS = 1.0
@@ -29,7 +30,7 @@ def check_patterns(patterns: Sequence[str]) -> None:
             if regex.search(pattern, ""):
                 raise ValueError(f"the code pattern '{pattern}' matches an empty text: make it need a character")
             for probe in _PROBES:
-                pattern_spans(probe, [pattern])
+                pattern_codes(probe, [pattern])
         except regex.error as error:
             raise ValueError(
                 f"the code pattern {pattern} is not a regular expression ({error}): put \\ before a literal sign"
@@ -38,7 +39,7 @@ def check_patterns(patterns: Sequence[str]) -> None:
             raise ValueError(str(error)) from None
 
 
-def pattern_spans(text: str, patterns: Sequence[str]) -> list[tuple[int, int]]:
+def pattern_codes(text: str, patterns: Sequence[str]) -> list[Code]:
     """Where the patterns match. Matches of different patterns may overlap, and empty matches are left out."""
     spans = set()
     for pattern in patterns:
@@ -49,7 +50,7 @@ def pattern_spans(text: str, patterns: Sequence[str]) -> list[tuple[int, int]]:
                 f"The code pattern {pattern} takes too long on {text[:30]!r}. Rewrite it in code_patterns without a "
                 "repeat inside a repeat."
             ) from None
-    return sorted(spans)
+    return [Code("pattern", text[start:end], start, end, text[start:end]) for start, end in sorted(spans)]
 
 
 def _repeats(pattern: str) -> int:
