@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from .decoding.settings import DecodeSettings
-from .decoding.spelling import Spelling
 from .decoding.translate import translate
 from .metrics import score_outputs
 from .models.translator import Translator
@@ -25,5 +24,5 @@ def evaluate(
 
 def respelled(pairs: Sequence[Pair], decoding: DecodeSettings) -> list[Pair]:
     """The pairs with the project's spelling rules applied to their targets, as they are to the model's outputs."""
-    spelling = Spelling(decoding.spelling)
+    spelling = decoding.speller()
     return [(source, spelling.apply(target)) for source, target in pairs]

@@ -4,10 +4,12 @@ import copy
 import math
 import random
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 
 from .backends.choice import open_backend
+from .codes.learning import masked_pairs
 from .errors import ModelError
 from .evaluation import evaluate, respelled
 from .fitting.examples import encode
@@ -52,8 +54,12 @@ def _train(
     if settings.start_from == "base" and request.base != request.champion:
         del translator
         translator = load(request.base, devices[0])
-    added = translator.add_missing_characters(text for pair in (*request.earlier, *request.new) for text in pair)
-    setup, too_long = _round_setup(translator, request, with_smoothing(settings, champion_dev.chrf))
+    pairs = [*request.earlier, *request.new]
+    masked = {pair: forms for pair in pairs if (forms := masked_pairs(*pair, request.decoding.code_patterns))}
+    if masked:
+        translator.code_form = "stand-ins"
+    added = translator.add_missing_characters(text for pair in chain(pairs, *masked.values()) for text in pair)
+    setup, too_long = _round_setup(translator, request, masked, with_smoothing(settings, champion_dev.chrf))
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
@@ -116,10 +122,10 @@ def _named(stage: str, progress: Progress) -> Progress:
 
 
 def _round_setup(
-    translator: Translator, request: TrainRequest, settings: TrainSettings
+    translator: Translator, request: TrainRequest, masked: dict[Pair, list[Pair]], settings: TrainSettings
 ) -> tuple[RoundSetup, list[str]]:
-    new, too_long = encode(translator, request.new)
-    earlier, earlier_too_long = encode(translator, request.earlier)
+    new, too_long = encode(translator, request.new, masked)
+    earlier, earlier_too_long = encode(translator, request.earlier, masked)
     if settings.start_from == "base" or not request.new:
         data, too_long = TrainingData(earlier + new), earlier_too_long + too_long
     else:

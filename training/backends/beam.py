@@ -5,12 +5,17 @@ from functools import partial
 from itertools import groupby
 
 import torch
+from transformers import LogitsProcessorList
 
+from ..codes.passage import Passage
 from ..decoding.pieces import Piece
 from ..decoding.settings import DecodeSettings
 from ..models.translator import Translator
 from .batching import Padded, backing_off, batches, decoding_dtype, token_budget
+from .constraints import KeepStandIns, StandInTokens
 from .modes import inference
+
+_LEAST_CONSTRAINED_BEAM = 4
 
 
 def beam_search(
@@ -19,6 +24,24 @@ def beam_search(
     """Yields each piece's index and the tokens after the decoder's prefix."""
     budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
     return backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
+
+
+def constrained_search(
+    translator: Translator, pieces: Sequence[Piece], passages: Sequence[Passage], settings: DecodeSettings
+) -> Iterator[tuple[int, list[int]]]:
+    """The same, steered towards the stand-ins of each piece's passage."""
+    if not pieces:
+        return iter(())
+    wide = settings.model_copy(update={"beam": max(settings.beam, _LEAST_CONSTRAINED_BEAM)})
+    tokens = StandInTokens(translator)
+
+    def search(indices: list[int], budget: int) -> Iterator[tuple[int, list[int]]]:
+        for batch in batches(pieces, indices, budget // (2 * wide.beam)):
+            own = [pieces[index] for index in batch]
+            steer = KeepStandIns(translator, tokens, [passages[one.text] for one in own], [one.cap for one in own])
+            yield from zip(batch, _generate(translator, own, wide, [steer]), strict=True)
+
+    return backing_off(search, len(pieces), token_budget(settings.decode_batch_tokens, translator.device))
 
 
 def _search(
@@ -30,7 +53,9 @@ def _search(
             yield from zip(batch, _generate(translator, [pieces[index] for index in batch], settings), strict=True)
 
 
-def _generate(translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings) -> list[list[int]]:
+def _generate(
+    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, steering: Sequence[KeepStandIns] = ()
+) -> list[list[int]]:
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
     batch = Padded(pieces, translator.pad_id, device)
     lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
@@ -40,10 +65,11 @@ def _generate(translator: Translator, pieces: Sequence[Piece], settings: DecodeS
             attention_mask=batch.real.long(),
             decoder_start_token_id=start,
             forced_bos_token_id=forced[0] if forced else None,
-            max_length=1 + len(forced) + pieces[0].cap,
+            max_length=1 + len(forced) + max(piece.cap for piece in pieces),
             max_new_tokens=None,
             num_beams=settings.beam,
             length_penalty=settings.length_penalty,
+            logits_processor=LogitsProcessorList(steering),
             do_sample=False,
             use_cache=True,
         )

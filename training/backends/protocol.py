@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NotRequired, Protocol, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from ..codes.passage import Passage
 from ..settings import TrainSettings
 
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ class Backend(Protocol):
 
     def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
         """Greedy or by beam search, as the settings say. A blank text gives ""."""
+        ...
+
+    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
+        """Translations that try to keep every stand-in. A passage that it cannot search for may be left out."""
         ...
 
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:

@@ -1,6 +1,7 @@
 """What the generic and the fast back end share: texts become pieces, and the pieces' results are joined again."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..codes.passage import Passage
 from ..decoding.pieces import Piece, by_text, join_outputs, pieces_of
 from ..decoding.settings import DecodeSettings
 from ..errors import ModelError
@@ -18,7 +20,7 @@ from ..fitting.run import NewLoss, Run
 from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
 from ..settings import TrainSettings
-from .beam import beam_search
+from .beam import beam_search, constrained_search
 from .protocol import Signals
 from .tokens import GreedyDecoder
 
@@ -49,6 +51,13 @@ class Seq2SeqBackend(ABC):
             results = ((index, decoded.tokens) for index, decoded in self.decoder.decode(pieces))
         for index, _, outputs in by_text(len(texts), pieces, results):
             yield index, join_outputs(self._translator, outputs)
+
+    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
+        pieces = pieces_of(self._translator, [passage.masked for passage in passages], self._settings)
+        counts = Counter(piece.text for piece in pieces)
+        whole = [piece for piece in pieces if counts[piece.text] == 1]
+        for index, tokens in constrained_search(self._translator, whole, passages, self._settings):
+            yield whole[index].text, join_outputs(self._translator, [tokens])
 
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
         pieces = pieces_of(self._translator, texts, self._settings)

@@ -16,6 +16,8 @@ _MOST_SEARCHED_SLOTS = 24
 
 
 class Model(Protocol):
+    """The part of a back end that is used here."""
+
     def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]: ...
 
     def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]: ...

@@ -35,7 +35,9 @@ def find_gaps(text: str) -> Iterator[Gap]:
         is_table = any(line[gap.start() - 1] not in _SENTENCE_ENDS for gap in columns)
         if start > end:
             goes_on = line[0].islower() or line[0] in "`%{(" or text[end - 1] == ","
-            yield Gap(end, start, may_wrap and goes_on and not is_table and bool(_ONE_BREAK.fullmatch(text, end, start)))
+            yield Gap(
+                end, start, may_wrap and goes_on and not is_table and bool(_ONE_BREAK.fullmatch(text, end, start))
+            )
         yield from (Gap(start + gap.start(), start + gap.end()) for gap in columns)
         end = start + len(line)
         may_wrap = len(line) >= _SHORTEST_WRAPPED_LINE and line[-1] not in _SENTENCE_ENDS and not is_table

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from os.path import commonprefix
 
 from .passage import Marked, Passage, has_words, is_word_letter
 
@@ -108,7 +107,7 @@ def _is_space(tokens: Tokens, place: int) -> bool:
 
 def _alike(said: str, written: str) -> bool:
     said, written = said.casefold(), written.casefold()
-    return said == written or {said, written} <= _QUOTES or len(commonprefix([said, written])) >= 4
+    return said[:4] == written[:4] or {said, written} <= _QUOTES
 
 
 def _pieces(passage: Passage, tokens: Tokens) -> Marked:

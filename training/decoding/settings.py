@@ -1,10 +1,14 @@
 """How a model decodes."""
 
+import json
+import re
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from ..codes.patterns import check_patterns
 from .spelling import Spelling
 
 BackendName = Literal["auto", "fast", "generic"]
@@ -60,12 +64,40 @@ class DecodeSettings(BaseModel):
         description='Character rules for the target language, such as {"’": "\'"}, applied to training, scoring and '
         "drafts. Translations are stored as typed.",
     )
+    code_patterns: list[str] = Field(
+        default=[],
+        description="Regular expressions for the project's own placeholders, which are then kept and checked like "
+        "the built-in ones. Give one, or a JSON list.",
+    )
+
+    @field_validator("code_patterns", mode="before")
+    @classmethod
+    def _one_pattern_or_a_list(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        # A pattern can start with a bracket too, as [A-Z]+ does.
+        if not re.fullmatch(r'(?s)\s*(\[\s*("(.*)")?\s*\])?\s*', given):
+            return [given]
+        try:
+            return json.loads(given.strip() or "[]")
+        except ValueError as error:
+            raise ValueError(f"the list of code patterns is not JSON ({error}): write each \\ as \\\\") from None
+
+    @field_validator("code_patterns")
+    @classmethod
+    def _patterns_are_usable(cls, patterns: list[str]) -> list[str]:
+        check_patterns(patterns)
+        return patterns
 
     @field_validator("spelling")
     @classmethod
     def _rules_are_usable(cls, rules: dict[str, str]) -> dict[str, str]:
         Spelling(rules)
         return rules
+
+    def speller(self) -> Spelling:
+        """Applies the project's spelling rules to a text, outside its codes."""
+        return Spelling(self.spelling, self.code_patterns)
 
     def length_cap(self, source_tokens: int) -> int:
         """The most tokens to generate, counting the end token."""
@@ -75,10 +107,14 @@ class DecodeSettings(BaseModel):
     def signature(self) -> str:
         """Names every setting that changes a translation. The back ends differ only by rounding."""
         search = f"beam:{self.beam}|penalty:{self.length_penalty:g}" if self.beam > 1 else "greedy"
-        rules = sha256(repr(sorted(self.spelling.items())).encode()).hexdigest()[:8] if self.spelling else "none"
-        return f"{search}|{self.greedy_signature()}|spelling:{rules}"
+        rules, patterns = _digest(sorted(self.spelling.items())), _digest(sorted(self.code_patterns))
+        return f"{search}|{self.greedy_signature()}|spelling:{rules}|codes:kept|patterns:{patterns}"
 
     def greedy_signature(self) -> str:
         """Names every setting that changes the tokens of a greedy decode."""
         cap = f"{self.length_cap_ratio:g}l+{self.length_cap_extra}"
         return f"cap:{cap}|max:{self.max_new_tokens or 'model'}|precision:{self.decode_precision}"
+
+
+def _digest(values: Sequence[object]) -> str:
+    return sha256(repr(values).encode()).hexdigest()[:8] if values else "none"

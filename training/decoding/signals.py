@@ -19,7 +19,6 @@ from ..progress import Progress, silent
 from ..workers import StartWorkers, Workers
 from .cache import KEY_BYTES, ColumnCache, DamagedPartError
 from .settings import DecodeSettings
-from .spelling import Spelling
 
 if TYPE_CHECKING:
     from ..models.translator import Translator
@@ -54,7 +53,7 @@ class ModelSignals:
             finalize(self, rmtree, cache, ignore_errors=True)
         self._folder = cache
         self._caches: dict[Work, ColumnCache] = {}
-        self._spelling = Spelling(settings.spelling)
+        self._spelling = settings.speller()
         self._too_long: set[str] = set()
 
     @property
@@ -63,7 +62,7 @@ class ModelSignals:
         return len(self._too_long)
 
     def drafts(self, texts: Sequence[str]) -> list[str]:
-        """The greedy translations."""
+        """The greedy translations of the raw texts, for selection only: their codes are not protected."""
         return [self._spelling.apply(draft) for draft in self._column("scoring", "draft", texts)]
 
     def statistic(self, name: Statistic, texts: Sequence[str]) -> NDArray[np.floating]:

@@ -1,14 +1,20 @@
 """A project's character rules: look-alike apostrophes, or an old and a new orthography."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from unicodedata import normalize
+
+from ..codes.protected import outside_codes
 
 
 class Spelling:
-    """Rewrites text in one pass, the longest match first. Rules match case, and ignore how accents are composed."""
+    """Rewrites text in one pass, the longest match first. Rules match case, and ignore how accents are composed.
 
-    def __init__(self, rules: Mapping[str, str]) -> None:
+    Codes are left as they are. `patterns` are the project's own.
+    """
+
+    def __init__(self, rules: Mapping[str, str], patterns: Sequence[str] = ()) -> None:
+        self._patterns = patterns
         self._rules = {normalize("NFC", old): normalize("NFC", new) for old, new in rules.items()}
         if "" in self._rules:
             raise ValueError("a spelling rule has nothing to replace: give each rule the characters that it changes")
@@ -23,6 +29,7 @@ class Spelling:
         self._pattern = re.compile("|".join(map(re.escape, sorted(self._rules, key=len, reverse=True))))
 
     def apply(self, text: str) -> str:
-        if not self._rules:
-            return text
-        return self._pattern.sub(lambda match: self._rules[match[0]], normalize("NFC", text))
+        return outside_codes(text, self._respell, self._patterns) if self._rules else text
+
+    def _respell(self, words: str) -> str:
+        return self._pattern.sub(lambda match: self._rules[match[0]], normalize("NFC", words))

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ..backends.choice import open_backend
+from ..codes.guard import translate_guarded
+from ..codes.output import Output
 from ..models.translator import Translator
 from ..progress import Progress, silent
 from .settings import DecodeSettings
-from .spelling import Spelling
 
 _CHUNK = 8192
 
@@ -14,17 +15,24 @@ _CHUNK = 8192
 def translate(
     translator: Translator, sources: Sequence[str], settings: DecodeSettings, progress: Progress = silent
 ) -> list[str]:
-    """One translation for each source, in order. A blank source gives "".
+    """The texts of `translate_outputs`."""
+    return [output.text for output in translate_outputs(translator, sources, settings, progress)]
 
-    Safe in the middle of training: it reads the present weights, applies no dropout, and changes neither the model
-    nor the random state.
+
+def translate_outputs(
+    translator: Translator, sources: Sequence[str], settings: DecodeSettings, progress: Progress = silent
+) -> list[Output]:
+    """One output for each source, in order, with the source's codes, line breaks and outer white space.
+
+    A source without words is returned as it is. Safe in the middle of training: it reads the present weights, applies
+    no dropout, and changes neither the model nor the random state.
     """
-    backend, spelling = open_backend(translator, settings), Spelling(settings.spelling)
+    backend, respell = open_backend(translator, settings), settings.speller().apply
     distinct = list(dict.fromkeys(sources))
-    translations: dict[str, str] = {}
+    outputs: dict[str, Output] = {}
     for start in range(0, len(distinct), _CHUNK):
         texts = distinct[start : start + _CHUNK]
-        for index, output in backend.translate(texts):
-            translations[texts[index]] = spelling.apply(output)
-            progress("translating", len(translations), len(distinct))
-    return [translations[source] for source in sources]
+        for index, output in translate_guarded(backend, translator.code_form, texts, respell, settings.code_patterns):
+            outputs[texts[index]] = output
+            progress("translating", len(outputs), len(distinct))
+    return [outputs[source] for source in sources]

@@ -1,7 +1,7 @@
 """Training pairs as tokens."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -21,6 +21,8 @@ class Example:
     labels: list[int]
     """The token to predict at each place of `decoder_input`. A forced language token is IGNORED."""
     target_tokens: int
+    masked: tuple["Example", ...] = ()
+    """The same pair as the model meets it when it translates: in passages, with stand-ins for its codes."""
 
     @staticmethod
     def of(translator: Translator, source: list[int], target: list[int]) -> "Example":
@@ -28,15 +30,22 @@ class Example:
         return Example(source, prefix + target[:-1], [IGNORED] * (len(prefix) - 1) + target, len(target))
 
 
-def encode(translator: Translator, pairs: Sequence[Pair]) -> tuple[list[Example], list[str]]:
-    """The pairs that fit the model, and the sources of those that don't. Nothing is cut."""
+def encode(
+    translator: Translator, pairs: Sequence[Pair], masked: Mapping[Pair, Sequence[Pair]] | None = None
+) -> tuple[list[Example], list[str]]:
+    """The pairs that fit the model, and the sources of those that don't. Nothing is cut.
+
+    `masked` has the other form of those pairs that have one.
+    """
     sources = translator.encode_sources([source for source, _ in pairs])
     targets = translator.encode_targets([target for _, target in pairs])
     examples, too_long = [], []
-    for (text, _), source, target in zip(pairs, sources, targets, strict=True):
+    for pair, source, target in zip(pairs, sources, targets, strict=True):
         example = Example.of(translator, source, target)
         if max(len(source), len(example.decoder_input)) > translator.max_tokens:
-            too_long.append(text)
+            too_long.append(pair[0])
+        elif masked and pair in masked:
+            examples.append(replace(example, masked=tuple(encode(translator, masked[pair])[0])))
         else:
             examples.append(example)
     return examples, too_long

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from .examples import Example
 
@@ -30,7 +31,15 @@ class TrainingData:
         batches = []
         for epoch in range(epochs):
             turn = range(epoch * self.replayed, (epoch + 1) * self.replayed)
-            order = [*self.new, *(earlier[index % len(earlier)] for index in turn)]
+            order = [_form(example, epoch + place) for place, example in enumerate(self.new)]
+            order += [
+                _form(earlier[index % len(earlier)], index // len(earlier) + index % len(earlier)) for index in turn
+            ]
             chance.shuffle(order)
-            batches += [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
+            batches += [list(chain(*order[start : start + batch_size])) for start in range(0, len(order), batch_size)]
         return batches
+
+
+def _form(example: Example, turn: int) -> Sequence[Example]:
+    """A pair with codes is learned with stand-ins and raw by turns, so that an exported model takes raw text too."""
+    return example.masked if example.masked and turn % 2 == 0 else [example]

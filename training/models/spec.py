@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..codes.guard import CodeForm
 from ..errors import ModelError
 
 SPEC_FILE = "riffle.json"
@@ -31,6 +32,14 @@ def saved_spec(folder: Path | str) -> ModelSpec | None:
         raise ModelError(f"{path} is damaged ({error}). Restore it, or delete it and name the languages.") from error
 
 
-def write_spec(spec: ModelSpec, folder: Path) -> None:
+def saved_code_form(folder: Path | str) -> CodeForm:
+    """A checkpoint that does not name its form was trained on raw codes. Any other model is shown stand-ins."""
+    if saved_spec(folder) is None:
+        return "stand-ins"
+    saved = json.loads((Path(folder) / SPEC_FILE).read_text(encoding="utf-8"))
+    return "stand-ins" if saved.get("codes") == "stand-ins" else "raw"
+
+
+def write_spec(spec: ModelSpec, code_form: CodeForm, folder: Path) -> None:
     saved = {"source_lang": spec.source_lang, "target_lang": spec.target_lang, "related_lang": spec.related_lang}
-    (folder / SPEC_FILE).write_text(json.dumps(saved, indent=2) + "\n", encoding="utf-8")
+    (folder / SPEC_FILE).write_text(json.dumps(saved | {"codes": code_form}, indent=2) + "\n", encoding="utf-8")

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 import transformers
 
+from ..codes.guard import CodeForm
 from ..errors import ModelError
 from . import special_tokens
 from .characters import missing_pieces, starting_mix
@@ -17,7 +18,7 @@ from .embedding_rows import configs_of, embedding_modules, follow_vocabulary
 from .families import MARIAN, MBART50, NLLB, Family
 from .folders import writing
 from .inspection import check_reachable, family_of
-from .spec import ModelSpec, write_spec
+from .spec import ModelSpec, saved_code_form, write_spec
 from .vocabulary import token_ids, with_tokens
 
 _T5_TRAINED_LENGTH = 512
@@ -34,6 +35,7 @@ class Translator:
     def __init__(self, model: Any, tokenizer: Any, spec: ModelSpec, family: Family) -> None:
         self.model, self.tokenizer, self.spec, self.family = model, tokenizer, spec, family
         self.max_tokens: int = _max_tokens(model)
+        self.code_form: CodeForm = saved_code_form(spec.location)
         self.vocabulary = token_ids(tokenizer)
         self._add_rows_for_special_tokens()
         codes = family.languages.codes_in(json.dumps(list(self.vocabulary))) if family.languages else set()
@@ -83,7 +85,7 @@ class Translator:
 
     def save_tokenizer(self, folder: Path) -> None:
         self.tokenizer.save_pretrained(folder)
-        write_spec(self.spec, folder)
+        write_spec(self.spec, self.code_form, folder)
 
     def _encode(self, texts: list[str], target: bool = False) -> list[list[int]]:
         if not texts:
