@@ -41,7 +41,6 @@ def _assemble(
         moved: Sequence[int] = []
         if not is_complete(passage, marked):
             marked, moved = place(passage, marked)
-            marked = [tidy(piece, passage) if isinstance(piece, str) and "  " in piece else piece for piece in marked]
         text = restore(passage, marked, translations, apart) if has_text or is_bare else None
         if text is None:
             # An empty line, branch or link would hide that words are missing. The source's own words show it.

@@ -30,6 +30,7 @@ class Cleaner:
         if "%" in words:
             # Turkish writes "%5", which Qt reads as its fifth argument.
             words = _PERCENT_FIRST.sub(lambda match: f"{match[1]}%" if match[1] in passage.words else match[0], words)
+        words = words.replace("`", " ")  # First, or the words between two backticks would go with them.
         pieces, position = [], 0
         for code in protected_codes(words, self._patterns):
             pieces.append(words[position : code.start])

@@ -101,6 +101,8 @@ def listed(names: Iterable[str]) -> str:
 
 
 def _name(code: Code) -> str:
+    if code.kind == "link" and code.role == "close":
+        return f"{code.name}…{code.text}"
     return code.key if code.kind in ("icu", "address") else code.text
 
 

@@ -8,7 +8,7 @@ from .code import Code
 # A web address may hold fields and balanced brackets, and does not end in the sentence's punctuation.
 _URL_PART = r"(?:[\w/#@$%&=+~|^-]|\([\w%.,-]*+\)|\{\{?[\w.]*+\}\}?)"
 _URL_LETTERS = r"(?:(?![\u0e00-\u0eff\u2e80-\ud7ff])" + _URL_PART + r"|(?<=[/=])\w++)"
-_URL = rf"(?<![A-Za-z\d])(?:[a-z]{{2,10}}://|www\.|mailto:)(?:[.,;:!?'*]*+{_URL_LETTERS})++"
+_URL = rf"(?:https?://|(?<![A-Za-z\d])(?:[a-z]{{2,10}}://|www\.|mailto:))(?:[.,;:!?'*]*+{_URL_LETTERS})++"
 _EMAIL = r"(?<![A-Za-z\d_.+-])[A-Za-z\d_.+-]++@[A-Za-z\d-]++(?:\.[A-Za-z\d-]++)++"
 ADDRESS = re.compile(rf"(?P<url>{_URL})|{_EMAIL}")
 
@@ -52,10 +52,12 @@ def _spans(text: str) -> Iterator[Code]:
         if not role and not match["reference"]:
             yield Code("span", match[0], *match.span(), body or " ".join(match[0].split()))
         elif role in _ROLES_OF_WORDS:
-            yield from _pair(match.span(), match.span("body"), f":{role}:")
+            yield from _pair(text, match.span(), match.span("body"), f":{role}:")
         elif titled := _TITLED.fullmatch(body):
             start = match.start("body")
-            yield from _pair(match.span(), (start, start + titled.end("title")), _target_key(role, titled["target"]))
+            yield from _pair(
+                text, match.span(), (start, start + titled.end("title")), _target_key(role, titled["target"])
+            )
         else:
             yield Code("link", match[0], *match.span(), _target_key(role, body))
 
@@ -70,7 +72,7 @@ def _links(text: str) -> Iterator[Code]:
             start, target = opened.pop(), match["target"]
             is_index = _INDEXED.match(text, start.start())
             if target and (target[0] == "(" or not (is_index or has_bbcode)):
-                yield from _pair((start.start(), match.end()), (start.end(), match.start()), "[link]")
+                yield from _pair(text, (start.start(), match.end()), (start.end(), match.start()), "[link]")
 
 
 def _addresses(text: str) -> Iterator[Code]:
@@ -81,12 +83,13 @@ def _addresses(text: str) -> Iterator[Code]:
 
 def _strong(text: str) -> Iterator[Code]:
     for match in _STRONG.finditer(text):
-        yield from _pair(match.span(), (match.start() + 2, match.end() - 2), "")
+        yield from _pair(text, match.span(), (match.start() + 2, match.end() - 2), "")
 
 
-def _pair(whole: tuple[int, int], title: tuple[int, int], key: str) -> Iterator[Code]:
-    yield Code("link", "", whole[0], title[0], "", "open", key)
-    yield Code("link", "", title[1], whole[1], key, "close", key)
+def _pair(text: str, whole: tuple[int, int], title: tuple[int, int], key: str) -> Iterator[Code]:
+    opening = text[whole[0] : title[0]]
+    yield Code("link", opening, whole[0], title[0], "", "open", opening)
+    yield Code("link", text[title[1] : whole[1]], title[1], whole[1], key, "close", opening)
 
 
 def _target_key(role: str, target: str) -> str:

@@ -3,7 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import groupby
 
+from .layout import one_line
+from .order import is_complete
 from .passage import Marked, Passage, has_words, is_word_letter
 
 _TOKEN = re.compile(r"\s+|\w+(?:[-'’]\w+)*|.")
@@ -16,7 +19,14 @@ Tokens = list[str | int]
 
 def place(passage: Passage, marked: Marked) -> tuple[Marked, list[int]]:
     """The output with every slot once, in the source's order, and the slots that are not simply where it had them."""
-    written = [piece for piece in marked if isinstance(piece, int) and piece < len(passage.slots)]
+    marked = _without_invented(marked, len(passage.slots))
+    written = [piece for piece in marked if isinstance(piece, int)]
+    if sorted(written) == list(range(len(passage.slots))):
+        # Only their order is wrong, and the sentence has a place for each.
+        in_order = iter(range(len(written)))
+        refilled = [next(in_order) if isinstance(piece, int) else piece for piece in marked]
+        if is_complete(passage, refilled):
+            return refilled, [index for index, was in enumerate(written) if index != was]
     kept = _longest_rising(list(dict.fromkeys(written)))
     kept -= _in_empty_pairs(passage, marked)
     source, output = _tokens(passage.marked, set(range(len(passage.slots)))), _tokens(marked, set(kept))
@@ -30,6 +40,15 @@ def place(passage: Passage, marked: Marked) -> tuple[Marked, list[int]]:
         source_start, output_start = source_end + 1, output_end + 1
     sure = kept - {index for index, count in Counter(written).items() if count > 1}
     return _pieces(passage, result), [index for index in range(len(passage.slots)) if index not in sure]
+
+
+def _without_invented(marked: Marked, slots: int) -> Marked:
+    known = [" " if isinstance(piece, int) and piece >= slots else piece for piece in marked]
+    joined: Marked = []
+    for is_words, group in groupby(known, lambda piece: isinstance(piece, str)):
+        pieces = list(group)
+        joined += ["".join(map(str, pieces))] if is_words else pieces
+    return joined
 
 
 def _longest_rising(indices: list[int]) -> set[int]:
@@ -68,6 +87,8 @@ def _tokens(marked: Marked, wanted: set[int]) -> Tokens:
         elif piece in wanted:
             wanted.remove(piece)
             tokens.append(piece)
+        else:
+            tokens.append(" ")
     return tokens
 
 
@@ -121,6 +142,11 @@ def _pieces(passage: Passage, tokens: Tokens) -> Marked:
         slot = passage.slots[token]
         if slot.role == "close" and slot.parent == token - 1 and not has_words(words):
             words = [str(passage.marked[2 * token])]
-        marked += ["".join(words), token]
+        marked += [_joined(words), token]
         words = []
-    return [*marked, "".join(words)]
+    return [*marked, _joined(words)]
+
+
+def _joined(words: list[str]) -> str:
+    """Without the spaces that a removed stand-in leaves behind."""
+    return re.sub(r"(?<=\S) (?=[.,](?: |$))", "", one_line("".join(words)))

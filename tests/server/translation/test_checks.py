@@ -119,3 +119,11 @@ def test_agreement_is_symmetric_and_spans_the_scale():
     assert agreement("Ja", "Ja") == 100
     assert agreement("abc", "xyz") == 0
     assert 40 < agreement(GERMAN, other) == agreement(other, GERMAN) < 90
+
+
+def test_a_files_limit_patterns_and_other_plural_text_are_checked():
+    assert codes(SOURCE, GERMAN, max_length=len(GERMAN)) == []
+    assert codes(SOURCE, GERMAN, max_length=len(GERMAN) - 1) == ["limit"]
+    assert codes("Hi :name", "Hallo :Name", patterns=[r":\w+"]) == ["placeholder"]
+    assert codes("One file", "%d файл", "ru") == ["placeholder"]
+    assert codes("One file", "%d файл", "ru", also_source="%d files") == []

@@ -3,10 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riffle.training.codes.comparing import placeholder_problem
-from riffle.training.codes.repair import repair_placeholders
 
 FILES = "{n, plural, one {# file} other {# files}}"
-PIECES = [*"%{}<>/[]#$ ,.s1ä", "%s", "%d", "%2$s", "{a}", "<b>", "</b>", "{n, plural,", "other {", "word", "%%"]
+PIECES = [*"%{}<>/[]()`#$ ,.s1ä", "%s", "%d", "%2$s", "{a}", "<b>", "</b>", "{n, plural,", "other {", "word", "%%"]
 tangles = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
@@ -29,11 +28,24 @@ tangles = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
         (FILES, "{n, plural, one {# plik} few {# pliki} many {# plików} other {# pliku}}"),
         (FILES, "{n,plural,other{{n}個}}"),
         ("{g, select, male {He} other {They}}", "{g, select, male {Er} other {Sie}}"),
+        ("A 20% mark", "Die 20%-Marke, 20 %-Marke"),
+        ("50% water", "50 % d'eau"),
+        ("%m/%d/%Y, %I:%M %p", "%d.%m.%Y, %H:%M"),
+        ("%s: %m in %d", "%m bei %s in %d"),
+        ("It&#39;s", "Es ist"),
+        ("Run `make %s` now", "Jetzt „make %s“ starten"),
+        ("Use `%s' or `%s'", "Nimm »%s« oder »%s«"),
+        ("See https://example.org/en.", "Siehe https://example.org/%C3%BCber%2funs."),
+        ("Mail help@example.org", "Schreib an hilfe@example.org"),
+        ("See [the guide](en.md)", "Siehe [die Anleitung](de.md)"),
+        ("See :ref:`the guide <guide>`", "Siehe :ref:`die Anleitung <guide>`"),
+        ("A :term:`module`", "Ein :term:`Modul <module>`"),
+        ("Click :guilabel:`Save`", "Klicke auf :guilabel:`Sichern`"),
+        ("**Never** do it", "Tu es nie"),
     ],
 )
 def test_intact_placeholders_pass(source, translation):
     assert placeholder_problem(source, translation) is None
-    assert repair_placeholders(source, translation) == translation
 
 
 @pytest.mark.parametrize(
@@ -60,42 +72,36 @@ def test_intact_placeholders_pass(source, translation):
         (FILES, "{n, plural, eins {# Datei} andere {# Dateien}}", "“other”"),
         (FILES, "{n, plural, one {Datei} other {Dateien}}", "lacks {n}"),
         ("{g, select, male {He} other {They}}", "{g, select, Mann {Er} other {Sie}}", "“male”"),
+        ("%<PRIu64> bytes", "Bytes", "lacks %<PRIu64>"),
+        ("%,d of %1$tY", "von", "lacks %,d, %1$tY"),
+        ("At %H:%M", "Um", "lacks %H, %M"),
+        ("Call ``f()``", "Rufe f() auf", "lacks ``f()``"),
+        ("Run `make`", "Starte `machen`", "lacks `make` and adds `machen`"),
+        ("Run `%s`", "Starte", "lacks `%s`"),
+        ("See :func:`open`", "Siehe :func:open", "lacks :func:`open`"),
+        ("See :ref:`this <a>`", "Siehe :ref:`das <b>`", "lacks :ref:`… <a>`"),
+        ("See [this](a.md)", "Siehe [das] (a.md)", "lacks […](a.md)"),
+        ("See https://example.org", "Siehe dort", "lacks a web address"),
+        ("See https://example.org/%s", "Siehe https://example.org/", "lacks %s"),
+        ("Mail a@example.org", "Schreib uns", "lacks an e-mail address"),
     ],
 )
 def test_a_broken_placeholder_is_named(source, translation, named):
     assert named in placeholder_problem(source, translation)
 
 
-@pytest.mark.parametrize(
-    ("source", "output", "repaired"),
-    [
-        ("Open %s now", "Jetzt % S öffnen", "Jetzt %s öffnen"),
-        ("Open %1$s", "打开％1 $ s", "打开%1$s"),
-        ("%s is 100% safe", "% s ist 100% sicher", "%s ist 100% sicher"),
-        ("<b>Stop</b>", "< b >Halt< / B >", "<b>Halt</b>"),
-        ("From {start} to {end}", "Von {Anfang} bis { end }", "Von {start} bis {end}"),
-        ("Open %s now", "Jetzt %s %s öffnen", "Jetzt %s öffnen"),
-        ("%d files", "Dateien", "%d Dateien"),
-        ("Error: %s", "Fehler:", "Fehler: %s"),
-        ("Saved as %s.", "Gespeichert als.", "Gespeichert als %s."),
-        ("<g1>Stop now.</g1>", "Sofort anhalten.", "<g1>Sofort anhalten.</g1>"),
-    ],
-)
-def test_mangled_placeholders_are_repaired(source, output, repaired):
-    assert repair_placeholders(source, output) == repaired
-    assert placeholder_problem(source, repaired) is None
+def test_a_plural_form_may_have_the_placeholders_of_its_entrys_other_text():
+    assert placeholder_problem("One file", "%d файл", also_source="%d files") is None
+    assert placeholder_problem("One file", "Один файл", also_source="%d files") is None
+    assert "adds %s" in placeholder_problem("One file", "%s файл", also_source="%d files")
 
 
-@pytest.mark.parametrize(
-    ("source", "output"), [("Move %s up", "Nach oben"), ("%s or %s", "%s oder"), ("%s", ""), ("%s: %d", "%d: %s")]
-)
-def test_repair_does_not_guess(source, output):
-    assert repair_placeholders(source, output) == output
-    assert placeholder_problem(source, output)
+def test_a_projects_own_patterns_are_checked():
+    assert placeholder_problem("Hi $A$", "Hallo $B$") is None
+    assert "lacks $A$ and adds $B$" in placeholder_problem("Hi $A$", "Hallo $B$", [r"\$\w\$"])
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
-@given(tangles, tangles)
-def test_any_text_matches_itself_and_repair_keeps_the_words(source, output):
+@given(tangles)
+def test_any_text_matches_itself(source):
     assert placeholder_problem(source, source) is None
-    assert "Kept" in repair_placeholders(source, f"Kept; {output}")

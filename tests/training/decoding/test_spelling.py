@@ -17,6 +17,7 @@ CREOLE = {"’": "'", "ʼ": "'", "tch": "ch", "c": "k", "u": "ou", "é": "e", "\
         (CREOLE, "nu nou", "nou nou"),
         (CREOLE, "e\u0301 é É", "e e É"),
         (CREOLE, "a\u200bb", "ab"),
+        (CREOLE, "cu %u {count} <u>cu</u> `cu` https://cu.org", "kou %u {count} <u>kou</u> `cu` https://cu.org"),
         ({"e\u0301": "e"}, "é", "e"),
         ({".*": r"\1"}, "a.*b", r"a\1b"),
     ],
@@ -38,3 +39,7 @@ def test_text_in_the_new_spelling_stays_as_it_is(text):
 def test_unusable_rules_are_refused_with_the_settings(rules, cause):
     with pytest.raises(ValueError, match=cause):
         DecodeSettings(spelling=rules)
+
+
+def test_rules_leave_a_projects_own_codes_alone():
+    assert DecodeSettings(spelling={"c": "k"}, code_patterns=r":\w+").speller().apply("ca :count") == "ka :count"

@@ -16,7 +16,7 @@ def test_order_repeats_and_blanks_are_kept(translator, texts, beam):
     sources = [texts[6], "", texts[1], texts[6], " \t"]
     first, second = (translate(translator, [source], settings)[0] for source in (texts[6], texts[1]))
     assert first != second
-    assert translate(translator, sources, settings) == [first, "", second, first, ""]
+    assert translate(translator, sources, settings) == [first, "", second, first, " \t"]
     assert translate(translator, [], settings) == []
 
 

@@ -1,0 +1,81 @@
+"""No model's text loses, doubles, alters or invents a code."""
+
+import random
+
+import pytest
+
+from riffle.training.codes.guard import translate_guarded
+from riffle.training.decoding.settings import DecodeSettings
+from riffle.training.decoding.translate import translate_outputs
+from tests.training.codes.oracle import ANYWHERE, IN_ORDER, PATTERNS, assert_kept, random_source
+
+JUNK = [
+    *"%{}<>[]()`#$&;:@*'\\/._-|\n\t\0 §5sd",
+    *IN_ORDER,
+    *ANYWHERE,
+    *("<b>", "</b>", "{n, plural,", "other {", "https://", "www.", "&amp", "NAME", "X", "x 1", "X0", "X77", "語"),
+    *[f"X{number}" for number in range(1, 7)] * 6,
+    *[" "] * 40,
+]
+
+
+class Babbler:
+    """Writes one real word among broken codes, other texts' codes and stand-ins."""
+
+    def __init__(self, chance):
+        self.chance = chance
+
+    def translate(self, texts):
+        for index in range(len(texts)):
+            pieces = [*self.chance.choices(JUNK, k=self.chance.randint(0, 12)), " Wort "]
+            yield index, "".join(self.chance.sample(pieces, len(pieces)))
+
+    search = translate
+
+
+@pytest.mark.parametrize("form", ["stand-ins", "raw"])
+def test_codes_survive_a_model_that_writes_broken_codes(form):
+    chance = random.Random(form)
+    sources = [random_source(chance) for _ in range(600)]
+    outputs = dict(translate_guarded(Babbler(chance), form, [source.text for source in sources], str, PATTERNS))
+    for index, source in enumerate(sources):
+        assert_kept(source, outputs[index].text)
+    # Giving the source back would keep its codes too.
+    assert sum("Wort" in output.text for output in outputs.values()) > 0.97 * len(sources)
+
+
+@pytest.mark.parametrize(
+    ("family", "settings"),
+    [
+        ("t5", {"backend": "fast"}),
+        ("t5", {"backend": "generic", "max_new_tokens": 1}),
+        ("m2m100", {"backend": "generic", "beam": 2}),
+        ("marian", {"backend": "fast", "beam": 3, "spelling": {"e": "%", "s": "{"}}),
+        ("bart", {"backend": "generic"}),
+    ],
+)
+def test_codes_survive_a_random_model(lively, family, settings):
+    chance = random.Random(f"{family} {settings}")
+    sources = [random_source(chance) for _ in range(20)]
+    decoding = DecodeSettings(**{"max_new_tokens": 12, "code_patterns": PATTERNS} | settings)
+    outputs = translate_outputs(lively(family), [source.text for source in sources], decoding)
+    for source, output in zip(sources, outputs, strict=True):
+        assert_kept(source, output.text)
+    assert any(output.placed for output in outputs)
+    assert any(output.text != source.text for source, output in zip(sources, outputs, strict=True))
+
+
+class Copier:
+    def translate(self, texts):
+        return enumerate(texts)
+
+    def search(self, passages):
+        assert not passages
+        return iter(())
+
+
+def test_a_model_that_copies_gives_the_source_back_with_nothing_placed():
+    chance = random.Random(0)
+    sources = [random_source(chance).text for _ in range(400)]
+    for index, output in translate_guarded(Copier(), "stand-ins", sources, str, PATTERNS):
+        assert (output.text, output.placed) == (sources[index], ())
