@@ -170,11 +170,12 @@ def test_the_header_decides_the_languages_unless_a_flag_names_its_tag(save, pair
     assert pairs(save("a.po", catalogue("Language: en")), target_column="en") == [("One", "Eins")]
 
 
-def test_every_escape_of_c_keeps_its_meaning_in_a_delivery(save, pairs, delivered):
+def test_every_escape_of_c_keeps_its_meaning_in_a_delivery(save, pairs, read, delivered):
     path = save("a.po", 'msgid "\\033[1mcaf\\303\\251\\a \\x41\\042 C:\\\\033"\nmsgstr ""\n')
     source = '\x1b[1mcafé\a A" C:\\033'
     assert pairs(path) == [(source, None)]
-    assert pairs(delivered(path, {source: f"Fett {source}"})[0]) == [(source, f"Fett {source}")]
+    [unit] = read(delivered(path, {source: f"Fett {source}"})[0])
+    assert (unit.source, unit.unfinished) == (source, f"Fett {source}")
     with pytest.raises(FormatError, match="escaped bytes"):
         pairs(save("b.po", 'msgid "caf\\351"\nmsgstr ""\n'))
 
