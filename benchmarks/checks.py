@@ -14,8 +14,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from riffle.server.translation.checks import check_translation, column_warnings
-from riffle.training.codes.comparing import placeholder_problem
-from riffle.training.codes.repair import repair_placeholders
 
 RESULTS = Path(__file__).parent / "results" / "checks.json"
 MOST_CORRUPTED = 300
@@ -93,14 +91,10 @@ def false_alarms(pairs: list[Pair], language: str, show: bool) -> dict[str, obje
 
 def seeded_faults(pairs: list[Pair], language: str, rng: random.Random) -> Iterator[tuple[str, bool]]:
     for name, (code, fault) in FAULTS.items():
-        cases = [(source, target, faulty) for source, target in pairs if (faulty := fault(source, target, rng))]
-        for source, target, faulty in rng.sample(cases, min(len(cases), MOST_CORRUPTED)):
+        cases = [(source, faulty) for source, target in pairs if (faulty := fault(source, target, rng))]
+        for source, faulty in rng.sample(cases, min(len(cases), MOST_CORRUPTED)):
             findings = check_translation(source, faulty, source_lang="en", target_lang=language)
             yield name, any(finding.code == code for finding in findings)
-            if code == "placeholder":
-                repaired = repair_placeholders(source, faulty)
-                yield f"{name}: repaired to valid", placeholder_problem(source, repaired) is None
-                yield f"{name}: repaired to the original", repaired == target
 
 
 def column_faults(pairs: list[Pair], language: str, rng: random.Random) -> Iterator[tuple[str, bool]]:

@@ -12,6 +12,7 @@ from .models.translator import load
 from .models.usage import ctranslate2_usage, transformers_usage
 
 Format = Literal["transformers", "ctranslate2"]
+_CODES_LIMIT = "It takes placeholders and tags as they are. Outside Riffle, nothing makes sure that it keeps them."
 
 
 def export_model(
@@ -40,6 +41,11 @@ def export_model(
             convert(translator, folder)
             checks.append(check_conversion(translator, folder, samples))
             usage = ctranslate2_usage(translator)
-        limits = [f"It takes at most {translator.max_tokens} tokens at once.", *translator.notices, *checks]
+        limits = [
+            f"It takes at most {translator.max_tokens} tokens at once.",
+            _CODES_LIMIT,
+            *translator.notices,
+            *checks,
+        ]
         (folder / "README.md").write_text(render_card(card, format, usage, limits), encoding="utf-8")
     return [*translator.notices, *checks]

@@ -11,8 +11,10 @@ from ..codes.order import Order
 from ..codes.passage import STAND_IN, Passage
 from ..models.translator import Translator
 
-_REWARD = 3.0
+_REWARD = 1.0
 """In nats, for each stand-in. Every finished output earns the same, so it mostly decides which beams stay alive."""
+_MOST_REGRET = 7.0
+"""In nats: how far a beam's tokens may fall short of the model's first choices, summed over the output."""
 _GIVE_UP, _NEVER = -1e4, -1e6
 _UNFINISHED = re.compile(rf"{STAND_IN}(\d*)\Z")
 _STARTS = re.compile(rf"[▁Ġ ]?{STAND_IN}(\d*)")
@@ -40,26 +42,37 @@ class StandInTokens:
 
 
 class KeepStandIns(LogitsProcessor):
-    """A beam is given up when the model wants to end it with a stand-in missing.
+    """A beam is given up when the model wants to end it with a stand-in missing, or finds it too unlikely.
 
-    So no stand-in is ever tacked on against the model's will: that is left to the last resort, which reports it.
+    So no stand-in is forced in against the model's will: that is left to the last resort, which reports it.
     """
 
     def __init__(
         self, translator: Translator, tokens: StandInTokens, passages: Sequence[Passage], caps: Sequence[int]
     ) -> None:
         self._translator, self._tokens, self._passages, self._caps = translator, tokens, passages, caps
+        self._regrets: dict[tuple[int, ...], Tensor] = {}
+        """For each passage and beam of the last step, the regret that each next token would bring it to."""
 
     def __call__(self, input_ids: torch.LongTensor, scores: torch.FloatTensor) -> torch.FloatTensor:
         start, end = len(self._translator.decoder_prefix), self._translator.eos_id
         if input_ids.shape[1] < start:
             return scores
         beams = len(scores) // len(self._passages)
-        texts = self._translator.texts_of(input_ids[:, start:].tolist())
-        wants_to_end = (scores.argmax(1) == end).tolist()
-        for row, text in enumerate(texts):
+        rows = input_ids[:, start:].tolist()
+        best, choices = scores.max(1, keepdim=True)
+        wants_to_end = (choices[:, 0] == end).tolist()
+        regrets = best - scores
+        keys = [(row // beams, *tokens) for row, tokens in enumerate(rows)]
+        for row, key in enumerate(keys):
+            if (past := self._regrets.get(key[:-1])) is not None:
+                regrets[row] += past[key[-1]]
+        self._regrets = dict(zip(keys, regrets, strict=True))
+        scores.masked_fill_(regrets > _MOST_REGRET, _NEVER)
+        for row, text in enumerate(self._translator.texts_of(rows)):
             passage, in_time = self._passages[row // beams], input_ids.shape[1] - start < self._caps[row // beams]
-            if not (in_time and self._steer(scores[row], passage, text, wants_to_end[row])):
+            is_likely = regrets[row].min() <= _MOST_REGRET
+            if not (in_time and is_likely and self._steer(scores[row], passage, text, wants_to_end[row])):
                 scores[row] = _NEVER
                 scores[row, end] = _GIVE_UP
         return scores

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
+from .code import between
 from .layout import one_line
 from .passage import Passage
 from .protected import is_format_string, protected_codes
@@ -20,10 +21,14 @@ class Cleaner:
         codes = template.codes
         self._patterns = patterns
         self._is_format_string = is_format_string(codes) or any("%" in code.text for code in codes)
-        self._is_message = any(code.kind == "icu" for code in codes)
-        self._is_escaped = any(code.text.startswith("&") for code in codes)
+        is_message = any(code.kind == "icu" for code in codes)
+        starts = {code.text[0] for code in codes}
+        # The signs that mean something beside this source's codes, each with what takes its place.
+        self._signs = {">": " "} | {sign: wide for sign, wide in ("&＆", "$＄") if sign in starts}
+        if is_message:
+            self._signs["#"] = " "
         # ICU and Java read an apostrophe before a brace as the start of a quotation.
-        self._quotes_syntax = self._is_message or ("''" in template.source and "{" in template.source)
+        self._quotes_syntax = is_message or ("''" in template.source and "{" in template.source)
 
     def clean(self, words: str, passage: Passage) -> str:
         """A sign that carries meaning, as in "50 %", becomes its full-width form, which no program reads."""
@@ -31,13 +36,10 @@ class Cleaner:
             # Turkish writes "%5", which Qt reads as its fifth argument.
             words = _PERCENT_FIRST.sub(lambda match: f"{match[1]}%" if match[1] in passage.words else match[0], words)
         words = words.replace("`", " ")  # First, or the words between two backticks would go with them.
-        pieces, position = [], 0
-        for code in protected_codes(words, self._patterns):
-            pieces.append(words[position : code.start])
-            position = code.end
-        words = _PERCENT.sub(lambda match: self._percent(match, passage), " ".join([*pieces, words[position:]]))
-        for sign, is_read, harmless in ((">", True, " "), ("#", self._is_message, " "), ("&", self._is_escaped, "＆")):
-            if is_read and sign in words and sign not in passage.words:
+        words = " ".join(between(words, protected_codes(words, self._patterns)))
+        words = _PERCENT.sub(lambda match: self._percent(match, passage), words)
+        for sign, harmless in self._signs.items():
+            if sign in words and sign not in passage.words:
                 words = words.replace(sign, harmless)
         return one_line(words.replace("'", "’") if self._quotes_syntax else words)
 

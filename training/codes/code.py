@@ -1,5 +1,6 @@
 """A part of a text that is not language, and must come through translation as it is."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -19,3 +20,12 @@ class Code(NamedTuple):
     role: Role = "alone"
     name: str = ""
     """What an opening code shares with the code that closes it."""
+
+
+def between(text: str, codes: Iterable[Code]) -> list[str]:
+    """The stretches of the text before, between and after its codes, which come in order and may overlap."""
+    stretches, position = [], 0
+    for code in codes:
+        stretches.append(text[position : code.start])
+        position = max(position, code.end)
+    return [*stretches, text[position:]]

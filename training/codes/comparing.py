@@ -39,6 +39,7 @@ def _problem(source: str, translation: str, patterns: Sequence[str]) -> str | No
     if _is_unclosed(found) and not _is_unclosed(wanted):
         return f"The translation has {UNCLOSED}: check its braces."
     lost, added = _differences(wanted, found)
+    added = [code for code in added if code.kind != "address"]  # Translators add where to report their own mistakes.
     if lost or added:
         parts = [f"{verb} {listed(map(_name, codes))}" for verb, codes in (("lacks", lost), ("adds", added)) if codes]
         return f"The translation {' and '.join(parts)}."

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from .code import Code, Role
-from .markup import ADDRESS
+from .code import Code, Role, between
+from .markup import find_markup
 
 # No word glued to a percentage, and the space flag only away from numbers: "50%ige" and "50 % d'eau" are prose.
 _PRINTF = (
@@ -47,12 +47,10 @@ def find_codes(text: str, beside: str = "") -> list[Code]:
 
 
 def prose(text: str, beside: str = "") -> str:
-    """What is there to translate: the text with a space for each code, web address and email address."""
-    pieces, position = [], 0
-    for code in find_codes(text, beside):
-        pieces.append(text[position : code.start])
-        position = code.end
-    return ADDRESS.sub(" ", " ".join([*pieces, text[position:]]))
+    """What is there to translate: the text with a space for each code and address."""
+    # A code span that the other side has put in quotation marks is words on both sides.
+    markup = [code for code in find_markup(text) if code.kind != "span" or not beside or code.text in beside]
+    return " ".join(between(text, sorted([*find_codes(text, beside), *markup], key=lambda code: code.start)))
 
 
 def _scan(text: str, closed: set[str]) -> Iterator[Code]:

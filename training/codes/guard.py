@@ -1,16 +1,17 @@
 """Translates with any model so that every code survives. Each step takes only the passages that the last one failed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import Literal, Protocol
 
 from .assembling import assemble
 from .order import is_complete
 from .output import Output
-from .passage import Marked, Passage
+from .passage import Marked, Passage, has_words
 from .template import template_of
 
 CodeForm = Literal["stand-ins", "raw"]
-"""How a model is first shown codes: as stand-ins, or as they are if that is all that it was trained on."""
+"""How a model is first shown codes: as stand-ins, or as they are if Riffle has never taught it stand-ins."""
 
 _MOST_SEARCHED_SLOTS = 24
 
@@ -60,12 +61,23 @@ def _translated(model: Model, form: CodeForm, passages: Sequence[Passage]) -> It
     indices = sorted(failed)
     for place, text in model.search([passages[index] for index in indices]):
         passage = passages[index := indices[place]]
-        # A search that had to ramble before it reached a stand-in has found no translation.
-        is_to_the_point = len(text) <= 1.5 * max(len(failed[index]), len(passage.masked)) + 10
-        if is_to_the_point and is_complete(passage, marked := passage.read(text)):
+        if is_complete(passage, marked := passage.read(text)) and not _is_forced(passage, text, failed[index]):
             del failed[index]
             yield index, marked
     yield from ((index, passages[index].read(text)) for index, text in failed.items())
+
+
+def _is_forced(passage: Passage, searched: str, free: str) -> bool:
+    """Whether a search reached its stand-ins only by rambling on, or by adding one after the last word."""
+    if len(searched) > 1.3 * max(len(free), len(passage.masked)) + 10:
+        return True
+    last = _after_last_word(passage.read(searched))
+    return not last <= _after_last_word(passage.read(free)) | _after_last_word(passage.marked)
+
+
+def _after_last_word(marked: Marked) -> set[int]:
+    tail = takewhile(lambda piece: not has_words([piece]), reversed(marked))
+    return {piece for piece in tail if isinstance(piece, int)}
 
 
 def _may_be_shown_raw(passage: Passage) -> bool:

@@ -10,13 +10,13 @@ _URL_PART = r"(?:[\w/#@$%&=+~|^-]|\([\w%.,-]*+\)|\{\{?[\w.]*+\}\}?)"
 _URL_LETTERS = r"(?:(?![\u0e00-\u0eff\u2e80-\ud7ff])" + _URL_PART + r"|(?<=[/=])\w++)"
 _URL = rf"(?:https?://|(?<![A-Za-z\d])(?:[a-z]{{2,10}}://|www\.|mailto:))(?:[.,;:!?'*]*+{_URL_LETTERS})++"
 _EMAIL = r"(?<![A-Za-z\d_.+-])[A-Za-z\d_.+-]++@[A-Za-z\d-]++(?:\.[A-Za-z\d-]++)++"
-ADDRESS = re.compile(rf"(?P<url>{_URL})|{_EMAIL}")
+_ADDRESS = re.compile(rf"(?P<url>{_URL})|{_EMAIL}")
 
-# A single backtick after a space closes nothing: GNU programs quote `like this' and `like that'.
+# GNU programs quote `like this' and `like that', and what lies between those two backticks is no code span.
 _SPAN = re.compile(
     r"(?<!`)(?P<fence>`{3,}+)(?s:.+?)```++|(?<!`)``(?:[^`]|`(?!`))++``"
     r"|(?P<role>(?<![\w:.+-]):[A-Za-z][\w.+-]*+(?::[\w.+-]++){0,2}:|\{[a-z][\w:-]*+\})?"
-    r"(?<!`)`(?P<body>[^`]++)(?<!\s)`(?!`)(?P<reference>__?(?!\w))?"
+    r"(?<!`)`(?![^`']*+'[^`]*+`[\w%<-][^`']*+')(?P<body>[^`]++)(?<!\s)`(?!`)(?P<reference>__?(?!\w))?"
 )
 _TITLED = re.compile(r"(?s)(?P<title>\S.*?)(?<!\s)\s++<(?P<target>[^<>]++)>")
 _ROLES_OF_WORDS = {"guilabel", "menuselection", "dfn", "abbr", "emphasis", "strong"}
@@ -77,7 +77,7 @@ def _links(text: str) -> Iterator[Code]:
 
 def _addresses(text: str) -> Iterator[Code]:
     # People rightly point to the page or the mailbox for their own language, so only the kind of address is compared.
-    for match in ADDRESS.finditer(text):
+    for match in _ADDRESS.finditer(text):
         yield Code("address", match[0], *match.span(), "a web address" if match["url"] else "an e-mail address")
 
 

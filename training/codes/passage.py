@@ -18,8 +18,9 @@ TOP = -1
 Part = str | int
 """Text that stays as it is, or the index of the passage whose translation goes there."""
 Marked = list[str | int]
-"""Words, and between them the indices of slots."""
+"""Words and the indices of slots by turns, with words (which may be empty) at both ends."""
 
+_MARKS = ".,:;!?…。，：；！？"
 _WRITTEN = re.compile(r"[XＸ](\d{1,9})|(?<![^\W\d])[xXХΧ] ?(\d{1,9})")
 _SPACED_SCRIPT = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=SA}ー]]")
 
@@ -64,6 +65,13 @@ class Passage:
 
     def write(self, marked: Marked) -> str:
         """The text with stand-ins, each set apart from the words that it touches."""
+        marked = list(marked)
+        for place in range(1, len(marked), 2):
+            # A model stops at a full stop, and would drop a closing stand-in that came after it.
+            if self._has_role(marked[place], "close"):
+                words = str(marked[place - 1]).rstrip(_MARKS)
+                marked[place + 1] = f"{str(marked[place - 1])[len(words) :]}{marked[place + 1]}"
+                marked[place - 1] = words
         pieces = [piece for piece in marked if piece != ""]
         texts = [piece if isinstance(piece, str) else f"{STAND_IN}{piece + 1}" for piece in pieces]
         written = texts[:1]
@@ -83,7 +91,13 @@ class Passage:
             if match[1] or (0 <= index < len(self.slots) and match[0].lower() not in self.words.lower()):
                 marked += [output[position : match.start()], index if index >= 0 else len(self.slots)]
                 position = match.end()
-        return [*marked, output[position:]]
+        marked.append(output[position:])
+        for place in reversed(range(1, len(marked), 2)):
+            if marked[place] in self._closing_after_marks:
+                words = str(marked[place + 1]).lstrip(_MARKS)
+                marks = str(marked[place + 1]).removesuffix(words)
+                marked[place - 1 : place + 2] = [str(marked[place - 1]).rstrip() + marks, marked[place], words]
+        return marked
 
     def read_raw(self, text: str) -> Marked:
         """A translation that has the codes themselves, cut at them. Equal codes are taken in order."""
@@ -97,6 +111,16 @@ class Passage:
             piece if place % 2 == 0 else waiting[piece].popleft() if waiting[piece] else len(self.slots)
             for place, piece in enumerate(pieces)
         ]
+
+    @cached_property
+    def _closing_after_marks(self) -> set[int]:
+        """The closing slots that `write` moves in front of the punctuation before them."""
+        moved: set[int] = set()
+        for index, slot in enumerate(self.slots):
+            before = str(self.marked[2 * index])
+            if slot.role == "close" and (before[-1] in _MARKS if before else index - 1 in moved):
+                moved.add(index)
+        return moved
 
     def _has_role(self, piece: str | int, role: Role) -> bool:
         return isinstance(piece, int) and self.slots[piece].role == role

@@ -35,7 +35,8 @@ def place(passage: Passage, marked: Marked) -> tuple[Marked, list[int]]:
     result: Tokens = []
     source_start = output_start = 0
     for source_end, output_end in (*anchors, (len(source), len(output))):
-        result += _spread(passage, source[source_start:source_end], output[output_start:output_end])
+        opens = bool(result) and passage.slots[int(result[-1])].role == "open"
+        result += _spread(passage, source[source_start:source_end], output[output_start:output_end], opens)
         result += output[output_end : output_end + 1]
         source_start, output_start = source_end + 1, output_end + 1
     sure = kept - {index for index, count in Counter(written).items() if count > 1}
@@ -92,8 +93,11 @@ def _tokens(marked: Marked, wanted: set[int]) -> Tokens:
     return tokens
 
 
-def _spread(passage: Passage, source: Tokens, output: Tokens) -> Tokens:
-    """Puts the slots of a stretch of the source into the stretch of the output that matches it."""
+def _spread(passage: Passage, source: Tokens, output: Tokens, opens: bool) -> Tokens:
+    """Puts the slots of a stretch of the source into the stretch of the output that matches it.
+
+    `opens` says that a pair has just opened, so that a word must come before it closes.
+    """
     solid = [(place, token) for place, token in enumerate(output) if isinstance(token, str) and not token.isspace()]
     said = [token for token in source if isinstance(token, str) and not token.isspace()]
     # An empty text marks each end, so that a slot at an end of the source is drawn to that end of the output.
@@ -105,6 +109,8 @@ def _spread(passage: Passage, source: Tokens, output: Tokens) -> Tokens:
             passed += not token.isspace()
             continue
         role = passage.slots[token].role
+        if opens:
+            earliest = next((at + 1 for at in range(earliest, len(solid)) if solid[at][1][0].isalnum()), earliest)
         latest = max(earliest, len(solid) - (role == "open"))
         aim = passed * len(solid) / max(1, len(said))
         near = min(max(round(aim), earliest), latest)
@@ -112,13 +118,14 @@ def _spread(passage: Passage, source: Tokens, output: Tokens) -> Tokens:
             range(max(earliest, near - _REACH), min(latest, near + _REACH) + 1),
             key=lambda gap: (
                 _alike(beside[passed], written[gap]) + _alike(beside[passed + 1], written[gap + 1]),
+                role == "open" and written[gap + 1][:1].isalnum(),
                 -abs(gap - aim),
             ),
         )
         end = max(copied, solid[gap - 1][0] + 1 if gap else 0)
         spaces = [" " if _is_space(source, side) else "" for side in (place - 1, place + 1)]
         result += [*output[copied:end], spaces[0], token, spaces[1]]
-        copied, earliest = end, min(len(solid), gap + (role == "open"))
+        copied, earliest, opens = end, gap, role == "open"
     return [*result, *output[copied:]]
 
 
@@ -149,4 +156,4 @@ def _pieces(passage: Passage, tokens: Tokens) -> Marked:
 
 def _joined(words: list[str]) -> str:
     """Without the spaces that a removed stand-in leaves behind."""
-    return re.sub(r"(?<=\S) (?=[.,](?: |$))", "", one_line("".join(words)))
+    return re.sub(r" (?=[.,](?: |$))", "", one_line("".join(words)))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from .code import Code
+from .code import Code, between
 from .comparing import placeholder_problem
 from .finding import find_codes
 from .markup import find_markup
@@ -46,11 +46,9 @@ def protected_codes(text: str, patterns: Sequence[str] = ()) -> list[Code]:
 
 def outside_codes(text: str, change: Callable[[str], str], patterns: Sequence[str] = ()) -> str:
     """The text with `change` applied to each stretch between its codes."""
-    pieces, position = [], 0
-    for code in protected_codes(text, patterns):
-        pieces += [change(text[position : code.start]), code.text]
-        position = code.end
-    return "".join([*pieces, change(text[position:])])
+    codes = protected_codes(text, patterns)
+    *stretches, last = map(change, between(text, codes))
+    return "".join(words + code.text for words, code in zip(stretches, codes, strict=True)) + last
 
 
 def has_same_codes(source: str, text: str, patterns: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .passage import Marked, Part, Passage, Slot, is_word_letter
 
 _COUNT = re.compile(r"#|%(?:\(\w+\)|\d+\$)?[\d.,']*[hlz]*[diuf]")
-_HYPHEN = re.compile(r"\A-(?=[A-ZÄÖÜ])")
+_HYPHEN = re.compile(r"\A ?-(?=[A-ZÄÖÜ])")
 _NEEDS_SPACES = ("span", "link", "address")
 
 
@@ -24,7 +24,7 @@ def restore(passage: Passage, marked: Marked, translations: Sequence[str], apart
     indices = [piece for piece in marked if isinstance(piece, int)]
     for place, index in enumerate(indices):
         slot, before, after = passage.slots[index], str(passage.marked[2 * index]), str(passage.marked[2 * index + 2])
-        if after[:1].isspace() and _COUNT.fullmatch(slot.text):
+        if (slot.role == "open" and after[:1] != "-") or (after[:1].isspace() and _COUNT.fullmatch(slot.text)):
             # A model takes a stand-in for a name, and German joins a name to its noun: "X1-Dateien".
             words[place + 1] = _HYPHEN.sub(" ", words[place + 1])
         left = _space(slot, slot.role == "close", before[-1:], after[:1], words[place][-1:], apart)
@@ -53,9 +53,9 @@ def _space(slot: Slot, is_inside: bool, said: str, opposite: str, written: str, 
     if slot.role in ("open", "close") and opposite.isspace() and not said:
         return ""  # The space between the two words is inside the pair.
     if is_word_letter(said):
-        # Only the stand-in needed a space here. A tag with words on both sides may stand between words of its own.
+        # Only the stand-in needed a space here. A code with words on both sides may come from a script without spaces.
         is_sign = slot.kind in ("escape", "entity", "literal") and slot.text != "%%"
-        if is_sign or (slot.kind == "tag" and not is_word_letter(opposite)):
+        if is_sign or not is_word_letter(opposite):
             return ""
     return " " if said.isspace() and is_word_letter(written) else None
 

@@ -23,9 +23,10 @@ class Wrap:
 Item = str | Slot | Wrap
 
 
-def slot_of(code: Code) -> Slot:
+def slot_of(code: Code, text: str) -> Slot:
+    """`text` is the code with whatever else must stay with it."""
     ordered = code.kind == "literal" or bool(_TAKES_NEXT_ARGUMENT.search(code.text))
-    return Slot((code.text,), (code.text,), code.kind, code.role, code.name, ordered)
+    return Slot((text,), (code.text,), code.kind, code.role, code.name, ordered)
 
 
 def parts_of(items: Sequence[Item], passages: list[Passage]) -> list[Part]:

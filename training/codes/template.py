@@ -12,6 +12,8 @@ from .protected import protected_codes
 from .slots import Item, Wrap, parts_of, slot_of
 
 _BLOCK_TAG = re.compile(r"(?i)p|div|br|hr|li|[uod]l|d[td]|h[1-6]|t[dhr]|table|t(?:head|body)|blockquote|html|body")
+_PREFIX = re.compile(r"(?<![A-Za-z\d])[A-Za-z\d]++\Z")
+_SUFFIX = re.compile(r"[A-Za-z\d][a-z\d]?(?![A-Za-z\d])")
 _EDGE_SPACES = re.compile(r"(?s)(\s*+)(.*\S)?(\s*)")
 
 
@@ -41,7 +43,7 @@ def template_of(source: str, patterns: Sequence[str] = ()) -> Template:
     messages_close = _messages_close(codes)
     passages: list[Passage] = []
     levels, position = [_Level()], 0
-    for cut in _cuts(source, codes):
+    for cut in _cuts(source, _with_affixes(source, codes)):
         level, text = levels[-1], source[cut.start : cut.end]
         level.line += _words(source[position : cut.start])
         position = cut.end
@@ -50,7 +52,7 @@ def template_of(source: str, patterns: Sequence[str] = ()) -> Template:
         elif isinstance(cut, Gap) or (cut.kind == "tag" and _BLOCK_TAG.fullmatch(cut.name)):
             level.end_line(text, passages)
         elif cut.kind != "icu" or cut.role == "alone":
-            level.line.append(slot_of(cut))
+            level.line.append(slot_of(cut, text))
         elif cut.role == "open" and messages_close:
             levels.append(_Level([text]))
         else:
@@ -61,6 +63,19 @@ def template_of(source: str, patterns: Sequence[str] = ()) -> Template:
     levels[0].line += _words(source[position:])
     levels[0].end_line("", passages)
     return Template(source, codes, levels[0].parts, passages)
+
+
+def _with_affixes(source: str, codes: list[Code]) -> list[Code]:
+    """The few letters that touch a field, as in 0x%x and %dpx, are not words: they go with it."""
+    widened: list[Code] = []
+    for code, limit in zip(codes, [*(code.start for code in codes), len(source)][1:], strict=True):
+        if code.kind in ("printf", "numbered", "brace") or code.text == "%%":
+            before = _PREFIX.search(source, max(code.start - 3, widened[-1].end if widened else 0), code.start)
+            after = _SUFFIX.match(source, code.end, limit)
+            start, end = before.start() if before else code.start, after.end() if after else code.end
+            code = code._replace(start=start, end=end)
+        widened.append(code)
+    return widened
 
 
 def _cuts(source: str, codes: list[Code]) -> Iterator[Code | Gap]:

@@ -33,9 +33,9 @@ def saved_spec(folder: Path | str) -> ModelSpec | None:
 
 
 def saved_code_form(folder: Path | str) -> CodeForm:
-    """A checkpoint that does not name its form was trained on raw codes. Any other model is shown stand-ins."""
+    """A model that does not name its form, such as one from the hub, has met only raw codes."""
     if saved_spec(folder) is None:
-        return "stand-ins"
+        return "raw"
     saved = json.loads((Path(folder) / SPEC_FILE).read_text(encoding="utf-8"))
     return "stand-ins" if saved.get("codes") == "stand-ins" else "raw"
 

@@ -72,6 +72,7 @@ def test_a_lost_or_changed_number_is_found(source, translation, language):
         (SOURCE, SOURCE, "en-GB", []),
         ("Google Chrome", "Google Chrome", "ru", []),
         ("%s: https://example.org/a/b", "%s: https://example.org/a/b", "de", []),
+        ("``git commit --all now``", "``git commit --all now``", "de", []),
         ("Copy %1$s there", "Dorthin kopieren", "de", ["placeholder"]),
         (SOURCE, "Hände", "de", ["length"]),
         (SOURCE, GERMAN * 3, "de", ["length"]),

@@ -1,13 +1,15 @@
 """No model's text loses, doubles, alters or invents a code."""
 
 import random
+import re
 
 import pytest
 
+from riffle.training.codes.comparing import placeholder_problem
 from riffle.training.codes.guard import translate_guarded
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.translate import translate_outputs
-from tests.training.codes.oracle import ANYWHERE, IN_ORDER, PATTERNS, assert_kept, random_source
+from tests.training.codes.oracle import ANYWHERE, IN_ORDER, LINKS, PATTERNS, TAGS, WORDS, assert_kept, random_source
 
 JUNK = [
     *"%{}<>[]()`#$&;:@*'\\/._-|\n\t\0 §5sd",
@@ -79,3 +81,21 @@ def test_a_model_that_copies_gives_the_source_back_with_nothing_placed():
     sources = [random_source(chance).text for _ in range(400)]
     for index, output in translate_guarded(Copier(), "stand-ins", sources, str, PATTERNS):
         assert (output.text, output.placed) == (sources[index], ())
+
+
+def test_codes_survive_in_a_source_that_is_itself_broken():
+    chance = random.Random(0)
+    pieces = [*JUNK, *WORDS * 8, "}", "} other {", "\n  ", *(code for pair in TAGS + LINKS for code in pair)]
+    sources = ["".join(chance.choices(pieces, k=chance.randint(1, 16))) for _ in range(1500)]
+    for index, output in translate_guarded(Babbler(chance), "stand-ins", sources, str, PATTERNS):
+        assert placeholder_problem(sources[index], output.text, PATTERNS) is None
+        assert [output.text.count(sign) for sign in "{}<`\n"] == [sources[index].count(sign) for sign in "{}<`\n"]
+
+
+def test_pythons_own_formatting_takes_every_output():
+    chance = random.Random(0)
+    printf, braces = "%s of %5.1f%% is in %r, %d times", "{} of {!r:>9} is in {name}, {{not}} {} times"
+    for _, output in translate_guarded(Babbler(chance), "stand-ins", [printf] * 200, str, ()):
+        assert "0.5%" in output.text % ("a", 0.5, "b", 3)
+    for _, output in translate_guarded(Babbler(chance), "stand-ins", [braces] * 200, str, ()):
+        assert re.search("ONE.*'TWO'.*THREE", output.text.format("ONE", "TWO", "THREE", name="x"))

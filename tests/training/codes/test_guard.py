@@ -35,9 +35,13 @@ def guarded(source, answers, searched=None, form="stand-ins", patterns=()):
         ("Open %s now", {"Open X1 now": "Открыть Х 1"}, "Открыть %s"),
         ("%d%% by %Y-%m-%d", {"X1 by X2": "X1 bis X2"}, "%d%% bis %Y-%m-%d"),
         ("%d files", {"X1 files": "X1-Dateien"}, "%d Dateien"),
+        ("%dpx at 0x%x", {"X1 at X2": "X1 bei X2"}, "%dpx bei 0x%x"),
+        ("%sMissing file", {"X1 Missing file": "X1 Datei fehlt"}, "%sDatei fehlt"),
         ("%d files", {"X1 files": "共X1个文件"}, "共%d个文件"),
         ("Run X11 on %s", {"Run X1 on X2": "X1 auf X2 starten"}, "X11 auf %s starten"),
         ("Hit <b>Save</b>.", {"Hit X1 Save X2.": "X1 Sichern X2 drücken."}, "<b>Sichern</b> drücken."),
+        ("Go <b><i>now</i>, you!</b>", {"Go X1 X2 now X3, you X4!": "X1 X2 Los X3, du X4!"}, "<b><i>Los</i>, du!</b>"),
+        ("Go <b>now.</b> Run", {"Go X1 now X2. Run": "Geh X1-Jetzt X2. Lauf"}, "Geh <b>Jetzt.</b> Lauf"),
         ("<g1>A </g1><g2>car</g2>", {"X1 A X2 X3 car X4": "X1 Ein X2 X3 Auto X4"}, "<g1>Ein </g1><g2>Auto</g2>"),
         ("Read <x1/>this<x2/>.", {"Read X1 this X2.": "Lies X1 das X2."}, "Lies <x1/>das<x2/>."),
         ("Hi <b>%s</b>", {"Hi X1": "Hallo X1"}, "Hallo <b>%s</b>"),
@@ -91,6 +95,7 @@ def test_invented_codes_go_and_honest_signs_stay(source, written, expected):
         ("%s has %d", "X1 has X2", "X2 hat X1", "%s hat %d", ("%s", "%d")),
         ("Run <b>Linux</b> now", "Run X1 Linux X2 now", "Linux starten", "<b>Linux</b> starten", ("<b>", "</b>")),
         ("Run <b>Linux</b> now", "Run X1 Linux X2 now", "Nun X1 X2 Linux", "Nun <b>Linux</b>", ("<b>", "</b>")),
+        ("A <b>red</b> car", "A X1 red X2 car", "Ein X1-Rotes Auto", "Ein <b>Rotes</b> Auto", ("</b>",)),
         ("Open %s now", "Open X1 now", "", "Open %s now", ("%s",)),
     ],
 )
@@ -98,10 +103,11 @@ def test_the_last_resort_places_a_code_and_says_so(source, masked, written, expe
     assert guarded(source, {masked: written}) == Output(expected, placed)
 
 
-def test_a_search_is_tried_before_the_last_resort_unless_it_rambles():
+def test_a_search_is_tried_before_the_last_resort_unless_it_only_adds_the_code_at_the_end():
     answers = {"Move X1 up": "Nach oben"}
     assert guarded("Move %s up", answers, {"Move X1 up": "X1 nach oben"}) == Output("%s nach oben")
-    assert guarded("Move %s up", answers, {"Move X1 up": "Nach oben " * 9 + "X1"}) == Output("Nach %s oben", ("%s",))
+    for forced in ("Nach oben, X1.", "Nach oben " * 9 + "X1 oben"):
+        assert guarded("Move %s up", answers, {"Move X1 up": forced}) == Output("Nach %s oben", ("%s",))
 
 
 def test_words_that_would_join_a_code_are_set_apart():

@@ -41,6 +41,8 @@ tangles = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
         ("See :ref:`the guide <guide>`", "Siehe :ref:`die Anleitung <guide>`"),
         ("A :term:`module`", "Ein :term:`Modul <module>`"),
         ("Click :guilabel:`Save`", "Klicke auf :guilabel:`Sichern`"),
+        ("Use on or off", "`on'、`off' を使う"),
+        ("Report bugs to %s", "Fehler an %s, Tippfehler an de@example.org"),
         ("**Never** do it", "Tu es nie"),
     ],
 )
