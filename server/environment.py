@@ -1,18 +1,24 @@
 """Settings of the machine, as opposed to those of a project."""
 
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .errors import RiffleError
 
-if TYPE_CHECKING:
-    from .jobs.records import Cluster
-
 WEB_ADDRESS = r"^https?://[^\s/]+\S*$"
+
+
+@dataclass(frozen=True)
+class Cluster:
+    address: str
+    cpus: float = 1
+    gpus: float | None = None
+    """For each task. None is one if the cluster has any."""
 
 
 class Environment(BaseSettings):
@@ -65,9 +71,7 @@ class Environment(BaseSettings):
     )
     riffle_ray_jobs: int = Field(default=2, ge=1, le=256, description="Jobs that use the cluster at once.")
 
-    def cluster(self, address: str | None = None) -> "Cluster | None":
-        from .jobs.records import Cluster
-
+    def cluster(self, address: str | None = None) -> Cluster | None:
         address = address or self.riffle_ray_address
         if address and not find_spec("ray"):
             raise RiffleError("A Ray address is set, but Ray is missing. Run: pip install 'riffle-mt[cluster]'")

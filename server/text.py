@@ -13,6 +13,11 @@ def normalize(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def fold_spaces(text: str) -> str:
+    """Like `normalize`, but the lines stay apart."""
+    return "\n".join(map(normalize, text.strip().split("\n")))
+
+
 def digest(normalized: str) -> bytes:
     return hashlib.blake2b(normalized.encode(), digest_size=16).digest()
 

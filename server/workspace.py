@@ -9,10 +9,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ..integration.formats.files import replacing
+from . import clock
 from .errors import Conflict, NotFound, RiffleError
-from .store.database import Database, check_format, migrate
+from .store import migrations
+from .store.database import Database, copy_database
 
 DATABASE_FILE = "riffle.db"
+UPGRADES_FOLDER = "before-upgrade"
 
 
 class Workspace:
@@ -33,9 +37,9 @@ class Workspace:
             )
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            check_format(self.db)
-            with self.lock("migrations"):
-                migrate(self.db)
+            if migrations.version_of(self.db) < migrations.present_version():
+                with self.lock("migrations"):
+                    self._upgrade()
         except RiffleError:
             self.db.close()
             raise
@@ -44,6 +48,26 @@ class Workspace:
                 f"{self.home} cannot be used as a workspace: {error}. "
                 "Check the folder, restore a backup, or set RIFFLE_HOME."
             ) from error
+
+    def _upgrade(self) -> None:
+        version = migrations.version_of(self.db)  # again, as another process may have held the lock
+        if version == 0:
+            migrations.migrate(self.db, self.folder("imports"))
+        elif version < migrations.present_version():
+            if self.is_served():
+                raise Conflict(
+                    f"An older `riffle serve` is using {self.home}, and this Riffle has to upgrade the workspace. "
+                    "Stop that server first."
+                )
+            with self.serving():  # so that no older server starts meanwhile
+                self._copy_before_upgrade(version)
+                migrations.migrate(self.db, self.folder("imports"))
+
+    def _copy_before_upgrade(self, version: int) -> None:
+        """An upgrade changes only the database, so this copy is all that going back needs."""
+        moment = clock.now()[:19].replace(":", "")
+        with replacing(self.folder(UPGRADES_FOLDER) / f"format-{version}-{moment}.db") as copy:
+            copy_database(self.home / DATABASE_FILE, copy)
 
     @property
     def db(self) -> Database:

@@ -55,6 +55,16 @@ def root_of(file: IO[bytes]) -> Element:
     return root
 
 
+def first_attribute(file: IO[bytes], names: Sequence[str], until: str) -> str | None:
+    """The first value of one of these attributes, reading no further than the start of the element `until`."""
+    root_of(file)
+    with explained():
+        for _, element in etree.iterparse(file, events=["start"], **SAFE):
+            if (value := next(filter(None, map(element.get, names)), None)) or name_of(element) == until:
+                return value
+    return None
+
+
 def parse(file: IO[bytes]) -> Element:
     root_of(file)
     with explained():

@@ -4,9 +4,9 @@ import re
 
 from pydantic import BaseModel, Field
 
-from .. import clock
+from ..store import audit_log
 from ..store.database import Database
-from ..store.paging import Page, Paging, page_of_rows
+from ..store.paging import Page, Paging
 from ..store.projects import Project
 from ..text import without_secrets
 
@@ -27,13 +27,9 @@ class Change(BaseModel):
 
 def record(db: Database, actor: str, action: str, details: str = "", project: Project | None = None) -> None:
     action, details = (_AFTER_HOST.sub(r"\1…", without_secrets(text))[:MOST_CHARACTERS] for text in (action, details))
-    db.add(
-        "audit", project_id=project and project.id, actor=actor, action=action, details=details, created_at=clock.now()
-    )
+    audit_log.add(db, project.id if project else None, actor, action, details)
 
 
 def list_changes(db: Database, project: Project | None, paging: Paging | None = None) -> Page[Change]:
     """Newest first. With no project, the whole workspace's."""
-    sql = f"""SELECT *, (SELECT name FROM projects WHERE id = project_id) AS project FROM audit
-        {"WHERE project_id = :project" if project else ""} ORDER BY id DESC"""
-    return page_of_rows(db, paging, Change.model_validate, sql, project=project and project.id)
+    return audit_log.page(db, project.id if project else None, paging).shown_as(Change)

@@ -1,20 +1,17 @@
 """Tokens, and what each grants. They are long and random, so a plain hash is enough to store."""
 
 import hashlib
-import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from .. import clock
 from ..errors import Conflict, Forbidden, NotFound, RiffleError
 from ..settings import resolve
-from ..store import projects
-from ..store.database import Database, Row
+from ..store import projects, tokens
+from ..store.database import Database
 from ..store.projects import Project
-
-Scope = Literal["read", "admin"]
+from ..store.tokens import Scope
 
 MOST_DAYS = 36_500
 
@@ -68,36 +65,25 @@ def create(
         raise RiffleError(f"A token must last more than 0 days, and at most {MOST_DAYS:,}.")
     token = f"riffle_{secrets.token_urlsafe(32)}"
     with db.write():
-        if db.value("SELECT 1 FROM tokens WHERE label = :label", label=label):
+        if any(each.label == label for each in tokens.every(db)):
             raise Conflict(f"There is already a token called {label!r}. Choose another label, or revoke that one.")
-        limits = {"project_ids": [each.id for each in only] or None, "expires_at": days and clock.from_now(days=days)}
-        db.add("tokens", label=label, hash=_hash(token), scope=scope, created_at=clock.now(), **limits)
+        expires_at = clock.from_now(days=days) if days else None
+        tokens.add(db, label, _hash(token), scope, [each.id for each in only], expires_at)
     return token
 
 
 def identify(db: Database, token: str) -> Grant | None:
-    return by_id(db, db.value("SELECT id FROM tokens WHERE hash = :hash", hash=_hash(token)))
+    return by_id(db, tokens.id_of(db, _hash(token)))
 
 
 def by_id(db: Database, token_id: int | None) -> Grant | None:
     """None once it has expired, or been revoked."""
-    alive = "SELECT * FROM tokens WHERE id = :id AND (expires_at IS NULL OR expires_at > :now)"
-    if (row := db.row(alive, id=token_id, now=clock.now())) is None:
-        return None
-    only = None if row["project_ids"] is None else frozenset(json.loads(row["project_ids"]))
-    return Grant(f"token {row['label']}", row["scope"], only, row["id"])
-
-
-def every(db: Database) -> list[Row]:
-    return db.rows(
-        """SELECT label, scope, created_at, expires_at, (
-            SELECT group_concat(name, ', ') FROM projects WHERE id IN (SELECT value FROM json_each(project_ids))
-        ) AS projects FROM tokens ORDER BY id"""
-    )
+    token = tokens.unexpired(db, token_id)
+    return Grant(f"token {token.label}", token.scope, token.project_ids, token.id) if token else None
 
 
 def revoke(db: Database, label: str) -> None:
-    if not db.run("DELETE FROM tokens WHERE label = :label", label=label):
+    if not tokens.delete(db, label):
         raise NotFound(f"There is no token called {label!r}. `riffle token list` shows them.")
 
 

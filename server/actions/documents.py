@@ -1,67 +1,135 @@
-"""An imported document, rebuilt in the target language."""
+"""Delivering one file, or every current file, in the target language."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import BaseModel, Field
 
 from ...integration import formats
-from ...integration.formats import DELIVERABLE, DeliveryReport, ReadOptions, Rendering, Unit
-from ...training.codes.comparing import placeholder_problem
-from ...training.codes.repair import repair_placeholders
-from ..errors import RiffleError
+from ...integration.formats import FormatError, Rendering, Unit
+from ...integration.formats.errors import naming
+from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
 from ..store import imports
-from ..store.database import Database
+from ..store.imports import Import
 from ..store.projects import Project
-from ..text import digest, normalize
-from ..web.uploads import file_name
-from .translating import translate
+from ..translation.pipeline import Suggestion
+from .adding.report import FileLeftOut
+from .delivering import names, texts
+from .delivering.texts import Document
+from .overwriting import put_in_place
+
+
+class DeliveryReport(BaseModel):
+    project: str
+    file: str
+    out: str = Field(description="Where it was written, within the delivered folder if there is one.")
+    human: int = Field(description="Units with people's text, those to check included.")
+    machine: int
+    origins: dict[str, int] = Field(description="How many texts have each origin. Each plural form counts.")
+    problems: list[tuple[int, str]] = Field(description="The row and the reason, for each that needs a check.")
+    machine_rows: list[int] = Field(description="Plain text has no marks, so this is the only record of them there.")
+    kept_as: str | None = Field(default=None, description="Where the file that was in its way now is.")
+
+
+class Delivery(BaseModel):
+    files: list[DeliveryReport]
+    left_out: list[FileLeftOut] = []
+    human: int
+    machine: int
+    to_check: int = Field(description="Rows that need a check.")
+    decoded: int = Field(description="Sources that the model translated for this delivery, and not for an earlier one.")
 
 
 def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> DeliveryReport:
-    """People's translations where there are any, and the champion's elsewhere, all in the project's spelling."""
-    db, found, spell = loop.db, imports.find(loop.db, project, id_or_name), project.spelling.apply
-    if found["role"] == "monolingual":
-        raise RiffleError(f"{found['name']} is in the target language already. Deliver a file of source text.")
-    original = loop.workspace.folder("imports") / found["file"]
-    options = ReadOptions.model_validate_json(found["options"])
-    machine: dict[str, str] = {}
-
-    def render(unit: Unit) -> Rendering:
-        source = normalize(unit.source)
-        if text := _human_translation(db, project, found["id"], unit):
-            return Rendering(spell(text), True, placeholder_problem(source, text))
-        if not any(map(str.isalpha, source)):
-            return Rendering(unit.source, False)  # a model could only spoil a bare number
-        text = repair_placeholders(source, machine.setdefault(source, source))
-        return Rendering(text, False, placeholder_problem(source, text))
-
-    units = list(formats.read_units(original, options.model_copy(update={"need_targets": False})))
-    for unit in units:
-        render(unit)
-    machine.update(zip(list(machine), translate(loop, project, list(machine)), strict=True))
-    return formats.deliver(original, options, out, map(render, units))
+    return deliver_one(loop, project, id_or_name, out).files[0]
 
 
-def delivered_name(db: Database, project: Project, import_id: int) -> str:
-    original = Path(imports.find(db, project, import_id)["name"])
-    suffix = original.suffix.lower() if original.suffix.lower() in DELIVERABLE else ".txt"
-    return file_name(original.stem, f".{project.target_lang}{suffix.replace('.pot', '.po')}")
+def deliver_one(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> Delivery:
+    with loop.db.read():
+        file = imports.find(loop.db, project, id_or_name)
+        if file.role == "monolingual":
+            raise RiffleError(f"{file.name} is in the target language already. Deliver a file of source text.")
+        formats.check_delivery(Path(file.name), file.options, out)
+        wanted = [(project, texts.document(loop.workspace, project, file), Path(out.name))]
+    return _write(loop, wanted, out.parent)
 
 
-def _human_translation(db: Database, project: Project, import_id: int, unit: Unit) -> str | None:
-    """The file's own translation stands, unless it is retracted or the project has since got a newer one."""
-    place = {"project": project.id, "digest": digest(normalize(unit.source))}
-    held = db.row(
-        """SELECT t.text, t.import_id FROM segments s JOIN translations t ON t.id = s.translation_id
-        WHERE s.project_id = :project AND s.digest = :digest AND s.role != 'background'""",
-        **place,
+def deliver_all(loop: Loop, projects: Sequence[Project], out: Path, pattern: str | None = None) -> Delivery:
+    """Rebuild the current files to translate of one project, or of siblings. All of them are written, or none."""
+    pattern = pattern or (names.TREE_FOR_EACH_LANGUAGE if len(projects) > 1 else names.SAME_TREE)
+    places: dict[Path, tuple[Project, Import]] = {}
+    left_out = []
+    with loop.db.read():
+        for project in projects:
+            newest = {file.name: file for file in imports.current(loop.db, project.id) if file.role == "pool"}
+            for name, file in sorted(newest.items()):
+                if not formats.is_deliverable(Path(name), file.options):
+                    left_out.append(FileLeftOut(path=name, reason="its format cannot be delivered, only exported"))
+                    continue
+                path = Path(names.path_by(pattern, project, file))
+                formats.check_delivery(Path(name), file.options, path)
+                if other := places.get(path):
+                    raise RiffleError(
+                        f"{other[1].name} of {other[0].name} and {name} of {project.name} would both be written to "
+                        f"{path}. Give a pattern that tells them apart, such as {names.TREE_FOR_EACH_LANGUAGE}."
+                    )
+                places[path] = project, file
+        if not places:
+            raise Conflict(f"{projects[0].name} has no file that can be delivered. Add some, or export its text.")
+        wanted = [
+            (project, texts.document(loop.workspace, project, file), path) for path, (project, file) in places.items()
+        ]
+    with naming(out):
+        out.mkdir(parents=True, exist_ok=True)
+    return _write(loop, wanted, out).model_copy(update={"left_out": left_out})
+
+
+def _write(loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path) -> Delivery:
+    reports: dict[Path, DeliveryReport] = {}
+    decoded = 0
+    with naming(out), TemporaryDirectory(prefix=".riffle-", dir=out) as scratch:
+        for project in {project.id: project for project, _, _ in wanted}.values():
+            own = [(document, path) for owner, document, path in wanted if owner.id == project.id]
+            champion = texts.CachedChampion(loop, project)
+            made = texts.suggestions(project, [document for document, _ in own], champion)
+            decoded += champion.decoded
+            for (document, path), suggestions in zip(own, made, strict=True):
+                loop.progress("writing", len(reports), len(wanted))
+                reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path)
+        kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path in reports})
+    files = [
+        report.model_copy(update={"kept_as": str(kept[out / path])}) if out / path in kept else report
+        for path, report in reports.items()
+    ]
+    return Delivery(
+        files=files,
+        human=sum(file.human for file in files),
+        machine=sum(file.machine for file in files),
+        to_check=sum(len({row for row, _ in file.problems if row}) for file in files),
+        decoded=decoded,
     )
-    is_retracted = unit.target and db.value(
-        """SELECT 1 FROM segments s CROSS JOIN translations t ON t.segment_id = s.id
-        JOIN retracted ON retracted.translation_id = t.id
-        WHERE s.project_id = :project AND s.digest = :digest AND t.import_id = :import_id""",
-        import_id=import_id,
-        **place,
-    )
-    own = None if is_retracted else unit.target
-    is_newer = held is not None and (held["import_id"] is None or held["import_id"] > import_id)
-    return held["text"] if held and (is_newer or not own) else own
+
+
+def _write_file(
+    loop: Loop, project: Project, document: Document, suggestions: list[Suggestion], folder: Path, path: Path
+) -> DeliveryReport:
+    file, renderings = document.file, map(_rendering, document.units, suggestions)
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        done = formats.deliver(loop.workspace.folder("imports") / file.file, file.options, folder / path, renderings)
+    except FormatError as error:
+        error.file = file.name
+        raise
+    origins: Counter[str] = Counter(each.origin for each in suggestions)
+    return DeliveryReport(project=project.name, file=file.name, out=path.as_posix(), origins=origins, **asdict(done))
+
+
+def _rendering(unit: Unit, suggestion: Suggestion) -> Rendering:
+    """A finished text that --retranslate has reopened is not kept as it is, since it needs a mark."""
+    own = {"file": unit.target, "unfinished": unit.unfinished}.get(suggestion.origin)
+    problem = " ".join(suggestion.problems) or None
+    return Rendering(suggestion.text, suggestion.is_by_people, problem, kept=suggestion.text == own)

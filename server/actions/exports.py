@@ -1,32 +1,37 @@
 """A project's text and its model, as files."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from ...integration.formats import Unit, write_units
 from ...training.model_card import DataLine, ModelCard, ScoreLine
 from ..errors import Conflict
+from ..jobs.training import Export, ModelFormat
 from ..loop.context import Loop
 from ..loop.models.champions import finished_champion
 from ..loop.models.scoring import score
-from ..store import checkpoints, synthetic, translations
+from ..store import checkpoints, segments, synthetic, translations, trust, units
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
+from ..store.units import StoredUnit
 from ..wording import counted
 
 TextRole = Literal["pool", "labeled", "dev", "test", "background", "synthetic"]
-ModelFormat = Literal["transformers", "ctranslate2"]
 
 CHECKED_SOURCES = 32
+CHUNK = 10_000
 
-_PAID_ORIGINS = {"human": "paid translators", "oracle": "a simulated oracle"}
+_PAID_ORIGINS = {"human": "paid translators", "oracle": "a simulated oracle", "correction": "the lead's corrections"}
 
 
 def export_text(db: Database, project: Project, role: TextRole, out: Path) -> int:
     """The pool is all that has no translation in use. Translations are written as typed. Returns their number."""
-    return write_units(out, _units(db, project, role), project.source_lang, project.target_lang)
+    with db.read():
+        return write_units(out, _units(db, project, role), project.source_lang, project.target_lang)
 
 
 def export_model(loop: Loop, project: Project, out: Path, format: ModelFormat = "transformers") -> list[str]:
@@ -34,15 +39,11 @@ def export_model(loop: Loop, project: Project, out: Path, format: ModelFormat = 
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise Conflict(f"{out} exists and is not an empty folder. Choose another, or delete it.")
     champion = finished_champion(loop, project)
-    samples = loop.db.column(
-        "SELECT text FROM segments WHERE project_id = :project AND role IN ('dev', 'pool') ORDER BY role LIMIT :limit",
-        project=project.id,
-        limit=CHECKED_SOURCES,
-    )
-    card = _card(loop, project, champion)
-    return loop.run(
-        project, "export", spec=loop.spec(champion), out=out.resolve(), card=card, format=format, samples=samples
-    )
+    sources = [
+        text for role in ("dev", "pool") for text in segments.some_texts(loop.db, project.id, role, CHECKED_SOURCES)
+    ]
+    samples, card = sources[:CHECKED_SOURCES], _card(loop, project, champion)
+    return loop.run(project, Export(loop.spec(champion), out.resolve(), card, format, samples))
 
 
 def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
@@ -50,32 +51,43 @@ def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
         return (Unit(*label.pair) for label in translations.background(db, project))
     if role == "synthetic":
         return (Unit(*pair, note="synthetic: one side is a model's") for pair in synthetic.every(db, project.id))
-    rows = db.conn.execute(
-        """SELECT s.text, t.text, NULL, o.context, o.note FROM segments s NOT INDEXED
-        LEFT JOIN translations t ON t.id = s.translation_id
-        LEFT JOIN occurrences o ON (o.import_id, o.position) = (
-            SELECT import_id, position FROM occurrences JOIN imports ON imports.id = import_id
-            WHERE segment_id = s.id AND imports.state = 'active' LIMIT 1
-        )
-        WHERE s.project_id = ? AND s.role = ? AND (s.state = 'translated') = ? ORDER BY s.id""",
-        [project.id, role.replace("labeled", "pool"), role != "pool"],
-    )
-    return (Unit(*row) for row in rows)
+    ids = iter(segments.ids_in(db, project.id, role.replace("labeled", "pool"), translated=role != "pool"))
+    chunks = iter(lambda: list(islice(ids, CHUNK)), [])
+    return (unit for chunk in chunks for unit in _units_of(db, chunk, role))
+
+
+def _units_of(db: Database, segment_ids: list[int], role: TextRole) -> Iterator[Unit]:
+    """A segment stands once for each finished text that its units get, with the id of the first unit that gets it."""
+    stored: defaultdict[int, list[StoredUnit]] = defaultdict(list)
+    for unit in units.of_segments(db, segment_ids):
+        stored[unit.segment_id].append(unit)
+    chosen = trust.of_segments(db, segment_ids) if role in ("pool", "labeled") else {}
+    for segment_id in segment_ids:
+        segment, first = segments.by_id(db, segment_id), next(iter(stored[segment_id]), None)
+        texts: dict[str | None, StoredUnit | None] = {}
+        by_place = {unit.place: unit for unit in reversed(stored[segment_id])}
+        for place, choice in chosen.get(segment_id, ()):
+            text = choice.text if choice and choice.is_finished else None
+            if (text is None) == (role == "pool"):
+                texts[text] = by_place.get(place, first)
+        for text, unit in (texts if chosen else {translations.text_in_use(db, segment_id): first}).items():
+            note = "\n".join(filter(None, [unit.form, unit.note])) if unit else None
+            yield Unit(segment.source, text, unit and unit.unit_id, unit and unit.context, note or None)
 
 
 def _card(loop: Loop, project: Project, champion: Checkpoint) -> ModelCard:
     base, lines = checkpoints.lineage(loop.db, champion.id)[-1], []
     for role in ("dev", "test"):
         if (own := score(loop, project, champion, role)) and (before := score(loop, project, base, role)):
-            interval = own["low"], own["high"]
-            lines.append(ScoreLine(role, own["segments"], own["chrf"], before["chrf"], interval, own["signature"]))
+            interval = own.low, own.high
+            lines.append(ScoreLine(role, own.segments, own.chrf, before.chrf, interval, own.signature))
     data = [
         DataLine(
-            row["name"] or "Selected from the pool",
-            _PAID_ORIGINS.get(row["origin"]) or ("background data" if row["role"] == "background" else "imported"),
-            row["pairs"],
-            row["words"],
-            row["licence"],
+            row.name.rpartition("/")[2] if row.name else "Selected from the pool",
+            _PAID_ORIGINS.get(row.origin) or ("background data" if row.role == "background" else "imported"),
+            row.pairs,
+            row.words,
+            row.licence,
         )
         for row in checkpoints.learned_data(loop.db, champion.id)
     ]

@@ -1,22 +1,23 @@
-"""Adding a file to a project, all or nothing, and taking it out again."""
+"""Adding a file or a folder to a project, all or nothing, and taking it out again."""
 
-import hashlib
 import shutil
-import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ...integration.formats import ReadOptions, read_units
-from ...integration.formats.errors import naming
+from ...integration.formats import ReadOptions
 from ...training.progress import Progress, silent
-from .. import clock
-from ..store import imports, segments, tasks
+from ..errors import NotFound, RiffleError
+from ..store import imports
+from ..store import retractions as stored_retractions
 from ..store.database import Database
-from ..store.imports import PAIRED_ROLES, SEGMENT_IDS, Role
+from ..store.imports import PAIRED_ROLES, Role
 from ..store.projects import Project
-from ..text import fingerprint
 from ..workspace import Workspace
 from . import retractions
-from .staging import BARRED, CHUNK, WITH_SEGMENTS, ImportReport, staged
+from .adding import folders
+from .adding.addition import Addition, How
+from .adding.report import ImportReport
 
 
 def add(
@@ -28,49 +29,73 @@ def add(
     role: Role = "pool",
     options: ReadOptions | None = None,
     licence: str | None = None,
+    replace: bool = False,
+    retranslate: bool = False,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    siblings: Sequence[Project] = (),
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> ImportReport:
-    """Adding the same file in the same way again changes nothing."""
-    db, report = workspace.db, ImportReport(name=path.name, role=role)
-    options = in_languages(project, options).model_copy(update={"need_targets": role in PAIRED_ROLES})
-    if role == "monolingual":
-        options = options.model_copy(update={"source_lang": project.target_lang, "target_lang": project.source_lang})
-    with workspace.lock(f"imports-{project.id}"):
-        folder = workspace.folder("imports") / f"{project.id}-{uuid.uuid4().hex[:12]}"
+    """Add a file, a folder or a zipped folder to the project and to its `siblings`: to all of them, or to none.
+
+    A folder that was added before, or a file with `replace`, becomes the next version.
+    What is unchanged changes nothing.
+    """
+    _check_choices(path, target_path, role, retranslate, [*include, *exclude], bool(siblings))
+    with ExitStack() as stack:
+        stack.enter_context(_changing_files(workspace, [project, *siblings]))
+        folder = (
+            stack.enter_context(folders.opened(workspace, path, include, exclude)) if folders.is_folder(path) else None
+        )
+        additions = []
+        for each in (project, *siblings):
+            how = How(role, _reading_options(each, role, options), licence, replace, retranslate)
+            additions.append(addition := Addition(workspace, each, folder.name if folder else path.name, how))
+            addition.take_folder(folder) if folder else addition.take_file(path, target_path)
+            addition.stage(progress, dry_run=dry_run)
+        if not dry_run:
+            with workspace.db.write():
+                for addition in additions:
+                    addition.activate()
+    first, *others = (addition.report for addition in additions)
+    return first.model_copy(update={"siblings": others})
+
+
+def read_again(workspace: Workspace, project: Project, progress: Progress = silent) -> list[ImportReport]:
+    """Make each file to translate that an older release read into its own next version, so that its finished
+    translations, contexts and plural forms count. All of them are, or none."""
+    with _changing_files(workspace, [project]):
+        additions = []
+        for file in imports.current(workspace.db, project.id):
+            if file.role == "pool" and not file.has_every_unit:
+                additions.append(addition := Addition(workspace, project, file.name, How(options=file.options)))
+                addition.take_stored(file)
+                addition.stage(progress, dry_run=False)
+        with workspace.db.write():
+            for addition in additions:
+                addition.activate()
+    return [addition.report for addition in additions]
+
+
+def undo(workspace: Workspace, project: Project, id_or_name: int | str) -> retractions.Retraction:
+    """Take back a file's version, or the last add of a folder. What it replaced is current again.
+
+    Its text leaves the pool and its own translations are retracted. Translations that were paid for stay.
+    """
+    db = workspace.db
+    with workspace.lock(f"imports-{project.id}"), db.write():
         try:
-            # The copy is what is read, so a delivery later rebuilds exactly the file that was imported.
-            copy, target_copy = _copy(path, folder), target_path and _copy(target_path, folder / "target")
-            mark = fingerprint(role, options.model_dump(), _hash(copy), target_copy and _hash(target_copy))
-            earlier = db.value(
-                "SELECT id FROM imports WHERE project_id = :project AND fingerprint = :mark AND state = 'active'",
-                project=project.id,
-                mark=mark,
-            )
-            report.already_imported = earlier is not None
-            with staged(db, project, read_units(copy, options, target_copy, report.leave_out), report, progress):
-                if not dry_run:
-                    stored = {
-                        "fingerprint": mark,
-                        "file": f"{folder.name}/{copy.name}",
-                        "options": options.model_dump(),
-                    }
-                    report.id = import_id = earlier or _store(db, project, report, stored, progress)
-                    if licence:
-                        db.change("imports", import_id, licence=licence)
-        finally:
-            _clear_unfinished(workspace, project)
-    return report
-
-
-def undo(db: Database, project: Project, id_or_name: int | str) -> retractions.Retraction:
-    """Its text leaves the pool and its pairs are retracted. Translations that were paid for stay."""
-    with db.write():
-        found = imports.find(db, project, id_or_name)
-        db.change("imports", found["id"], state="undone")
-        segments.settle_where(db, SEGMENT_IDS, import_id=found["id"])
-        subject = f"the undone import {found['id']} ({found['name']})"
-        return retractions.take_back(db, project, subject, "import_id = :import_id", import_id=found["id"])
+            file = imports.find(db, project, id_or_name)
+            subject = f"the undone import {file.id} ({file.name})"
+            undone, restored = [file.id], [file.previous_id] if file.previous_id else []
+        except NotFound:
+            if (addition := _last_addition(db, project, str(id_or_name))) is None:
+                raise
+            subject = f"the undone folder {Path(str(id_or_name)).name}"
+            undone, restored = imports.changed_by(db, project.id, addition)
+        imports.undo(db, undone, restored)
+        return retractions.take_back(db, project, subject, stored_retractions.work_of_imports(db, undone))
 
 
 def in_languages(project: Project, options: ReadOptions | None) -> ReadOptions:
@@ -78,76 +103,49 @@ def in_languages(project: Project, options: ReadOptions | None) -> ReadOptions:
     return (options or ReadOptions()).model_copy(update=languages)
 
 
-def _copy(path: Path, folder: Path) -> Path:
-    with naming(path), path.open("rb") as original:
-        folder.mkdir(parents=True)
-        with (folder / path.name).open("wb") as copy:
-            shutil.copyfileobj(original, copy)
-    return folder / path.name
+def _reading_options(project: Project, role: Role, options: ReadOptions | None) -> ReadOptions:
+    options = in_languages(project, options).model_copy(update={"need_targets": role in PAIRED_ROLES})
+    if role == "monolingual":
+        return options.model_copy(update={"source_lang": project.target_lang, "target_lang": project.source_lang})
+    return options
 
 
-def _hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _check_choices(
+    path: Path, target_path: Path | None, role: Role, retranslate: bool, patterns: list[str], is_group: bool
+) -> None:
+    if folders.is_folder(path) and target_path:
+        raise RiffleError("A second file goes with one text file, and not with a folder. Add the folder alone.")
+    if patterns and not folders.is_folder(path):
+        raise RiffleError(f"Patterns choose among a folder's files, and {path.name} is no folder. Leave them out.")
+    if retranslate and role != "pool":
+        raise RiffleError(f"Only text to translate can be retranslated. Add it as pool, and not as {role}.")
+    if is_group and (target_path or role == "monolingual"):
+        raise RiffleError("That text is in one target language. Add it to that language's project, not to the group.")
 
 
-def _store(db: Database, project: Project, report: ImportReport, stored: dict[str, object], progress: Progress) -> int:
-    """Rows go in by chunks, which nothing reads until one last transaction makes the import active."""
-    counts = report.model_dump(include={"name", "role", "units", "segments", "words"})
-    import_id = db.add("imports", project_id=project.id, created_at=clock.now(), **counts, **stored)
-    scope, total = {"project": project.id, "import_id": import_id}, db.value("SELECT count(*) FROM incoming")
-    for start in range(0, total, CHUNK):
-        chunk = f"i.position > {start} AND i.position <= {start + CHUNK} ORDER BY i.position"
-        with db.write():
-            db.run(
-                f"""INSERT OR IGNORE INTO segments (project_id, digest, text, words)
-                SELECT :project, digest, text, words FROM incoming i WHERE {chunk}""",
-                **scope,
-            )
-            db.run(
-                f"""INSERT INTO occurrences
-                SELECT :import_id, position, s.id, file_row, unit_id, context, note, target, 0
-                FROM {WITH_SEGMENTS} WHERE {chunk}""",
-                **scope,
-            )
-        progress("storing", min(total, start + CHUNK), total)
-    _activate(db, project, import_id, report.role)
-    return import_id
+def _last_addition(db: Database, project: Project, given: str) -> int | None:
+    known = imports.source_folders(db, project.id)
+    fitting = [each for each in known if each == Path(given).resolve().as_posix()] or [
+        each for each in known if f"/{each}".endswith(f"/{given.rstrip('/').removesuffix('.zip')}")
+    ]
+    if len(fitting) > 1:
+        raise RiffleError(f"{given!r:.80} fits several folders: {', '.join(fitting)}. Give the whole path.")
+    return imports.last_addition(db, project.id, fitting[0]) if fitting else None
 
 
-def _activate(db: Database, project: Project, import_id: int, role: Role) -> None:
-    scope = {"project": project.id, "import_id": import_id, "role": role}
-    with db.write():
-        if role in ("dev", "test"):
-            db.run(
-                f"""UPDATE occurrences SET barred = 1 WHERE import_id = :import_id
-                AND EXISTS (SELECT 1 FROM segments s WHERE s.id = occurrences.segment_id AND {BARRED})""",
-                **scope,
-            )
-        if role in PAIRED_ROLES:
-            db.run(
-                """INSERT INTO translations (project_id, segment_id, role, origin, text, import_id, created_at)
-                SELECT :project, segment_id, :role, 'imported', target, :import_id, :now FROM (
-                    SELECT segment_id, target, min(position) AS first FROM occurrences
-                    WHERE import_id = :import_id AND NOT barred GROUP BY segment_id
-                ) ORDER BY first""",
-                now=clock.now(),
-                **scope,
-            )
-        db.change("imports", import_id, state="active")
-        segments.settle_where(db, SEGMENT_IDS, import_id=import_id)
-        tasks.recall_needless(db, project.id)
+@contextmanager
+def _changing_files(workspace: Workspace, changed: Sequence[Project]) -> Iterator[None]:
+    """One add at a time in a project. Afterwards, what this one or a crashed one left unfinished is deleted."""
+    with ExitStack() as stack:
+        for project_id in sorted(project.id for project in changed):
+            stack.enter_context(workspace.lock(f"imports-{project_id}"))
+            stack.callback(_clear_unfinished, workspace, project_id)
+        yield
 
 
-def _clear_unfinished(workspace: Workspace, project: Project) -> None:
-    """Of this import, and of any that a crash cut short."""
-    db, unfinished = workspace.db, "SELECT id FROM imports WHERE project_id = :project AND state = 'staging'"
-    if db.value(unfinished, project=project.id):
-        with db.write():
-            db.run(f"DELETE FROM occurrences WHERE import_id IN ({unfinished})", project=project.id)
-            db.run(f"DELETE FROM imports WHERE id IN ({unfinished})", project=project.id)
-    files = db.column("SELECT file FROM imports WHERE project_id = :project", project=project.id)
-    kept = {file.partition("/")[0] for file in files}
-    for folder in workspace.folder("imports").glob(f"{project.id}-*"):
+def _clear_unfinished(workspace: Workspace, project_id: int) -> None:
+    imports.delete_unfinished(workspace.db, project_id)
+    kept = set(imports.copy_folders(workspace.db))
+    for folder in workspace.folder("imports").glob(f"{project_id}-*"):
         if folder.name not in kept:
             shutil.rmtree(folder)

@@ -1,26 +1,26 @@
 """Creating a project, changing its settings, and starting and stopping it."""
 
 import re
-import secrets
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ...integration.formats.languages import standard_tag
 from ...selection import needs_references
 from ...training.models.inspection import ModelInfo, inspect_model
 from ...training.models.spec import ModelSpec
-from .. import clock
 from ..errors import Conflict, RiffleError
-from ..languages import checked_direction
+from ..languages import checked_direction, checked_tag
 from ..loop.work import budget, reviews
 from ..settings import merge, resolve
-from ..store import checkpoints, events, projects, segments, tasks
+from ..store import checkpoints, events, projects, segments, task_changes, tasks
 from ..store.database import Database
 from ..store.projects import Project
 
+MOST_SIBLINGS = 100
+
 _NAME = re.compile(r"\w[\w.-]{0,63}")
-_RETRY_NOW = {"failures": 0, "retry_at": None}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class CheckedProject:
     spec: ModelSpec
     info: ModelInfo
     overrides: dict[str, Any]
+    group: str | None = None
 
 
 def create(
@@ -41,16 +42,44 @@ def create(
     model: str | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> tuple[Project, list[str]]:
-    """The new project, and notices about its model."""
-    checked = check_new(name, source_lang, target_lang, model, settings or {})
-    return store_new(db, checked), checked.info.notices
+    """The new project, and notices about its model. With several target languages, it is the first of the siblings."""
+    checked = check_group(name, source_lang, target_lang, model, settings or {})
+    return store_group(db, checked)[0], notices_of(checked)
+
+
+def check_group(
+    name: str, source_lang: str, target_langs: str, model: str | None, settings: Mapping[str, Any]
+) -> list[CheckedProject]:
+    """One project, or for languages with commas between them, siblings called NAME-LANG."""
+    tags = [tag.strip() for tag in target_langs.split(",") if tag.strip()]
+    if len(tags) < 2:
+        return [check_new(name, source_lang, tags[0] if tags else target_langs, model, settings)]
+    if len(tags) > MOST_SIBLINGS or len({standard_tag(tag) for tag in tags}) < len(tags):
+        raise RiffleError(f"Name each target language once, and at most {MOST_SIBLINGS} of them.")
+    _check_name(name)
+    return [
+        replace(check_new(f"{name}-{checked_tag(tag)}", source_lang, tag, model, settings), group=name) for tag in tags
+    ]
+
+
+def store_group(db: Database, checked: Sequence[CheckedProject]) -> list[Project]:
+    with db.write():
+        return [store_new(db, each) for each in checked]
+
+
+def notices_of(checked: Sequence[CheckedProject]) -> list[str]:
+    return list(dict.fromkeys(notice for each in checked for notice in each.info.notices))
+
+
+def _check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
 
 
 def check_new(
     name: str, source_lang: str, target_lang: str, model: str | None, settings: Mapping[str, Any]
 ) -> CheckedProject:
-    if not _NAME.fullmatch(name):
-        raise RiffleError(f"{name!r:.80} cannot name a project. Use up to 64 letters, digits, dots, - and _.")
+    _check_name(name)
     source_lang, target_lang = checked_direction(source_lang, target_lang)
     overrides = _with_reverse_model_checked(merge({}, settings), {}, source_lang, target_lang)
     resolved = resolve(overrides)
@@ -73,24 +102,10 @@ def _with_reverse_model_checked(
 
 def store_new(db: Database, checked: CheckedProject) -> Project:
     with db.write():
-        if db.value("SELECT 1 FROM projects WHERE name = :name", name=checked.name):
-            raise Conflict(f"There is already a project called {checked.name}. Choose another name.")
-        project_id = db.add(
-            "projects",
-            name=checked.name,
-            key=secrets.token_hex(8),
-            webhook_secret=secrets.token_urlsafe(24),
-            signing_key=secrets.token_hex(32),
-            source_lang=checked.spec.source_lang,
-            target_lang=checked.spec.target_lang,
-            model=checked.spec.location,
-            model_licence=checked.info.licence,
-            overrides=checked.overrides,
-            created_at=clock.now(),
-        )
+        project = projects.add(db, checked.name, checked.spec, checked.info.licence, checked.overrides, checked.group)
         for notice in checked.info.notices:
-            events.record(db, project_id, "notice", notice)
-    return projects.by_id(db, project_id)
+            events.record(db, project.id, "notice", notice)
+    return project
 
 
 def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
@@ -101,7 +116,7 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
         changes = {**changes, "reverse_model": checked["reverse_model"]}
     with db.write():
         before = projects.by_id(db, project.id)
-        db.change("projects", project.id, overrides=merge(before.overrides, changes))
+        projects.update(db, project.id, overrides=merge(before.overrides, changes))
         project = projects.by_id(db, project.id)
         if project.settings.reverse_model != before.settings.reverse_model and checkpoints.every(
             db, project.id, reverse=True
@@ -127,17 +142,16 @@ def start(db: Database, project: Project) -> Project:
             f"{project.name} has no dev set, and dev_sentences is 0. Raise that setting to have one translated, "
             f"or add one: riffle add {project.name} FILE --as dev"
         )
-    db.change("projects", project.id, state="running", reason="", **_RETRY_NOW)
+    projects.update(db, project.id, state="running", reason="", failures=0, retry_at=None)
     return projects.by_id(db, project.id)
 
 
 def pause(db: Database, project: Project) -> Project:
     """A training under way is finished, and answers are still stored. Nothing new is selected or published."""
-    if not db.run(
-        "UPDATE projects SET state = 'paused', reason = '' WHERE id = :id AND state IN ('running', 'paused')",
-        id=project.id,
-    ):
-        raise Conflict(f"{project.name} is not running (it is {project.state}), so there is nothing to pause.")
+    with db.write():
+        if (state := projects.by_id(db, project.id).state) not in ("running", "paused"):
+            raise Conflict(f"{project.name} is not running (it is {state}), so there is nothing to pause.")
+        projects.update(db, project.id, state="paused", reason="")
     return projects.by_id(db, project.id)
 
 
@@ -148,13 +162,14 @@ def request_training(db: Database, project: Project) -> Project:
             f"{project.name} has no dev set to choose a model on. Wait for its translations, "
             f"or add one: riffle add {project.name} FILE --as dev"
         )
-    has_pairs = any(segments.size(db, project.id, role, "translated").segments for role in ("pool", "background"))
+    roles = ("pool", "background", "memory") if project.settings.learn_memory else ("pool", "background")
+    has_pairs = any(segments.size(db, project.id, role, "translated").segments for role in roles)
     if not has_pairs and project.champion_id is None:  # a champion may need repair
         raise Conflict(f"{project.name} has no translations to train on yet. Wait for some, or add pairs as labeled.")
     with db.write():
-        db.run("UPDATE projects SET state = 'paused' WHERE id = :id AND state = 'failed'", id=project.id)
-        wanted = "train_requested" if has_pairs else "rebuild_requested"
-        db.change("projects", project.id, **{wanted: True}, **_RETRY_NOW)
+        state = projects.by_id(db, project.id).state
+        projects.update(db, project.id, state="paused" if state == "failed" else state, failures=0, retry_at=None)
+        projects.request(db, project.id, "train" if has_pairs else "rebuild")
     return projects.by_id(db, project.id)
 
 
@@ -169,7 +184,7 @@ def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) 
             raise Conflict(f"Checkpoint {checkpoint.id} is no longer on disk. Raise keep_checkpoints to keep more.")
         if checkpoints.is_tainted(db, checkpoint.id):
             raise Conflict(f"Checkpoint {checkpoint.id} learned retracted work. Undo the retraction first.")
-        db.change("projects", project.id, champion_id=checkpoint.id)
+        projects.update(db, project.id, champion_id=checkpoint.id)
         events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint.id} is the champion, by a rollback.")
     return projects.by_id(db, project.id)
 
@@ -190,7 +205,7 @@ def _check_budget(db: Database, project: Project) -> None:
     """A lower budget takes back the reserve, but cannot unsay what is paid or promised."""
     if not budget.ledger(db, project).is_overspent:
         return
-    tasks.recall(db, project.id, "channel IS NULL AND batch_id IN (SELECT id FROM batches WHERE held)")
+    task_changes.recall(db, [task for task in tasks.in_reserve(db, project.id) if task.channel is None])
     if (ledger := budget.ledger(db, project)).is_overspent:
         money = (ledger.paid_money + ledger.open_money) / budget.MILLION
         promised = f"{ledger.paid_words + ledger.open_words:,} words" + (f", costing {money:,.10g}," if money else "")

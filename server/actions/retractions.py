@@ -1,25 +1,14 @@
 """Taking translations out of use, and putting them back. Nothing is deleted."""
 
-import json
-from typing import Any
-
 from pydantic import BaseModel, Field
 
-from .. import clock
 from ..errors import Conflict, NotFound, RiffleError
 from ..loop.work import reviews
-from ..store import checkpoints, events, imports, projects, segments, tasks
+from ..store import checkpoints, events, imports, pay, projects, retractions, segments, task_changes
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import same_person
 from ..wording import counted
-
-_SEGMENT_IDS = "SELECT segment_id FROM retracted JOIN translations ON id = translation_id WHERE retraction_id = :id"
-_BATCH = """task_id IN (
-    SELECT id FROM tasks WHERE batch_id = :batch
-    UNION SELECT r.id FROM tasks k JOIN translations t ON t.task_id = k.id
-    JOIN tasks r ON r.segment_id = k.segment_id AND r.reviews_id = t.id WHERE k.batch_id = :batch
-)"""
 
 
 class Retraction(BaseModel):
@@ -42,88 +31,54 @@ def retract(
         raise RiffleError("Say what to retract: give one of a translator, an import or a batch.")
     with db.write():
         if translator is not None:
-            subject, names = f"the work of {translator}", json.dumps(_spellings(db, project, translator))
-            done = take_back(db, project, subject, "translator IN (SELECT value FROM json_each(:names))", names=names)
+            work = retractions.work_of_people(db, project.id, _spellings(db, project, translator))
+            done = take_back(db, project, f"the work of {translator}", work)
         elif import_id is not None:
             found = imports.find(db, project, import_id)
-            subject = f"import {found['id']} ({found['name']})"
-            done = take_back(db, project, subject, "import_id = :import_id", import_id=found["id"])
+            work = retractions.work_of_imports(db, imports.with_earlier_versions(db, found.id))
+            done = take_back(db, project, f"import {found.id} ({found.name})", work)
         else:
-            done = take_back(db, project, f"batch {batch_id}", _BATCH, batch=str(batch_id))
+            done = take_back(db, project, f"batch {batch_id}", retractions.work_of_batch(db, project.id, batch_id or 0))
         if done.id is None:
             raise NotFound(f"{project.name} has no translations to retract in {done.subject}.")
     return done
 
 
-def take_back(db: Database, project: Project, subject: str, condition: str, **parameters: Any) -> Retraction:
-    """Retract the translations that meet the SQL condition, unless a retraction of this subject holds them all."""
-    chosen = f"FROM translations WHERE project_id = :project AND {condition}"
-    held = """SELECT 1 FROM retracted JOIN retractions r ON r.id = retraction_id
-        WHERE translation_id = translations.id AND lower(r.subject) = lower(:subject)"""
-    retraction_id, count, rebuild = None, 0, False
+def take_back(db: Database, project: Project, subject: str, version_ids: list[int]) -> Retraction:
+    """Retract those translations, unless a retraction of this subject holds them all."""
     with db.write():
-        if db.value(f"SELECT 1 {chosen} AND NOT EXISTS ({held})", project=project.id, subject=subject, **parameters):
-            retraction_id = db.add("retractions", project_id=project.id, subject=subject, created_at=clock.now())
-            db.run(f"INSERT INTO retracted SELECT id, :id {chosen}", id=retraction_id, project=project.id, **parameters)
-            count = _settle(db, retraction_id)
-            rebuild = _leave_tainted_champion(db, project)
-            events.record(
-                db, project.id, "notice", f"Retraction {retraction_id}: {subject}, {counted(count, 'segment')}."
-            )
-        tasks.recall_needless(db, project.id)
+        retraction_id, count = retractions.add(db, project.id, subject, version_ids) or (None, 0)
+        rebuild = retraction_id is not None and _leave_tainted_champion(db, project)
+        if retraction_id:
+            message = f"Retraction {retraction_id}: {subject}, {counted(count, 'segment')}."
+            events.record(db, project.id, "notice", message)
+        task_changes.recall_needless(db, project.id)
     return Retraction(id=retraction_id, subject=subject, segments=count, rebuild=rebuild)
 
 
 def undo(db: Database, project: Project, retraction_id: int | None = None) -> Retraction:
     """Undo a retraction: by default, the last one that still stands."""
     with db.write():
-        found = db.row(
-            """SELECT * FROM retractions WHERE project_id = :project AND undone_at IS NULL
-            AND id = coalesce(:id, id) + 0 ORDER BY id DESC""",
-            project=project.id,
-            id=None if retraction_id is None else str(retraction_id),
-        )
-        if found is None:
+        if (found := retractions.standing(db, project.id, retraction_id)) is None:
             raise NotFound(f"{project.name} has no such retraction. `riffle retract {project.name} --list` shows them.")
-        if name := db.value(
-            """SELECT i.name FROM retracted JOIN translations t ON t.id = translation_id
-            JOIN imports i ON i.id = t.import_id WHERE retraction_id = :id AND i.state = 'undone'""",
-            id=found["id"],
-        ):
+        if name := retractions.undone_import_in(db, found.id):
             raise Conflict(f"The import of {name} was undone. To have its pairs back, add the file again.")
-        segment_ids = set(db.column(_SEGMENT_IDS, id=found["id"]))
-        db.run("DELETE FROM retracted WHERE retraction_id = :id", id=found["id"])
-        db.change("retractions", found["id"], undone_at=clock.now())
-        segments.settle(db, segment_ids)
-        tasks.recall_needless(db, project.id)
+        segment_ids = retractions.undo(db, found.id)
+        task_changes.recall_needless(db, project.id)
         reviews.request_unreviewed(db, project)
         # If a model had learned these, the champion was set back for it, and should get them again.
-        rebuild = bool(
-            db.value(
-                "SELECT 1 FROM segments WHERE trained AND id IN (SELECT value FROM json_each(:ids))",
-                ids=json.dumps(list(segment_ids)),
-            )
-        )
-        db.run("UPDATE projects SET rebuild_requested = 1 WHERE id = :id AND :rebuild", id=project.id, rebuild=rebuild)
-        events.record(db, project.id, "notice", f"Retraction {found['id']} is undone: {found['subject']} is back.")
-    return Retraction(id=found["id"], subject=found["subject"], segments=len(segment_ids), rebuild=rebuild)
+        if rebuild := segments.any_trained(db, segment_ids):
+            projects.request(db, project.id, "rebuild")
+        events.record(db, project.id, "notice", f"Retraction {found.id} is undone: {found.subject} is back.")
+    return Retraction(id=found.id, subject=found.subject, segments=len(segment_ids), rebuild=rebuild)
 
 
 def _spellings(db: Database, project: Project, translator: str) -> list[str]:
-    people = db.column(
-        """SELECT DISTINCT t.translator FROM tasks k JOIN translations t ON t.task_id = k.id
-        WHERE k.project_id = :project ORDER BY 1""",
-        project=project.id,
-    )
+    people = pay.people(db, project.id)
     if names := [person for person in people if same_person(person, translator)]:
         return names
     known = f"Its translators are: {', '.join(people[:20])}." if people else "Nobody has translated for it yet."
     raise NotFound(f"{project.name} has no translations by {translator!r:.80}. {known}")
-
-
-def _settle(db: Database, retraction_id: int) -> int:
-    segments.settle_where(db, _SEGMENT_IDS, id=retraction_id)
-    return db.value(f"SELECT count(DISTINCT segment_id) FROM ({_SEGMENT_IDS})", id=retraction_id)
 
 
 def _leave_tainted_champion(db: Database, project: Project) -> bool:
@@ -132,5 +87,5 @@ def _leave_tainted_champion(db: Database, project: Project) -> bool:
     clean = next(iter(checkpoints.usable(db, lineage)), None)
     if clean is None or clean == lineage[0]:
         return False
-    checkpoints.stand_in(db, project.id, clean)
+    checkpoints.fall_back_to(db, project.id, clean)
     return True

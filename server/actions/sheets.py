@@ -1,6 +1,5 @@
 """Batches for translators who work offline."""
 
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -15,13 +14,13 @@ from ..loop import stopping
 from ..loop.context import Loop
 from ..loop.models.champions import ensure_champion
 from ..loop.work import answers, picking, recovery
-from ..store import segments, tasks, terms
-from ..store.database import Database, Row
+from ..store import pay, segments, task_changes, tasks, units, versions
+from ..store.database import Database
 from ..store.projects import Project
-from ..text import normalize, same_person
+from ..store.tasks import Task
+from ..text import fold_spaces, normalize, same_person
+from ..translation.terms import glossary_of
 from .imports import in_languages
-
-_UNCLAIMED = "state = 'new' AND channel IS NULL AND kind != 'review'"
 
 
 class SentBatch(BaseModel):
@@ -50,7 +49,7 @@ def export_batch(loop: Loop, project: Project, out: Path, size: Budget | None = 
     """Reserve a batch and write it. Tasks that already wait for a translator go first, then new picks."""
     db, size = loop.db, size or picking.round_size(project.settings)
     _check_writable(project, out)
-    tasks.expire(db, project.id)
+    task_changes.expire(db, project.id)
     if not segments.size(db, project.id, "pool").segments:
         raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
     ensure_champion(loop, project)
@@ -58,24 +57,23 @@ def export_batch(loop: Loop, project: Project, out: Path, size: Budget | None = 
     expires_at = clock.from_now(days=project.settings.offline_days)
     claimed, picked = _claim(db, project, size, expires_at), []
     try:
-        if not tasks.where(db, project.id, f"{_UNCLAIMED} AND role != 'labeled'"):
-            words = sum(task["words"] for task in claimed)
-            rest = Budget(size.sentences and size.sentences - len(claimed), size.words and size.words - words)
-            ids = json.dumps(picking.pick(loop, project, "offline", rest))
-            picked = tasks.where(db, project.id, "id IN (SELECT value FROM json_each(:ids))", ids=ids)
+        if all(task.role == "labeled" for task in _waiting(db, project)):
+            picked = picking.pick(loop, project, "offline", picking.left_of(size, claimed))
         if not (sent := claimed + picked):
             raise Conflict(_why_empty(db, project, size))
         write_batch(out, _rows(db, project, sent), project.source_lang, project.target_lang)
     except BaseException:
-        tasks.change(db, claimed, channel=None, expires_at=None)
-        tasks.change(db, picked, state="withdrawn")
+        task_changes.claim(db, claimed, None)
+        task_changes.withdraw(db, picked)
         raise
-    tasks.change(db, sent, "state = 'new'", state="open", expires_at=expires_at)
+    with db.write():
+        task_changes.claim(db, sent, "sheet", expires_at)
+        task_changes.mark_sent(db, sent)
     return SentBatch(
-        batch_ids=sorted({task["batch_id"] for task in sent}),
+        batch_ids=sorted({task.batch_id for task in sent}),
         sentences=len(sent),
-        words=sum(task["words"] for task in sent),
-        evaluation_sentences=sum(task["role"] != "labeled" for task in sent),
+        words=sum(task.words for task in sent),
+        evaluation_sentences=sum(task.role != "labeled" for task in sent),
         expires_at=expires_at,
     )
 
@@ -89,7 +87,7 @@ def import_batch(
     filled = [row for row in rows if row.translation.strip()]
     new, refused = [], []
     with db.write():
-        recovery.take_back(db, project, [OutgoingTask(row.id, row.source, row.draft) for row in rows], "sheet")
+        recovery.recover(db, project, [OutgoingTask(row.id, row.source, row.draft) for row in rows], "sheet")
         if not any(tasks.by_uid(db, project.id, row.id) for row in rows):
             first = f", row {rows[0].row}" if rows else ""
             raise RiffleError(
@@ -97,9 +95,9 @@ def import_batch(
             )
         for row in filled:
             task = tasks.by_uid(db, project.id, row.id)
-            if task is None or task["kind"] == "review":
+            if task is None or task.kind == "review":
                 refused.append(RowProblem(row=row.row, id=row.id, problem="no task has this id"))
-            elif normalize(row.source) != task["source"]:
+            elif normalize(row.source) != normalize(task.source):
                 refused.append(RowProblem(row=row.row, id=row.id, problem="its source does not match its id"))
             elif not _came_before(db, task, row):
                 new.append(Answer(row.id, "sheet", "translation", row.translation, translator, None))
@@ -123,36 +121,39 @@ def _check_writable(project: Project, out: Path) -> None:
     out.unlink()
 
 
-def _claim(db: Database, project: Project, size: Budget, expires_at: str) -> list[Row]:
+def _waiting(db: Database, project: Project) -> list[Task]:
+    return [task for task in tasks.unclaimed(db, project.id) if task.kind != "review"]
+
+
+def _claim(db: Database, project: Project, size: Budget, expires_at: str) -> list[Task]:
     claimed, words = [], 0
     with db.write():
-        for task in sorted(tasks.where(db, project.id, _UNCLAIMED), key=lambda task: task["role"] == "labeled"):
-            if size.allows(len(claimed) + 1, words + task["words"]):
+        for task in sorted(_waiting(db, project), key=lambda task: task.role == "labeled"):
+            if size.allows(len(claimed) + 1, words + task.words):
                 claimed.append(task)
-                words += task["words"]
-        tasks.change(db, claimed, channel="sheet", expires_at=expires_at)
+                words += task.words
+        task_changes.claim(db, claimed, "sheet", expires_at)
     return claimed
 
 
 def _why_empty(db: Database, project: Project, size: Budget) -> str:
-    has_text = segments.size(db, project.id, "pool", "free").segments or tasks.where(db, project.id, _UNCLAIMED)
+    has_text = segments.size(db, project.id, "pool", "free").segments or _waiting(db, project)
     if has_text and size.words is not None and size.words < project.settings.max_segment_words:
         return f"The next sentence does not fit into {size.words} words, or into the budget. Raise that limit."
     return stopping.why_nothing_was_picked(db, project)
 
 
-def _rows(db: Database, project: Project, sent: list[Row]) -> list[BatchRow]:
-    glossary, rows = terms.glossary(db, project), []
+def _rows(db: Database, project: Project, sent: list[Task]) -> list[BatchRow]:
+    glossary, rows = glossary_of(db, project), []
     for task in sent:
-        notes = (task["comment"], segments.context(db, task["segment_id"]), terms.hints(glossary, task["source"]))
-        rows.append(BatchRow(task["uid"], task["source"], task["draft"] or "", context="\n".join(filter(None, notes))))
+        notes = (task.comment, units.guidance(db, task.segment_id).notes, glossary.hints(task.source))
+        rows.append(BatchRow(task.uid, task.source, task.draft or "", context="\n".join(filter(None, notes))))
     return rows
 
 
-def _came_before(db: Database, task: Row, row: BatchRow) -> bool:
+def _came_before(db: Database, task: Task, row: BatchRow) -> bool:
     """Any earlier version counts, or an old copy of the sheet would undo a later correction."""
-    versions = db.column("SELECT text FROM translations WHERE task_id = :task", task=task["id"])
-    return normalize(row.translation) in map(normalize, versions)
+    return any(fold_spaces(version.target) == fold_spaces(row.translation) for version in versions.of_task(db, task.id))
 
 
 def _known_as(db: Database, project: Project, translator: str) -> str:
@@ -162,5 +163,5 @@ def _known_as(db: Database, project: Project, translator: str) -> str:
         raise RiffleError(
             "Name the translator, in at most 200 characters. Use their Label Studio email if they have one."
         )
-    people = db.column("SELECT DISTINCT translator FROM tasks WHERE project_id = :project", project=project.id)
+    people = pay.people(db, project.id)
     return next((person for person in people if same_person(person, name)), name)

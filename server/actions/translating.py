@@ -1,32 +1,31 @@
-"""Translating with the champion."""
+"""Translating any sentences with what a project knows."""
 
 from collections.abc import Sequence
 
-from ...training.decoding.settings import DecodeSettings
 from ..errors import RiffleError
-from ..jobs.runner import Runner
 from ..loop.context import Loop
-from ..loop.models.champions import ensure_champion, finished_champion
+from ..loop.models.champions import finished_champion
 from ..store.projects import Project
-from ..text import normalize
+from ..translation import memory
+from ..translation.pipeline import Model, Suggestion, suggest
 
 MOST_TRIED_CHARACTERS = 20_000
 
 
-def translate(loop: Loop, project: Project, sources: Sequence[str]) -> list[str]:
-    """Any number of sources, as a job that waits its turn for a device."""
-    if not sources:
-        return []
-    spec, decoding = loop.spec(finished_champion(loop, project)), project.settings.only(DecodeSettings)
-    return loop.run(project, "translate", spec=spec, sources=list(map(normalize, sources)), decoding=decoding)
+def translate(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
+    """People's translations where there are any, and the champion's elsewhere. The model stays in memory."""
+    known = memory.of_sources(loop.db, project, sources)
+    return suggest(sources, _champion(loop, project), known)
 
 
-def try_out(loop: Loop, runner: Runner, project: Project, sources: Sequence[str]) -> list[str]:
-    """A few sources, on a runner of their own, so that the answer never waits for a training."""
+def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
+    """For a caller over HTTP, who waits for the answer."""
     if sum(len(source) + 1 for source in sources) > MOST_TRIED_CHARACTERS:
         raise RiffleError(
             f"That is over {MOST_TRIED_CHARACTERS:,} characters. Send less at once, or use `riffle translate`."
         )
-    champion = ensure_champion(Loop(loop.workspace, runner), project)
-    decoding = project.settings.only(DecodeSettings)
-    return runner.run("try_out", spec=loop.spec(champion), sources=list(map(normalize, sources)), decoding=decoding)
+    return translate(loop, project, sources)
+
+
+def _champion(loop: Loop, project: Project) -> Model:
+    return lambda sources: loop.model(project, finished_champion(loop, project), keep_loaded=True)(sources)

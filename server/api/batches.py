@@ -11,8 +11,8 @@ from ..reports import rounds
 from ..settings.loop import MOST_SENTENCES, MOST_WORDS
 from ..store.paging import Page
 from ..store.projects import Project
-from ..web.uploads import file_name
 from ..web.views import services
+from ..wording import file_name
 from .inputs import Id, Input, PageQuery, Upload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 

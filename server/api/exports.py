@@ -5,11 +5,14 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ...integration.formats import DeliveryReport
 from ..actions import documents, exports, translating
+from ..actions.delivering.names import download_name
+from ..actions.documents import DeliveryReport
+from ..store.imports import find
 from ..store.projects import Project
-from ..web.uploads import file_name
+from ..translation.pipeline import Suggestion
 from ..web.views import services
+from ..wording import file_name
 from .inputs import Input
 from .routing import Accepted, accepted, for_project, job_schema
 
@@ -39,6 +42,7 @@ class Sources(Input):
 
 class Translations(BaseModel):
     translations: list[str]
+    suggestions: list[Suggestion] = Field(description="The same texts, each with its origin and its problems.")
 
 
 @routes.post("/exports/text")
@@ -73,7 +77,7 @@ def deliver(project: Project, import_id: int) -> Accepted:
     """Rebuild an imported document in the target language
 
     It has people's translations where there are any, and the champion's elsewhere."""
-    loop, name = services().loop, documents.delivered_name(services().db, project, import_id)
+    loop, name = services().loop, download_name(project, find(services().db, project, import_id))
     return accepted(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
 
 
@@ -81,8 +85,9 @@ def deliver(project: Project, import_id: int) -> Accepted:
 @routes.input(Sources, arg_name="given")
 @routes.output(Translations)
 def translate(project: Project, given: Sources) -> Translations:
-    """Translate a few sentences with the champion
+    """Translate a few sentences
 
-    It does not wait for a training. The first call loads the model."""
-    tools = services()
-    return Translations(translations=translating.try_out(tools.loop, tools.quick_runner, project, given.sources))
+    People's translations come first, and then the champion's. It does not wait for a training.
+    The first call loads the model."""
+    suggestions = translating.try_out(services().quick_loop, project, given.sources)
+    return Translations(translations=[each.text for each in suggestions], suggestions=suggestions)

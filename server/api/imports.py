@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from ...integration.formats import ReadOptions
 from ..actions import glossary, imports
+from ..actions.adding.report import ImportReport
 from ..actions.retractions import Retraction
-from ..actions.staging import ImportReport
 from ..reports import records
 from ..store.imports import Role, find
 from ..store.paging import Page
@@ -69,7 +69,7 @@ def undo_import(project: Project, import_id: int) -> Accepted:
     Its text leaves the pool and its pairs are retracted. Translations that were paid for stay."""
     workspace = services().workspace
     find(workspace.db, project, import_id)
-    return accepted(project, "undo-import", lambda _: imports.undo(workspace.db, project, import_id))
+    return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, import_id))
 
 
 @routes.get("/glossary")

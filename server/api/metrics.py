@@ -13,6 +13,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from ..reports.status import status
+from ..store import events
 from ..store.projects import Project, State
 from ..web.views import services
 from ..workspace import Workspace
@@ -58,14 +59,14 @@ class _WorkspaceCollector(Collector):
 
     def _values(self, project: Project) -> list[float | None]:
         now = status(self.workspace, project)
-        last = self.workspace.db.value("SELECT max(created_at) FROM events WHERE project_id = :id", id=project.id)
+        last = events.latest(self.workspace.db, project.id)
         return [
             *(now.round, project.failures, bool(now.studio_problem), now.batch_tasks - now.batch_done),
             *(now.labeled.segments, now.suspects),
             *(now.spending.paid_words, now.spending.open_words, now.spending.budget_words),
             now.champion.dev.chrf if now.champion and now.champion.dev else None,
             project.job_seconds,
-            datetime.fromisoformat(last).timestamp() if last else None,
+            datetime.fromisoformat(last.created_at).timestamp() if last else None,
         ]
 
 

@@ -123,7 +123,7 @@ def profile_selected_text(project: Project) -> Accepted:
 
 def _watch_training(db: Database, project: Project, earlier: int) -> Trained:
     """The scheduler does the training, so that it takes its turn with the project's own steps."""
-    while (project := projects.by_id(db, project.id)).train_requested or project.rebuild_requested:
+    while (project := projects.by_id(db, project.id)).requested:
         if project.failures:
             raise JobFailed(project.reason)
         if not segments.has_dev(db, project.id):

@@ -11,8 +11,8 @@ from pydantic import Field
 from ..reports import team
 from ..store.paging import Page, page_of
 from ..store.projects import Project
-from ..web.uploads import file_name
 from ..web.views import download, services
+from ..wording import file_name
 from .inputs import Input, PageQuery
 from .routing import for_project, page_schema
 

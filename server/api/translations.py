@@ -7,7 +7,8 @@ from ..actions import retractions, suspects
 from ..actions.retractions import Retraction
 from ..reports import records
 from ..reports import translations as reports
-from ..reports.translations import TranslationInfo, TranslationStatus
+from ..reports.translations import TranslationInfo
+from ..store import versions
 from ..store.paging import Page
 from ..store.projects import Project
 from ..web.views import services
@@ -18,7 +19,7 @@ routes = for_project("translations")
 
 
 class TranslationQuery(PageQuery):
-    status: TranslationStatus | None = Field(default=None, description="`suspect` lists those that await a verdict.")
+    status: versions.Status | None = Field(default=None, description="`suspect` lists those that await a verdict.")
     translator: str | None = None
 
 

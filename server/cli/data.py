@@ -21,7 +21,7 @@ from .options import (
 from .output import progress_bar, say, show_items, show_json, tell
 
 if TYPE_CHECKING:
-    from ..actions.staging import ImportReport
+    from ..actions.adding.report import ImportReport
 
 commands = Typer()
 imports = Typer(name="import", help="List a project's imports, or undo one.")
@@ -56,15 +56,13 @@ def add(
 ) -> None:
     """Add a file to a project: all of it, or nothing."""
     from ..actions.imports import add
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     options = read_options(**locals())
     how = {"role": role, "options": options, "licence": licence, "dry_run": dry_run}
     with progress_bar() as progress:
         report = add(workspace, project, file, target_file, progress=progress, **how)
-    if not dry_run:
-        note_change(workspace, project)
     show_json(report) if as_json else _show_report(report, dry_run)
 
 
@@ -124,11 +122,10 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 def undo(name: Name, document: Import) -> None:
     """Take a file out again. Translations that were paid for stay."""
     from ..actions.imports import undo
-    from .opening import note_change, open_project, train_unless_served
+    from .opening import open_project, train_unless_served
 
     workspace, project = open_project(name)
-    retraction = undo(workspace.db, project, document)
-    note_change(workspace, project)
+    retraction = undo(workspace, project, document)
     say(f"Took out {retraction.subject}.")
     if retraction.rebuild:
         train_unless_served(workspace, project)
@@ -148,11 +145,10 @@ def set_glossary(
     """Make a file's terms the glossary."""
     from ..actions.glossary import replace
     from ..wording import counted
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     count = replace(workspace.db, project, file, read_options(**locals()))
-    note_change(workspace, project)
     say(f"The glossary has {counted(count, 'term')}.")
 
 
@@ -170,11 +166,10 @@ def list_terms(name: Name, as_json: AsJson = False) -> None:
 def clear(name: Name) -> None:
     """Remove every term."""
     from ..actions.glossary import clear
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     clear(workspace.db, project)
-    note_change(workspace, project)
     say("The glossary is empty.")
 
 

@@ -14,11 +14,10 @@ project = Typer()
 def train(name: Name) -> None:
     """Train now, on what is in. With no server running, it trains here."""
     from ..actions import projects
-    from .opening import note_change, open_project, train_unless_served
+    from .opening import open_project, train_unless_served
 
     workspace, found = open_project(name)
     found = projects.request_training(workspace.db, found)
-    note_change(workspace, found)
     train_unless_served(workspace, found)
 
 
@@ -55,9 +54,8 @@ def rollback(
 ) -> None:
     """Make an earlier checkpoint the champion."""
     from ..actions import projects
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, found = open_project(name)
     found = projects.roll_back(workspace.db, found, checkpoint)
-    note_change(workspace, found)
     say(f"Checkpoint {found.champion_id} is the champion.")

@@ -12,27 +12,31 @@ from ..environment import read_environment
 from ..jobs.runner import InlineRunner
 from ..loop.advance import meet_requests
 from ..loop.context import Loop
-from ..store import projects, tasks
+from ..store import events, projects, task_changes
 from ..store.projects import Project
 from ..workspace import Workspace
 from .output import progress_bar, say
 
 
-def open_workspace(*, create: bool = False) -> Workspace:
-    return Workspace(read_environment().riffle_home, create=create)
+def open_workspace(project_name: str | None = None, *, create: bool = False) -> Workspace:
+    """The first change that the command makes also puts it into the audit log, in the same transaction."""
+    workspace = Workspace(read_environment().riffle_home, create=create)
+    for project_id in projects.ids(workspace.db):
+        task_changes.expire(workspace.db, project_id)  # no server may be running to do it
+    workspace.db.with_first_change = lambda: audit_command(workspace, project_name)
+    return workspace
 
 
 def open_project(name: str) -> tuple[Workspace, Project]:
-    workspace = open_workspace()
-    project = projects.named(workspace.db, name)
-    tasks.expire(workspace.db, project.id)  # no server may be running to do it
-    return workspace, project
+    workspace = open_workspace(name)
+    return workspace, projects.named(workspace.db, name)
 
 
-def note_change(workspace: Workspace, project: Project | None = None) -> None:
-    """Put the command that is running into the audit log."""
-    actor = f"user {psutil.Process().username()}"
-    audit.record(workspace.db, actor, shlex.join(["riffle", *sys.argv[1:]]), project=project)
+def audit_command(workspace: Workspace, project_name: str | None = None) -> None:
+    """Only a command that changes no row, such as a backup, has to call this itself."""
+    db, actor = workspace.db, f"user {psutil.Process().username()}"
+    project = projects.named(db, project_name) if project_name else None
+    audit.record(db, actor, shlex.join(["riffle", *sys.argv[1:]]), project=project)
 
 
 @contextmanager
@@ -48,8 +52,8 @@ def train_unless_served(workspace: Workspace, project: Project) -> None:
         say(f"The server is training the model. Follow it with: riffle status {project.name}")
         return
     db = workspace.db
-    seen = db.value("SELECT coalesce(max(id), 0) FROM events")
+    seen = events.latest(db, project.id)
     with inline_loop(workspace) as loop:
         is_done = meet_requests(loop, project)
-    news = db.column("SELECT message FROM events WHERE project_id = :id AND id > :seen", id=project.id, seen=seen)
+    news = [event.message for event in events.since(db, project.id, seen)]
     say(*news or ["There was nothing new to learn." if is_done else "The training waits for a dev set."])

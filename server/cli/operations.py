@@ -28,24 +28,23 @@ def create(
     """Print a new token. It is shown only this once."""
     from ..access import tokens
     from ..store import projects
-    from .opening import note_change, open_workspace
+    from .opening import open_workspace
 
     workspace = open_workspace(create=not names)
     made = tokens.create(workspace.db, label, scope, [projects.named(workspace.db, name) for name in names or ()], days)
-    note_change(workspace)
     say(made)
 
 
 @token.command("list")
 def list_tokens() -> None:
     """List the tokens, with what each may do."""
-    from ..access import tokens
+    from ..store import tokens
     from .opening import open_workspace
 
     show_table(
         ["label", "scope", "projects", "created", "expires"],
         (
-            [row["label"], row["scope"], row["projects"] or "all", row["created_at"], row["expires_at"] or "never"]
+            [row.label, row.scope, row.project_names or "all", row.created_at, row.expires_at or "never"]
             for row in tokens.every(open_workspace().db)
         ),
     )
@@ -55,10 +54,9 @@ def list_tokens() -> None:
 def revoke(label: Label) -> None:
     """Make a token, and the logins made with it, stop working."""
     from ..access import tokens
-    from .opening import note_change, open_workspace
+    from .opening import open_workspace
 
-    tokens.revoke((workspace := open_workspace()).db, label)
-    note_change(workspace)
+    tokens.revoke(open_workspace().db, label)
     say(f"Revoked {label}.")
 
 
@@ -85,15 +83,17 @@ def backup(
     ] = True,
 ) -> None:
     """Write the workspace to one file. The server can go on running."""
+    from ..environment import read_environment
     from ..operations.backup import back_up
-    from .opening import note_change, open_workspace
+    from ..workspace import Workspace
+    from .opening import audit_command
 
-    workspace = open_workspace()
+    workspace = Workspace(read_environment().riffle_home, create=False)
     with progress_bar() as progress:
         back_up(workspace, file, with_models=models, progress=progress)
     say(f"Wrote {file}: {file.stat().st_size / 1e6:,.1f} MB. It holds all your text, so keep it private.")
     with suppress(sqlite3.OperationalError):  # a full disk is a good reason for a backup
-        note_change(workspace)
+        audit_command(workspace)
 
 
 @commands.command()
@@ -103,11 +103,11 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
     from ..operations.backup import restore
     from ..store import projects
     from ..wording import counted
-    from .opening import note_change
+    from .opening import audit_command
 
     with progress_bar() as progress:
         workspace = restore(file, read_environment().riffle_home, progress)
-    note_change(workspace)
+    audit_command(workspace)
     say(f"Restored {counted(len(projects.every(workspace.db)), 'project')} to {workspace.home}.")
     tell(
         "Stop the old server. Import every sheet that went out or came back since the backup, even an empty one.",

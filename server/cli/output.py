@@ -4,8 +4,9 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ...training.progress import Progress
@@ -27,6 +28,10 @@ def say(*lines: str) -> None:
 def tell(*notices: str) -> None:
     for notice in notices:
         print(_inert(notice), file=sys.stderr, flush=True)
+
+
+def tell_kept(kept: Mapping[Path, Path]) -> None:
+    tell(*(f"Riffle had not written the {out} that was there, so it is kept as {old}." for out, old in kept.items()))
 
 
 def fail(message: str) -> NoReturn:

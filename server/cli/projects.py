@@ -20,11 +20,10 @@ def create(
 ) -> None:
     """Create a project."""
     from ..actions import projects
-    from .opening import note_change, open_workspace
+    from .opening import open_workspace
 
     checked = projects.check_new(name, source_lang, target_lang, model, changes(assignments))
-    made = projects.store_new((workspace := open_workspace(create=True)).db, checked)
-    note_change(workspace, made)
+    made = projects.store_new(open_workspace(name, create=True).db, checked)
     tell(*checked.info.notices)
     say(f"Created {made.name}, {made.source_lang} to {made.target_lang}, on {made.model}.")
     tell(f"Next, add the text to translate: riffle add {made.name} FILE")
@@ -34,11 +33,10 @@ def create(
 def start(name: Name) -> None:
     """Start the rounds. They run while `riffle serve` does."""
     from ..actions import projects
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, found = open_project(name)
     projects.start(workspace.db, found)
-    note_change(workspace, found)
     say(f"{found.name} is running." if workspace.is_served() else f"{found.name} will run under: riffle serve")
 
 
@@ -46,11 +44,10 @@ def start(name: Name) -> None:
 def pause(name: Name) -> None:
     """Select, publish and train nothing new. Answers are still stored."""
     from ..actions import projects
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, found = open_project(name)
     projects.pause(workspace.db, found)
-    note_change(workspace, found)
     say(f"{found.name} is paused.")
 
 
@@ -66,11 +63,10 @@ def change_settings(
 ) -> None:
     """Change settings: all of them, or none."""
     from ..actions import projects
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, found = open_project(name)
     changed = projects.change_settings(workspace.db, found, changes(assignments))
-    note_change(workspace, found)
     before, after = (each.settings.model_dump() for each in (found, changed))
     say(*[f"{key} is now {value}." for key, value in after.items() if value != before[key]] or ["Nothing changed."])
     if changed.state in ("finished", "failed"):

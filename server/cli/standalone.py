@@ -1,16 +1,23 @@
 """Commands that need no server, and all but `translate NAME` no project."""
 
+import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from ...training.progress import Progress
 from . import options
 from .options import Assignments, Count, Encoding, Model, Seed, Shuffles, SourceLang, TargetLang, Words
 from .output import progress_bar, say, show_table, tell
+
+if TYPE_CHECKING:
+    from ..translation.pipeline import Suggestion
 
 commands = Typer()
 
@@ -104,38 +111,48 @@ def translate(
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     assignments: Assignments = None,
+    as_json: Annotated[bool, Option("--json", help="Print an object a line, with its origin and problems.")] = False,
 ) -> None:
-    """Translate stdin to stdout, line by line."""
-    from ..jobs.runner import InlineRunner
-
-    job = _translation_job(model, source_lang, target_lang, options.changes(assignments))
-    lines = _stdin_lines()
+    """Translate stdin to stdout, line by line. A project gives people's translations where it has any."""
+    translate_lines = _translator(model, source_lang, target_lang, options.changes(assignments))
+    lines, number = _stdin_lines(), 0
     while sources := list(islice(lines, 1 if sys.stdin.isatty() else TRANSLATED_AT_ONCE)):
         with progress_bar() as progress:
-            translations = InlineRunner().run("try_out", progress, sources=sources, **job)
-        print(*map(_one_line, translations), sep="\n", flush=True)
+            suggestions = translate_lines(sources, progress)
+        for source, suggestion in zip(sources, suggestions, strict=True):
+            number += 1
+            if as_json:
+                print(json.dumps({"source": source} | asdict(suggestion), ensure_ascii=False))
+            else:
+                print(_one_line(suggestion.text))
+                tell(*(f"Check line {number}: {problem}" for problem in suggestion.problems))
+        sys.stdout.flush()
 
 
-def _translation_job(
+def _translator(
     model: str, source_lang: str | None, target_lang: str | None, changes: dict[str, Any]
-) -> dict[str, Any]:
+) -> "Callable[[list[str], Progress], list[Suggestion]]":
     from ...training.decoding.settings import DecodeSettings
+    from ..actions.translating import translate
     from ..errors import RiffleError
-    from ..loop.models.champions import finished_champion
+    from ..jobs.runner import InlineRunner
+    from ..loop.context import Loop
     from ..settings import merge, resolve
     from ..standalone.setup import set_up
     from ..standalone.training import saved_decoding
-    from .opening import inline_loop, open_project
+    from ..standalone.translating import translate_with
+    from .opening import open_project
 
     if "/" in model or Path(model, "config.json").is_file() or (source_lang and target_lang and not _is_project(model)):
         setup = set_up(model, source_lang, target_lang, saved_decoding(Path(model)) | changes, tell)
-        return {"spec": setup.checked_spec(), "decoding": setup.settings.only(DecodeSettings)}
+        return partial(translate_with, setup.checked_spec(), setup.settings.only(DecodeSettings))
     workspace, project = open_project(model)
     if source_lang not in (None, project.source_lang) or target_lang not in (None, project.target_lang):
         raise RiffleError(f"{model} translates {project.source_lang} to {project.target_lang}. Name no languages.")
-    decoding = resolve(merge(project.overrides, changes)).only(DecodeSettings)
-    with inline_loop(workspace) as loop:
-        return {"spec": loop.spec(finished_champion(loop, project)), "decoding": decoding}
+    project = replace(project, settings=resolve(merge(project.overrides, changes)))
+    return lambda sources, progress: translate(
+        Loop(workspace, InlineRunner(), progress=progress, shows_jobs=False), project, sources
+    )
 
 
 def _is_project(name: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from .options import AsJson, Count, Encoding, Name, Out, Separator, Sheet, Words, check_one_budget, read_options
-from .output import say, show_items, show_json, show_table, tell
+from .output import say, show_items, show_json, show_table, tell, tell_kept
 
 commands = Typer()
 batch = Typer(name="batch", help="Send batches to offline translators, and import their work.")
@@ -22,13 +22,12 @@ def export_batch(name: Name, out: Out, words: Words = None, count: Count = None)
     from ...selection import Budget
     from ..actions.sheets import export_batch
     from ..wording import counted
-    from .opening import inline_loop, note_change, open_project
+    from .opening import inline_loop, open_project
 
     check_one_budget(count, words)
     workspace, project = open_project(name)
     with inline_loop(workspace) as loop:
         sent = export_batch(loop, project, out, Budget(count, words) if count or words else None)
-    note_change(workspace, project)
     size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"
     batches = " and ".join(f"batch {number}" for number in sent.batch_ids)
     say(f"Wrote {out}: {size} ({batches}), reserved until {sent.expires_at[:10]}.")
@@ -49,12 +48,11 @@ def import_batch(
     """Import a translated batch, whole or in part. Each translation counts once."""
     from ..actions.sheets import import_batch
     from ..wording import counted
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     options = read_options(encoding=encoding, separator=separator, sheet=sheet)
     back = import_batch(workspace.db, project, file, translator, options)
-    note_change(workspace, project)
     if as_json:
         return show_json(back)
     rest = f"{back.unchanged:,} had come before, with {back.untranslated:,} still to translate"
@@ -110,13 +108,12 @@ def list_suspects(name: Name, as_json: AsJson = False) -> None:
 def accept(name: Name, ids: Ids) -> None:
     """Let translations into training."""
     from ..actions.suspects import accept
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     with workspace.db.write():
         for translation_id in ids:
             accept(workspace.db, project, translation_id)
-    note_change(workspace, project)
     say(f"Accepted {len(set(ids)):,}.")
 
 
@@ -124,12 +121,11 @@ def accept(name: Name, ids: Ids) -> None:
 def send_back(name: Name, ids: Ids, comment: Annotated[str, Option(help="Shown to the translator.")] = "") -> None:
     """Reject translations, and have them done again."""
     from ..actions.suspects import send_back
-    from .opening import note_change, open_project
+    from .opening import open_project
 
     workspace, project = open_project(name)
     with workspace.db.write():
         ordered = [send_back(workspace.db, project, translation_id, comment) for translation_id in dict.fromkeys(ids)]
-    note_change(workspace, project)
     say(f"Rejected {len(ordered):,}, and ordered {sum(ordered):,} again.")
     if not all(ordered):
         tell("The rest have another translation already, or the budget does not cover them.")
@@ -149,7 +145,7 @@ def retract(
     from ..errors import RiffleError
     from ..reports.records import list_retractions
     from ..wording import counted
-    from .opening import note_change, open_project, train_unless_served
+    from .opening import open_project, train_unless_served
 
     if sum(given is not None for given in (translator, document, number, undo)) + listing != 1:
         raise RiffleError("Give just one of --translator, --import, --batch, --undo and --list.")
@@ -164,7 +160,6 @@ def retract(
         done = retractions.retract(workspace.db, project, translator=translator, import_id=document, batch_id=number)
         say(f"Retracted {done.subject}: {counted(done.segments, 'segment')}.")
         say(f"To undo this: riffle retract {project.name} --undo {done.id}")
-    note_change(workspace, project)
     if done.rebuild:
         train_unless_served(workspace, project)
 
@@ -178,6 +173,7 @@ def statement(
     as_json: AsJson = False,
 ) -> None:
     """Show what each person has done, and is owed."""
+    from ..actions.overwriting import keeping_old
     from ..reports import team
     from ..wording import counted
     from .opening import open_project
@@ -185,7 +181,9 @@ def statement(
     workspace, project = open_project(name)
     rows = team.statement(workspace.db, project, since and since.date(), until and until.date())
     if out:
-        team.write_statement(rows, out)
+        with keeping_old(workspace.db, out) as (path, kept):
+            team.write_statement(rows, path)
+        tell_kept(kept)
     if out and not as_json:
         return say(f"Wrote {counted(len(rows), 'row')} to {out}.")
     show_items(rows, as_json, *team.StatementRow.model_fields)

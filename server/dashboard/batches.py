@@ -10,8 +10,8 @@ from ..errors import NotFound
 from ..reports import rounds
 from ..settings.loop import MOST_WORDS
 from ..store.projects import Project
-from ..web.uploads import file_name
 from ..web.views import services
+from ..wording import file_name
 from .jobs import follow
 from .site import choice, paging, project_route, whole_number
 from .uploading import read_options, saved

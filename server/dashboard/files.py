@@ -8,13 +8,15 @@ from flask.typing import ResponseReturnValue
 
 from ...integration.formats import WRITABLE
 from ..actions import documents, exports, glossary, imports
+from ..actions.delivering.names import download_name
 from ..errors import USER_ERRORS, Conflict
 from ..reports import records
-from ..store.imports import Role
+from ..store.imports import Role, find
 from ..store.paging import Paging
 from ..store.projects import Project
 from ..web import background, uploads
 from ..web.views import services
+from ..wording import file_name
 from .jobs import follow
 from .site import back, choice, paging, project_route
 from .uploading import read_options, saved
@@ -54,19 +56,19 @@ def add(project: Project, job_id: str) -> ResponseReturnValue:
 @project_route("/imports/<int:import_id>/undo", "POST")
 def undo_import(project: Project, import_id: int) -> ResponseReturnValue:
     workspace = services().workspace
-    return follow(project, "undo-import", lambda _: imports.undo(workspace.db, project, import_id))
+    return follow(project, "undo-import", lambda _: imports.undo(workspace, project, import_id))
 
 
 @project_route("/imports/<int:import_id>/deliver", "POST")
 def deliver(project: Project, import_id: int) -> ResponseReturnValue:
-    loop, name = services().loop, documents.delivered_name(services().db, project, import_id)
+    loop, name = services().loop, download_name(project, find(services().db, project, import_id))
     return follow(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
 
 
 @project_route("/export", "POST")
 def export_text(project: Project) -> ResponseReturnValue:
     workspace, role = services().workspace, choice("role", get_args(exports.TextRole))
-    name = uploads.file_name(project.name, f"-{role}{choice('format', WRITABLE)}")
+    name = file_name(project.name, f"-{role}{choice('format', WRITABLE)}")
 
     def write(folder: Path) -> dict[str, int]:
         return {"segments": exports.export_text(workspace.db, project, role, folder / name)}

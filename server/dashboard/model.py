@@ -10,8 +10,8 @@ from ..actions import exports, projects, translating
 from ..errors import USER_ERRORS
 from ..reports import models, words
 from ..store.projects import Project
-from ..web.uploads import file_name
 from ..web.views import services
+from ..wording import file_name
 from .jobs import follow
 from .site import back, choice, paging, project_route
 
@@ -21,12 +21,12 @@ def model(project: Project) -> str:
     tools, lines, problem = services(), [], None
     try:
         if sources := request.form.get("text", "").splitlines():
-            lines = translating.try_out(tools.loop, tools.quick_runner, project, sources)
+            lines = translating.try_out(tools.quick_loop, project, sources)
     except USER_ERRORS as error:
         problem = str(error)
     return render_template(
         "model.html",
-        translation="\n".join(lines),
+        suggestions=lines,
         problem=problem,
         examples=models.dev_examples(tools.db, project, paging()),
         word_use=words.champion_words(tools.db, project),

@@ -12,15 +12,15 @@ from ..actions import retractions, suspects
 from ..errors import NotFound, RiffleError
 from ..reports import records
 from ..reports import team as reports
-from ..reports.translations import TranslationStatus, list_translations
+from ..reports.translations import list_translations
+from ..store import versions
 from ..store.projects import Project
-from ..web.uploads import file_name
 from ..web.views import download, services
-from ..wording import counted
+from ..wording import counted, file_name
 from .site import back, choice, paging, project_route, whole_number
 
 LARGEST_ID = 2**63 - 1
-STATUSES = get_args(TranslationStatus)
+STATUSES = get_args(versions.Status)
 
 
 @project_route("/team")

@@ -18,7 +18,7 @@ Report = tuple[str, int, int]
 
 
 class ProgressRelay:
-    """Of the one job that a process runs at a time."""
+    """Holds the latest report of the one job that a process runs at a time."""
 
     def __init__(self) -> None:
         self._running: set[int] = set()

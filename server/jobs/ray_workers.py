@@ -22,9 +22,9 @@ from ...training.models.spec import ModelSpec
 from ...training.models.translator import Translator, load
 from ...training.progress import Progress
 from ...training.workers import Result
+from ..environment import Cluster
 from ..errors import USER_ERRORS, JobFailed
 from .ray_progress import REPORT_SECONDS, own_relay, reporting
-from .records import Cluster
 
 RETRIES = 5  # of a task whose worker or machine has died
 CONNECT_SECONDS = 10

@@ -4,16 +4,17 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from ...training.progress import Progress, silent
-from .records import Cluster
-from .worker import Job, Worker, call
+from ..environment import Cluster
+from .job import Job, ListDevices, Result
+from .worker import Assignment, Notify, Worker, call, ignore
 
 
 class Runner(Protocol):
-    def run(self, job: str, progress: Progress = silent, /, **arguments: Any) -> Any:
-        """Run the function of that name in `model_jobs`."""
+    def run(self, job: Job[Result], progress: Progress = silent, notify: Notify = ignore) -> Result:
+        """`notify` is told what the user should know of how the job ran, such as a change of back end."""
         ...
 
 
@@ -21,8 +22,8 @@ class InlineRunner:
     def __init__(self, cluster: Cluster | None = None) -> None:
         self.cluster = cluster
 
-    def run(self, job: str, progress: Progress = silent, /, **arguments: Any) -> Any:
-        return call(Job(job, arguments, cluster=self.cluster), progress)
+    def run(self, job: Job[Result], progress: Progress = silent, notify: Notify = ignore) -> Result:
+        return call(Assignment(job, None, self.cluster), progress, notify)
 
 
 class Place(NamedTuple):
@@ -50,13 +51,13 @@ class ProcessRunner:
         self._changed = threading.Condition()
         self._closed = False
 
-    def run(self, job: str, progress: Progress = silent, /, **arguments: Any) -> Any:
-        every_free = job == "train" and not self._at_once
+    def run(self, job: Job[Result], progress: Progress = silent, notify: Notify = ignore) -> Result:
+        every_free = job.uses_every_device and not self._at_once
         with self._places(every_free, on_wait=lambda: progress("waiting for a device", 0, 0)) as taken:
             if self._closed:
                 raise InterruptedError
             devices = [place.device for place in taken]
-            return taken[0].worker.run(Job(job, arguments, devices, self._cluster), progress)
+            return taken[0].worker.run(Assignment(job, devices, self._cluster), progress, notify)
 
     def close(self) -> None:
         """Running jobs raise InterruptedError. Their steps are repeated at the next start."""
@@ -83,7 +84,7 @@ class ProcessRunner:
     def _all_places(self) -> list[Place]:
         first = self._workers[0]
         # Only torch knows the devices, and this process never imports it.
-        devices = self._devices or first.run(Job("devices", {}), silent)
+        devices = self._devices or first.run(Assignment(ListDevices()), silent, ignore)
         count = self._at_once or len(devices)
         self._workers += [Worker(first.silence_seconds) for _ in range(count - 1)]
         return list(map(Place, islice(cycle(devices), count), self._workers))

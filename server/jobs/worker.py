@@ -6,31 +6,56 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from ...training.progress import Progress
 from .. import logs
+from ..environment import Cluster
 from ..errors import USER_ERRORS, JobFailed
-from .records import Cluster
+from .job import Job, JobContext, Result
 
 logger = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
-    name: str
-    arguments: dict[str, Any]
+Notify = Callable[[str], None]
+
+
+def ignore(notice: str) -> None:
+    """The `Notify` of a caller for whom the log is enough."""
+
+
+class Assignment(NamedTuple, Generic[Result]):
+    """A job, and where it runs."""
+
+    job: Job[Result]
     devices: Sequence[str] | None = None
     cluster: Cluster | None = None
 
 
-def call(job: Job, progress: Progress) -> Any:
-    from . import model_jobs
+class _Notices(logging.Handler):
+    def __init__(self, notify: Notify) -> None:
+        super().__init__(logging.WARNING)
+        self._notify = notify
 
-    return getattr(model_jobs, job.name)(model_jobs.Bench(job.devices, progress, job.cluster), **job.arguments)
+    def emit(self, record: logging.LogRecord) -> None:
+        self._notify(record.getMessage())
+        if not logging.root.handlers and logging.lastResort:  # a command has no log, and this handler hides the default
+            logging.lastResort.handle(record)
+
+
+def call(assignment: Assignment[Result], progress: Progress, notify: Notify) -> Result:
+    """Run a job in this process. The back ends' warnings go to `notify`, and to the log."""
+    backends, notices = logging.getLogger("riffle.training.backends"), _Notices(notify)
+    backends.addHandler(notices)
+    try:
+        return assignment.job.run(JobContext(progress, assignment.devices, assignment.cluster))
+    finally:
+        backends.removeHandler(notices)
 
 
 class Watchdog(threading.Thread):
@@ -58,11 +83,11 @@ class Worker:
         self._starting = threading.Lock()
         self._closed = False
 
-    def run(self, job: Job, progress: Progress) -> Any:
+    def run(self, assignment: Assignment[Result], progress: Progress, notify: Notify) -> Result:
         process, pipe = self._started()
         (watchdog := Watchdog(process, self.silence_seconds)).start()
         try:
-            message = _exchange(pipe, job, progress, watchdog)
+            message = _exchange(pipe, assignment, progress, notify, watchdog)
         except BaseException:
             process.kill()  # its answer would be taken for the next job's
             process.join()
@@ -71,7 +96,7 @@ class Worker:
             watchdog.done.set()
         if message is None:
             process.join()
-            raise InterruptedError if self._closed else _death(job, watchdog)
+            raise InterruptedError if self._closed else _death(assignment.job, watchdog)
         if message[0] == "error":
             raise message[1]
         return message[1]
@@ -97,22 +122,27 @@ class Worker:
             return self._child
 
 
-def _exchange(pipe: Connection, job: Job, progress: Progress, watchdog: Watchdog) -> tuple[str, Any] | None:
+def _exchange(
+    pipe: Connection, assignment: Assignment[Any], progress: Progress, notify: Notify, watchdog: Watchdog
+) -> tuple[str, Any] | None:
     """The child's last message, or None if it died."""
     with suppress(OSError):
-        pipe.send(job)
+        pipe.send(assignment)
     while True:
         try:
             kind, value = pipe.recv()
         except (EOFError, OSError):
             return None
-        if kind != "progress":
+        if kind == "progress":
+            progress(*value)
+        elif kind == "notice":
+            notify(value)
+        else:
             return kind, value
-        progress(*value)
         watchdog.heard_at = time.monotonic()
 
 
-def _death(job: Job, watchdog: Watchdog) -> JobFailed:
+def _death(job: Job[Any], watchdog: Watchdog) -> JobFailed:
     if watchdog.has_killed:
         return JobFailed(
             f"The {job.name} job hung: it reported nothing for {(watchdog.seconds or 0) / 60:.3g} minutes, and was "
@@ -137,11 +167,12 @@ def _serve(pipe: Connection) -> None:
 
     while True:
         try:
-            job = pipe.recv()
+            assignment: Assignment[Any] = pipe.recv()
         except EOFError:
             return
+        job = assignment.job
         try:
-            send("result", call(job, lambda *report: send("progress", report)))
+            send("result", call(assignment, lambda *report: send("progress", report), partial(send, "notice")))
         except USER_ERRORS as error:
             send("error", error)
         except Exception as error:

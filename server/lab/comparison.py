@@ -3,10 +3,10 @@
 from collections import defaultdict
 from statistics import fmean, median
 
-from ..store.database import Row
 from ..wording import counted
 from .report import Plot, Report, plots
 from .report.tables import Table, metric_name, written
+from .rows import Row
 from .statistics.curves import Curve, shared_reach
 from .statistics.estimates import Estimate, holm, is_clear, mean_of, paired_p
 

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from ...integration.formats.files import replacing
 from ..errors import Conflict
 from ..settings import ProjectSettings
-from ..store.database import Row
+from .rows import Row
 
 DESIGN_FILE, RESULTS_FILE, TIMES_FILE, LOCK_FILE = "design.json", "results.jsonl", "times.jsonl", ".lock"
 _LIBRARIES = ("riffle-mt", "torch", "transformers", "sacrebleu", "numpy", "scipy", "faiss-cpu")

@@ -15,6 +15,7 @@ from ...training.progress import Progress
 from ...training.results import Pair
 from ..environment import read_environment
 from ..errors import RiffleError
+from ..jobs.job import Job
 from ..jobs.runner import InlineRunner, ProcessRunner, Runner
 from ..settings import ProjectSettings, merge, resolve
 from ..standalone.setup import Setup, Tell, set_up
@@ -63,8 +64,8 @@ class Session(Materials):
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def run(self, label: str, job: str, /, **arguments: Any) -> Any:
-        return self.runner.run(job, lambda stage, *counts: self.progress(f"{label}: {stage}", *counts), **arguments)
+    def run(self, label: str, job: Job[Result]) -> Result:
+        return self.runner.run(job, lambda stage, *counts: self.progress(f"{label}: {stage}", *counts))
 
 
 def gather(experiment: Experiment, tell: Tell) -> Materials:

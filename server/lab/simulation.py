@@ -16,13 +16,13 @@ from ..loop.channels.oracle import OracleChannel
 from ..loop.context import Loop
 from ..loop.models import champions
 from ..loop.models.back_translation import FINAL_MODELS
-from ..store import projects, rounds
-from ..store.database import Row
+from ..store import checkpoints, projects, rounds
 from ..store.imports import PAIRED_ROLES
 from ..store.projects import Project
 from ..workspace import Workspace
 from .comparison import compare
 from .report import Report, publish
+from .rows import Row
 from .session import Materials, Session, session
 
 DEFAULTS = {"rounds": 5, "hold_suspects": False}
@@ -72,7 +72,7 @@ def _project(lab: Session, workspace: Workspace, strategy: str, seed: int) -> Pr
     )
 
 
-def _stock(lab: Session, workspace: Workspace, project: Project) -> None:
+def _add_data(lab: Session, workspace: Workspace, project: Project) -> None:
     for role, pairs in lab.data.items():
         # The pool's references stay with the oracle.
         units = (Unit(source, target if role in PAIRED_ROLES else None) for source, target in pairs)
@@ -80,7 +80,7 @@ def _stock(lab: Session, workspace: Workspace, project: Project) -> None:
         write_units(path, units, project.source_lang, project.target_lang)
         imports.add(workspace, project, path, role=role)  # pyright: ignore[reportArgumentType]
         path.unlink()
-    workspace.db.change("projects", project.id, state="running")
+    projects.update(workspace.db, project.id, state="running")
 
 
 def _run(lab: Session, workspace: Workspace, flaws: Flaws, project: Project) -> None:
@@ -93,7 +93,7 @@ def _run(lab: Session, workspace: Workspace, flaws: Flaws, project: Project) -> 
     channel = OracleChannel(workspace, Oracle(dict(lab.data["pool"]), flaws, settings.seed))
     loop = Loop(workspace, lab.runner, channel, report)
     if project.state == "new":
-        _stock(lab, workspace, project)
+        _add_data(lab, workspace, project)
     if project.champion_id is None:
         _share_base(loop, project)
     while advance(loop, project):
@@ -107,9 +107,8 @@ def _run(lab: Session, workspace: Workspace, flaws: Flaws, project: Project) -> 
 def _share_base(loop: Loop, project: Project) -> None:
     """One base for all runs, so that it is saved, scored and asked for its signals once."""
     with loop.workspace.lock("shared-base"):
-        stored = loop.db.column(
-            "SELECT folder FROM checkpoints WHERE kind = 'base' AND source_lang = :lang", lang=project.source_lang
-        )
+        db = loop.db
+        stored = [one.folder for each in projects.ids(db) for one in checkpoints.every(db, each) if one.kind == "base"]
         if shared := next((folder for folder in stored if loop.workspace.checkpoint_path(folder).is_dir()), None):
             champions.start_from(loop, project, shared)
         champions.ensure_champion(loop, project)
@@ -117,12 +116,17 @@ def _share_base(loop: Loop, project: Project) -> None:
 
 def _remove_models(workspace: Workspace, pattern: str) -> None:
     """Except a base that an unfinished run still needs."""
-    needed = workspace.db.column(
-        "SELECT folder FROM checkpoints c JOIN projects p ON p.id = c.project_id WHERE p.state != 'finished'"
-    )
+    db = workspace.db
+    unfinished = [project for project in projects.every(db) if project.state != "finished"]
+    needed = {
+        checkpoint.folder
+        for project in unfinished
+        for reverse in (False, True)
+        for checkpoint in checkpoints.every(db, project.id, reverse=reverse)
+    }
     for folder in workspace.folder("checkpoints").glob(pattern):
         if folder.name not in needed:
-            workspace.db.run("UPDATE checkpoints SET pruned = 1 WHERE folder = :folder", folder=folder.name)
+            checkpoints.mark_folder_pruned(db, folder.name)
             shutil.rmtree(folder)
             shutil.rmtree(workspace.signals_path(folder.name), ignore_errors=True)
 
@@ -134,6 +138,6 @@ def _write_results(lab: Session, workspace: Workspace) -> None:
         for project in sorted(projects.every(workspace.db), key=lambda project: project.id):
             run = {"strategy": project.settings.strategy, "seed": project.settings.seed}
             points = rounds.points(workspace.db, project.id)
-            rows += (run | {name: point[name] for name in (*COLUMNS, *METRIC_COLUMNS)} for point in points)
+            rows += (run | {name: getattr(point, name) for name in (*COLUMNS, *METRIC_COLUMNS)} for point in points)
             times.append(run | {"seconds": round(project.job_seconds, 2), "finished": project.state == "finished"})
         lab.notebook.rewrite(rows, times)

@@ -1,58 +1,82 @@
-"""Moves a project on. The server, the commands and the simulation all come through here."""
+"""The loop's state machine: which step a project takes next, and taking it.
+
+The server, the commands and the simulation all come through here.
+"""
+
+from collections.abc import Callable
 
 from ...integration.studio.errors import StudioError
-from ..store import rounds, segments, tasks
+from ..store import projects, rounds, segments, task_changes
+from ..store.database import Database
 from ..store.projects import Project
-from . import requested, steps, stopping
+from ..store.rounds import Round
+from . import steps
 from .context import Loop, Waiting
 from .models.champions import ensure_champion
 from .work import drafts
+
+Step = Callable[[Loop, Project], None]
+
+_ROUND_STEPS: dict[rounds.Step, Step] = {
+    "selecting": steps.selecting,
+    "publishing": steps.publishing,
+    "translating": steps.translating,
+    "training": steps.training,
+    "done": steps.ending,
+}
+
+
+def next_step(db: Database, project: Project) -> Step | None:
+    """It follows from what is stored alone. A training that was asked for is taken even by a paused project."""
+    round = rounds.latest(db, project.id)
+    if project.requested and segments.has_dev(db, project.id):
+        return (
+            steps.training_between_rounds if project.requested == "rebuild" else _towards_training(db, project, round)
+        )
+    if project.state != "running":
+        return None
+    return _ROUND_STEPS[round.step] if round else steps.opening
+
+
+def _towards_training(db: Database, project: Project, round: Round | None) -> Step:
+    """Answers are learned in a round, so that they get their point on the curve. Nothing new is ordered."""
+    if round is None:
+        return steps.opening
+    if round.step == "training":
+        return steps.training
+    has_answers = steps.has_answers(db, project, round)
+    if round.step == "done":
+        return steps.opening if has_answers else steps.training_between_rounds
+    return steps.closing_early if has_answers or round.number == 0 else steps.training_between_rounds
 
 
 def advance(loop: Loop, project: Project) -> bool:
     """Take one step. False if there is none to take, and then the project's `reason` says why."""
     with loop.workspace.lock(f"project-{project.id}"):
-        project = loop.fresh(project)
-        tasks.expire(loop.db, project.id)
+        task_changes.expire(loop.db, project.id)
         try:
-            moved, reason = _step(loop, project), ""
+            moved, reason = _take_step(loop, loop.fresh(project)), ""
         except (Waiting, StudioError) as wait:
             moved, reason = False, str(wait)
-        loop.db.run(
-            "UPDATE projects SET reason = :reason WHERE id = :id AND state = 'running' AND reason != :reason",
-            reason=reason,
-            id=project.id,
-        )
+        projects.set_reason_if_running(loop.db, project.id, reason)
         return moved
 
 
 def meet_requests(loop: Loop, project: Project) -> bool:
-    """Do the training or the rebuild that was asked for, and no other step. False if it must wait."""
-    while (project := loop.fresh(project)).train_requested or project.rebuild_requested:
+    """Take steps until no training is asked for. False if it must wait."""
+    while (project := loop.fresh(project)).requested:
         if not segments.has_dev(loop.db, project.id) or not advance(loop, project):
             return False
     return True
 
 
-def _step(loop: Loop, project: Project) -> bool:
-    round, has_dev = rounds.latest(loop.db, project.id), segments.has_dev(loop.db, project.id)
-    is_asked = has_dev and (project.train_requested or project.rebuild_requested)
-    if is_asked or (project.champion_id and project.state == "running"):
-        ensure_champion(loop, project)
-        project = loop.fresh(project)
-    if project.rebuild_requested and has_dev:
-        requested.train_between_rounds(loop, project, "rebuild")
-        return True
-    if project.train_requested and has_dev:
-        requested.train_now(loop, project, round)
-        return True
-    if project.state != "running":
+def _take_step(loop: Loop, project: Project) -> bool:
+    if next_step(loop.db, project) is None:
         return False
-    drafts.refresh(loop, project)
-    if round and round.step != "done":
-        steps.STEPS[round.step](loop, project, round)
-    elif reason := round and stopping.rule_reached(loop.db, project, round.number):
-        steps.finish(loop, project, reason)
-    else:
-        rounds.open_next(loop.db, project.id, round)
-    return True
+    ensure_champion(loop, project)  # replacing a damaged one asks for a rebuild, which then comes first
+    project = loop.fresh(project)
+    if not project.requested:
+        drafts.refresh(loop, project)
+    if step := next_step(loop.db, project):
+        step(loop, project)
+    return step is not None

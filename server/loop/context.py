@@ -5,15 +5,19 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
+from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
 from ...training.progress import Progress, silent
+from ..jobs.decoding import Translate
+from ..jobs.job import Job, Result
 from ..jobs.runner import Runner
-from ..store import checkpoints, projects
+from ..store import checkpoints, events, projects
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
+from ..translation.pipeline import Model
 from ..workspace import Workspace
 
 PROGRESS_SECONDS = 1.0
@@ -45,6 +49,8 @@ class Loop:
     runner: Runner
     channel: Channel | None = None
     progress: Progress = silent
+    shows_jobs: bool = True
+    """False for jobs that run beside the project's own, whose progress they must not replace."""
 
     @property
     def db(self) -> Database:
@@ -66,8 +72,19 @@ class Loop:
     def new_checkpoint_path(self, project: Project, kind: Literal["base", "tuned"]) -> Path:
         return self.workspace.checkpoint_path(f"{project.id}-{kind}-{uuid.uuid4().hex[:12]}")
 
-    def run(self, project: Project, job: str, /, **arguments: Any) -> Any:
-        """Run a job, with its progress in the project's status."""
+    def model(self, project: Project, checkpoint: Checkpoint, *, keep_loaded: bool = False) -> Model:
+        """The checkpoint as the translation pipeline calls it."""
+        spec, decoding = self.spec(checkpoint), project.settings.only(DecodeSettings)
+        return lambda sources: self.run(project, Translate(spec, sources, decoding, keep_loaded))
+
+    def run(self, project: Project, job: Job[Result]) -> Result:
+        """Run a job, with its progress in the project's status and its notices among the project's events."""
+
+        def notify(notice: str) -> None:
+            events.record(self.db, project.id, "notice", notice, once=notice)
+
+        if not self.shows_jobs:
+            return self.runner.run(job, self.progress, notify)
         shown_stage, shown_at = "", 0.0
 
         def report(stage: str, done: int, total: int) -> None:
@@ -75,11 +92,10 @@ class Loop:
             self.progress(stage, done, total)
             if stage != shown_stage or time.monotonic() - shown_at > PROGRESS_SECONDS:
                 shown_stage, shown_at = stage, time.monotonic()
-                self.db.change("projects", project.id, progress={"stage": stage, "done": done, "total": total})
+                projects.update(self.db, project.id, progress={"stage": stage, "done": done, "total": total})
 
         started = time.monotonic()
         try:
-            return self.runner.run(job, report, **arguments)
+            return self.runner.run(job, report, notify)
         finally:
-            sql = "UPDATE projects SET progress = NULL, job_seconds = job_seconds + :seconds WHERE id = :id"
-            self.db.run(sql, seconds=time.monotonic() - started, id=project.id)
+            projects.end_job(self.db, project.id, time.monotonic() - started)

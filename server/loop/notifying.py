@@ -5,6 +5,7 @@ import logging
 import httpx
 
 from .. import clock
+from ..store import events
 from ..store.database import Database
 from ..store.projects import Project
 
@@ -16,15 +17,15 @@ logger = logging.getLogger(__name__)
 
 def post_events(db: Database, project: Project, default_url: str | None) -> None:
     url = project.settings.notify_url or default_url
-    for event in db.rows("SELECT * FROM events WHERE project_id = :id AND NOT posted ORDER BY id", id=project.id):
-        if url and event["created_at"] > clock.from_now(hours=-GIVE_UP_HOURS):
+    for event in events.unposted(db, project.id):
+        if url and event.created_at > clock.from_now(hours=-GIVE_UP_HOURS):
             body = {
-                "id": event["id"],
+                "id": event.id,
                 "project": project.name,
-                "kind": event["kind"],
-                "message": event["message"],
-                "created_at": event["created_at"],
-                "text": f"{project.name}: {event['message']}",  # the field that chat services show
+                "kind": event.kind,
+                "message": event.message,
+                "created_at": event.created_at,
+                "text": f"{project.name}: {event.message}",  # the field that chat services show
             }
             try:
                 httpx.post(url, json=body, timeout=TIMEOUT_SECONDS).raise_for_status()
@@ -34,4 +35,4 @@ def post_events(db: Database, project: Project, default_url: str | None) -> None
                     "An event could not be posted (%s).", type(error).__name__, extra={"project": project.name}
                 )
                 return
-        db.change("events", event["id"], posted=True)
+        events.mark_posted(db, event)

@@ -37,7 +37,7 @@ class Scheduler:
         self._stopped = threading.Event()
 
     def start(self) -> None:
-        self._loop.db.run("UPDATE projects SET progress = NULL")
+        projects.clear_progress(self._loop.db)
         poll_seconds = self._environment.riffle_poll_seconds
         for work, seconds in ((self._poll, poll_seconds), (self._step, STEP_SECONDS), (self._notify, NOTIFY_SECONDS)):
             self._clock.add_job(self._for_each_project, "interval", [work], seconds=seconds, misfire_grace_time=None)
@@ -54,7 +54,7 @@ class Scheduler:
         self._soon(self._poll, project.id)
 
     def _for_each_project(self, work: Callable[[Project], None]) -> None:
-        for project_id in self._loop.db.column("SELECT id FROM projects"):
+        for project_id in projects.ids(self._loop.db):
             self._soon(work, project_id)
 
     def _soon(self, work: Callable[[Project], None], project_id: int) -> None:
@@ -105,7 +105,7 @@ class Scheduler:
         except Exception as error:
             if not storage_problem(error):
                 problem = f"Its answer could not be used ({type(error).__name__}). The server's log has the details."
-                self._loop.db.change("projects", project.id, studio_problem=problem)
+                projects.update(self._loop.db, project.id, studio_problem=problem)
             raise
 
     def _notify(self, project: Project) -> None:
@@ -118,8 +118,8 @@ class Scheduler:
             moved = True
             while moved and not self._stopped.is_set():
                 moved = advance(self._loop, project)
-                if project.failures:
-                    self._loop.db.run("UPDATE projects SET failures = 0 WHERE id = :id AND failures", id=project.id)
+                if (project := self._loop.fresh(project)).failures:
+                    projects.update(self._loop.db, project.id, failures=0)
         except InterruptedError:
             return
         except Exception as error:
@@ -133,7 +133,7 @@ class Scheduler:
         reason = f"{cause} " + ("Put it right, then resume the project." if gives_up else "Riffle will try again.")
         with db.write():
             retry_at = clock.from_now(seconds=self._environment.riffle_retry_seconds * 4 ** (failures - 1))
-            db.change("projects", project.id, failures=failures, retry_at=retry_at, reason=reason)
+            projects.update(db, project.id, failures=failures, retry_at=retry_at, reason=reason)
             if gives_up:
-                db.change("projects", project.id, state="failed")
+                projects.update(db, project.id, state="failed")
             events.record(db, project.id, "step_failed", reason)

@@ -1,6 +1,6 @@
 """The stop rules."""
 
-from ..store import events, rounds, segments, tasks
+from ..store import events, projects, rounds, segments, task_changes
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
@@ -14,9 +14,9 @@ COMPARABLE_DEV_CHANGE = 0.1
 def comparable_points(db: Database, project: Project) -> list[Point]:
     rows = rounds.points(db, project.id)
     return [
-        Point(row["words"], row["dev_chrf"], (row["dev_low"], row["dev_high"]))
+        Point(row.words, row.dev_chrf, (row.dev_low, row.dev_high))
         for row in rows
-        if abs(row["dev_segments"] / rows[-1]["dev_segments"] - 1) <= COMPARABLE_DEV_CHANGE
+        if abs(row.dev_segments / rows[-1].dev_segments - 1) <= COMPARABLE_DEV_CHANGE
     ]
 
 
@@ -45,8 +45,6 @@ def why_nothing_was_picked(db: Database, project: Project) -> str:
 def finish(db: Database, project: Project, reason: str) -> None:
     """Published tasks of finished rounds stay open, and their answers are still stored."""
     with db.write():
-        tasks.recall(
-            db, project.id, "batch_id IN (SELECT id FROM batches WHERE purpose = 'reserve') AND round_id IS NULL"
-        )
-        db.change("projects", project.id, state="finished", reason=reason)
+        task_changes.recall_reserve(db, project.id)
+        projects.update(db, project.id, state="finished", reason=reason)
         events.record(db, project.id, "finished", f"The project has stopped. {reason}")

@@ -14,7 +14,8 @@ from ...integration.formats.files import replacing
 from ...integration.studio.local import DATABASE_FILE as STUDIO_DATABASE
 from ...training.progress import Progress, silent
 from ..errors import Conflict, RiffleError
-from ..store.database import Database, check_format
+from ..store import checkpoints, imports, invariants, migrations, projects
+from ..store.database import Database, copy_database
 from ..workspace import DATABASE_FILE, Workspace
 
 # Riffle's comes first. Label Studio's is then the newer, and a restored Riffle catches up with it.
@@ -33,7 +34,8 @@ def back_up(workspace: Workspace, out: Path, *, with_models: bool = True, progre
             for name in _DATABASES:
                 if (workspace.home / name).exists():
                     progress("copying the database", 0, 0)
-                    archive.write(_snapshot(workspace.home / name, Path(scratch)), name, zipfile.ZIP_DEFLATED, 1)
+                    copy_database(workspace.home / name, snapshot := Path(scratch, Path(name).name))
+                    archive.write(snapshot, name, zipfile.ZIP_DEFLATED, 1)
             files = list(_files(workspace, Path(scratch, DATABASE_FILE), with_models))
             for done, path in enumerate(files, 1):
                 archive.write(path, path.relative_to(workspace.home))
@@ -59,27 +61,18 @@ def restore(archive_path: Path, home: Path, progress: Progress = silent) -> Work
             shutil.rmtree(home, ignore_errors=True)
         raise
     workspace = Workspace(home)
-    for row in workspace.db.rows("SELECT p.id, folder FROM projects p JOIN checkpoints c ON c.id = champion_id"):
-        if not workspace.checkpoint_path(row["folder"]).exists():
-            workspace.db.change("projects", row["id"], rebuild_requested=True)
+    for project in projects.every(workspace.db):
+        lineage = checkpoints.lineage(workspace.db, project.champion_id)
+        if lineage and not workspace.checkpoint_path(lineage[0].folder).exists():
+            projects.request(workspace.db, project.id, "rebuild")
     return workspace
-
-
-def _snapshot(database: Path, folder: Path) -> Path:
-    """In one read transaction, which in WAL mode holds up no writer."""
-    with (
-        closing(sqlite3.connect(database, timeout=60)) as live,
-        closing(sqlite3.connect(folder / database.name)) as copy,
-    ):
-        live.backup(copy)
-    return folder / database.name
 
 
 def _files(workspace: Workspace, snapshot: Path, with_models: bool) -> Iterator[Path]:
     with closing(Database(snapshot)) as db:
-        imports = db.column("SELECT file FROM imports WHERE state != 'staging'")
-        models = db.column("SELECT DISTINCT folder FROM checkpoints WHERE NOT pruned") if with_models else []
-    folders = [workspace.home / "imports" / file.partition("/")[0] for file in imports]
+        copies = imports.copy_folders(db)
+        models = checkpoints.folders_on_disk(db) if with_models else []
+    folders = [workspace.home / "imports" / folder for folder in copies]
     for folder in (*folders, *map(workspace.checkpoint_path, models)):
         yield from sorted(path for path in folder.rglob("*") if path.is_file())
     yield from (path for name in _STUDIO_FILES if (path := workspace.home / name).exists())
@@ -97,9 +90,8 @@ def _unpack(archive_path: Path, folder: Path, progress: Progress) -> None:
                 Path(archive.extract(member, folder)).chmod(0o600)
                 progress("restoring", done, len(members))
         with closing(Database(folder / DATABASE_FILE)) as db:
-            check_format(db)
-            if (verdict := db.value("PRAGMA quick_check(1)")) != "ok":
-                raise sqlite3.DatabaseError(verdict)
+            migrations.version_of(db)
+            invariants.check_pages(db)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, sqlite3.DatabaseError) as error:
         raise RiffleError(
             f"{archive_path} is damaged, or is not a backup ({error}). Copy it again, or use another."

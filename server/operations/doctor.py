@@ -14,9 +14,10 @@ from ...integration.studio.client import Studio
 from ...integration.studio.local import LocalStudio, studio_installed
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
-from ..api.hooks import PROBE_PATH, probe_file
 from ..environment import Environment
 from ..errors import USER_ERRORS, NotFound
+from ..jobs.decoding import Translate
+from ..jobs.job import ListDevices
 from ..jobs.runner import InlineRunner
 from ..loop.context import Loop
 from ..loop.models.champions import is_sound
@@ -24,7 +25,7 @@ from ..loop.work.budget import ledger
 from ..store import invariants, projects
 from ..store.projects import Project
 from ..workspace import Workspace
-from .studio_setup import NO_STUDIO, WEBHOOK_FILE, own_studio
+from .studio_setup import NO_STUDIO, PROBE_PATH, WEBHOOK_FILE, own_studio, probe_file
 
 COMFORTABLE_BYTES = 10**10
 PROBE_SECONDS = 5
@@ -70,7 +71,7 @@ def _checks(subject: str, find: Callable[[], Findings]) -> Iterator[Check]:
 
 
 def _device(environment: Environment) -> Findings:
-    if (devices := InlineRunner().run("devices")) != ["cpu"]:
+    if (devices := InlineRunner().run(ListDevices())) != ["cpu"]:
         yield "ok", f"PyTorch computes on {', '.join(devices)}."
     else:
         yield (
@@ -99,8 +100,7 @@ def _disk(environment: Environment) -> Findings:
 
 def _database(workspace: Workspace) -> Findings:
     db = workspace.db
-    if (verdict := db.value("PRAGMA quick_check(1)")) != "ok" or db.value("PRAGMA foreign_key_check"):
-        raise sqlite3.DatabaseError(verdict if verdict != "ok" else "a row refers to one that is missing")
+    invariants.check_pages(db, references_too=True)
     found = invariants.breaches(db)
     for breach in found:
         yield "failed", f"{breach} Restore a backup, and report this as a fault."
@@ -129,7 +129,7 @@ def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
     if not is_sound(loop, champion := loop.champion(project)):
         fix = f"It is rebuilt when the project runs, or now by: riffle project train {project.name}"
         return "failed", f"{project.name}: checkpoint {champion.id}, the champion, is damaged or missing. {fix}"
-    loop.runner.run("translate", spec=loop.spec(champion), sources=["Test"], decoding=DecodeSettings(max_new_tokens=4))
+    loop.runner.run(Translate(loop.spec(champion), ["Test"], DecodeSettings(max_new_tokens=4)))
     return "ok", f"{project.name}: checkpoint {champion.id}, the champion, is intact and translates."
 
 

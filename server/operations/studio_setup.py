@@ -1,17 +1,19 @@
 """Which Label Studio the server uses, and how each reaches the other."""
 
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...integration.studio.client import Studio
 from ...integration.studio.errors import StudioUnavailable
-from ...integration.studio.local import LocalStudio
 from ..environment import Environment
 from ..errors import RiffleError
-from ..web.services import StudioAccess
+from ..text import fingerprint
+from ..workspace import Workspace
 
 KNOWN_STUDIO_FILE = "studio-url"
 WEBHOOK_FILE = "webhook-url"
+PROBE_PATH = "/hooks/doctor"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_STUDIO = (
     "There is no Label Studio, so batches can go out only as sheets. Run: pip install 'riffle-mt[studio]', "
@@ -45,6 +47,6 @@ def webhook_base(environment: Environment, studio: Studio, url: str) -> str | No
     return url if urlsplit(studio.url).hostname in LOOPBACK else None
 
 
-def access(environment: Environment, studio: Studio, local: LocalStudio | None) -> StudioAccess:
-    public = (environment.label_studio_public_url or studio.url).rstrip("/")
-    return StudioAccess(public, lambda: public + studio.invite_url().removeprefix(studio.url), local and local.login)
+def probe_file(workspace: Workspace, code: str) -> Path:
+    """`riffle doctor` makes this file, and the call that it asks Label Studio for deletes it."""
+    return workspace.folder("locks") / f"probe-{fingerprint(code)}"

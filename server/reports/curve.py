@@ -1,11 +1,13 @@
 """The learning curve, and what more words should buy."""
 
+from dataclasses import asdict
+
 from pydantic import BaseModel, Field
 
 from ..errors import RiffleError
 from ..loop.forecast import MIN_POINTS, Forecast, forecast
 from ..loop.stopping import comparable_points
-from ..store import checkpoints, rounds
+from ..store import checkpoints, pay, rounds
 from ..store.database import Database
 from ..store.projects import Project
 from .models import Score, score_of
@@ -39,7 +41,7 @@ class Curve(BaseModel):
 
 def curve(db: Database, project: Project, more_words: int | None = None) -> Curve:
     """Unless `more_words` is given, the forecast looks two average rounds ahead."""
-    points = [CurvePoint(**row) for row in rounds.points(db, project.id)]
+    points = [CurvePoint(**asdict(row)) for row in rounds.points(db, project.id)]
     if more_words is None:
         more_words = ROUNDS_AHEAD * points[-1].words // max(1, points[-1].round) if points else 0
     if not 0 <= more_words <= MOST_WORDS:
@@ -58,11 +60,7 @@ def curve(db: Database, project: Project, more_words: int | None = None) -> Curv
     return Curve(
         base=score_of(db, lineage[-1].dev_score_id) if lineage else None,
         points=points,
-        evaluation_words=db.value(
-            """SELECT coalesce(sum(words), 0) FROM tasks
-            WHERE project_id = :project AND paid AND role != 'labeled' AND kind != 'review'""",
-            project=project.id,
-        ),
+        evaluation_words=pay.paid_for(db, project.id, evaluation=True).words,
         forecast=expected,
         outlook=outlook,
     )

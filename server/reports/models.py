@@ -37,8 +37,8 @@ class DevExample(BaseModel):
 
 
 def score_of(db: Database, score_id: int | None) -> Score | None:
-    row = db.row("SELECT chrf, low, high, segments, signature FROM scores WHERE id = :id", id=score_id)
-    return Score(**row) if row else None
+    found = scores.by_id(db, score_id)
+    return Score.model_validate(found, from_attributes=True) if found else None
 
 
 def describe(db: Database, project: Project, checkpoint: Checkpoint) -> CheckpointInfo:
@@ -64,12 +64,9 @@ def list_checkpoints(db: Database, project: Project, paging: Paging | None = Non
 def dev_examples(db: Database, project: Project, paging: Paging | None = None) -> Page[DevExample]:
     """In the dev set's own order, so that no example is chosen to flatter."""
     lineage = checkpoints.lineage(db, project.champion_id)
-    if not lineage or not lineage[0].dev_score_id or not lineage[-1].dev_score_id:
+    if not lineage:
         return page_of([], paging)
-    before, after = (
-        scores.outputs(db.rows("SELECT * FROM scores WHERE id = :id", id=each.dev_score_id)[0])
-        for each in (lineage[-1], lineage[0])
-    )
+    before, after = (scores.outputs(db, each.dev_score_id) for each in (lineage[-1], lineage[0]))
     examples = [
         DevExample(source=source, reference=reference, before=before[source], after=after[source])
         for source, reference in translations.references(db, project, "dev")

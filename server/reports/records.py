@@ -2,19 +2,21 @@
 
 from pydantic import BaseModel, Field
 
+from ..store import events, imports, retractions, terms
 from ..store.database import Database
 from ..store.events import Kind
 from ..store.imports import Role
-from ..store.paging import Page, Paging, page_of_rows
+from ..store.paging import Page, Paging
 from ..store.projects import Project
 
 
 class ImportInfo(BaseModel):
     id: int
-    name: str
+    name: str = Field(description="The file's name, or its path within its folder.")
     role: Role
     licence: str | None
-    state: str = Field(description="active or undone.")
+    state: str = Field(description="active (the current version), replaced, gone or undone.")
+    previous_id: int | None = Field(description="The version that it replaced.")
     units: int
     segments: int
     words: int
@@ -43,21 +45,16 @@ class TermInfo(BaseModel):
 
 
 def list_imports(db: Database, project: Project, paging: Paging | None = None) -> Page[ImportInfo]:
-    sql = "SELECT * FROM imports WHERE project_id = :project AND state != 'staging' ORDER BY id DESC"
-    return page_of_rows(db, paging, ImportInfo.model_validate, sql, project=project.id)
+    return imports.page(db, project.id, paging).shown_as(ImportInfo)
 
 
 def list_retractions(db: Database, project: Project, paging: Paging | None = None) -> Page[RetractionInfo]:
-    sql = """SELECT *, (SELECT count(*) FROM retracted WHERE retraction_id = id) AS translations FROM retractions
-        WHERE project_id = :project ORDER BY id DESC"""
-    return page_of_rows(db, paging, RetractionInfo.model_validate, sql, project=project.id)
+    return retractions.page(db, project.id, paging).shown_as(RetractionInfo)
 
 
 def list_events(db: Database, project: Project, paging: Paging | None = None) -> Page[Event]:
-    sql = "SELECT * FROM events WHERE project_id = :project ORDER BY id DESC"
-    return page_of_rows(db, paging, Event.model_validate, sql, project=project.id)
+    return events.page(db, project.id, paging).shown_as(Event)
 
 
 def list_terms(db: Database, project: Project, paging: Paging | None = None) -> Page[TermInfo]:
-    sql = "SELECT * FROM terms WHERE project_id = :project ORDER BY id"
-    return page_of_rows(db, paging, TermInfo.model_validate, sql, project=project.id)
+    return terms.page(db, project.id, paging).shown_as(TermInfo)

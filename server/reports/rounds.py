@@ -1,26 +1,20 @@
 """Rounds, their trainings with every candidate, and the batches that went out."""
 
-import json
-from typing import Literal
-
 from pydantic import BaseModel, Field
 
 from ...training.results import Candidate, Schedule
 from ..errors import NotFound
-from ..store.database import Database, Row
-from ..store.paging import Page, Paging, page_of_rows
+from ..store import batches, rounds, tasks, trainings
+from ..store.database import Database
+from ..store.paging import Page, Paging
 from ..store.projects import Project
 from ..store.rounds import Step
 from .models import Score, score_of
 
-_ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
-_TRAININGS = """SELECT *, (SELECT number FROM rounds WHERE id = round_id) AS round FROM trainings
-    WHERE project_id = :project AND kind NOT LIKE 'reverse%'"""
-
 
 class Training(BaseModel):
     id: int
-    kind: Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final"]
+    kind: trainings.ForwardKind
     round: int | None
     pairs: int
     seed: int
@@ -49,7 +43,7 @@ class RoundInfo(BaseModel):
 
 class BatchInfo(BaseModel):
     id: int
-    purpose: Literal["train", "dev", "test", "reserve", "offline", "review", "redo", "second", "recovered"]
+    purpose: batches.Purpose
     tasks: int
     answered: int
     open: int
@@ -64,10 +58,10 @@ class TaskInfo(BaseModel):
     uid: str
     batch_id: int
     round: int | None
-    kind: Literal["translate", "second", "review"]
-    role: Literal["labeled", "dev", "test"]
-    state: Literal["new", "open", "answered", "skipped", "bad_source", "empty", "withdrawn"]
-    channel: Literal["studio", "sheet", "oracle"] | None
+    kind: tasks.Kind
+    role: tasks.Role
+    state: tasks.State
+    channel: tasks.Channel | None
     rank: int | None
     score: float | None = Field(description="The strategy's own measure at the moment of the pick.")
     source: str
@@ -78,28 +72,22 @@ class TaskInfo(BaseModel):
 
 def list_rounds(db: Database, project: Project, paging: Paging | None = None) -> Page[RoundInfo]:
     """Newest first, as are the other lists here."""
-    return page_of_rows(db, paging, lambda row: _round(db, row), f"{_ROUNDS} ORDER BY number DESC", project=project.id)
+    return rounds.page(db, project.id, paging).map(lambda round: _described(db, round))
 
 
 def one_round(db: Database, project: Project, number: int) -> RoundInfo:
-    if row := db.row(f"{_ROUNDS} AND number = :number", project=project.id, number=str(number)):
-        return _round(db, row)
+    if round := rounds.numbered(db, project.id, number):
+        return _described(db, round)
     raise NotFound(f"{project.name} has no round {number}.")
 
 
 def list_trainings(db: Database, project: Project, paging: Paging | None = None) -> Page[Training]:
     """Those between rounds too, but not those of back-translation's reverse model."""
-    return page_of_rows(db, paging, _training, f"{_TRAININGS} ORDER BY id DESC", project=project.id)
+    return trainings.page(db, project.id, paging).shown_as(Training)
 
 
 def list_batches(db: Database, project: Project, paging: Paging | None = None) -> Page[BatchInfo]:
-    sql = """SELECT b.id, b.purpose, b.selection, b.created_at, count(*) AS tasks, sum(k.words) AS words,
-        sum(k.state = 'answered') AS answered, sum(k.state IN ('new', 'open')) AS open
-        FROM batches b JOIN tasks k ON k.batch_id = b.id WHERE b.project_id = :project
-        GROUP BY b.id ORDER BY b.id DESC"""
-    return page_of_rows(
-        db, paging, lambda row: BatchInfo(**row, **json.loads(row["selection"] or "{}")), sql, project=project.id
-    )
+    return batches.page(db, project.id, paging).shown_as(BatchInfo)
 
 
 def list_tasks(
@@ -111,20 +99,11 @@ def list_tasks(
     round: int | None = None,
 ) -> Page[TaskInfo]:
     """The picks, each with its rank, score and draft."""
-    sql = """SELECT k.*, s.text AS source, r.number AS round FROM tasks k JOIN segments s ON s.id = k.segment_id
-        LEFT JOIN rounds r ON r.id = k.round_id WHERE k.project_id = :project
-        AND (:batch IS NULL OR k.batch_id = :batch) AND (:round IS NULL OR r.number = :round)
-        ORDER BY k.batch_id DESC, k.id"""
-    chosen = {name: None if number is None else str(number) for name, number in (("batch", batch_id), ("round", round))}
-    return page_of_rows(db, paging, TaskInfo.model_validate, sql, project=project.id, **chosen)
+    return tasks.page(db, project.id, paging, batch_id, round).shown_as(TaskInfo)
 
 
-def _round(db: Database, row: Row) -> RoundInfo:
-    trainings = db.rows(f"{_TRAININGS} AND round_id = :round ORDER BY id", project=row["project_id"], round=row["id"])
-    dev, test = (score_of(db, row[f"{role}_score_id"]) for role in ("dev", "test"))
-    return RoundInfo(**row, dev=dev, test=test, trainings=[_training(each) for each in trainings])
-
-
-def _training(row: Row) -> Training:
-    result = json.loads(row["result"])
-    return Training(**result | row, old_champion_chrf=result["champion_dev"]["chrf"])
+def _described(db: Database, round: rounds.Round) -> RoundInfo:
+    own = [Training(**vars(each)) for each in trainings.of_round(db, round.project_id, round.id)]
+    return RoundInfo(
+        **vars(round), dev=score_of(db, round.dev_score_id), test=score_of(db, round.test_score_id), trainings=own
+    )

@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 
 from ..loop import readiness
 from ..loop.work import budget
-from ..store import checkpoints, rounds, segments
+from ..store import checkpoints, imports, rounds, segments, studio_links, tasks, versions
 from ..store.database import Database
 from ..store.projects import Project, State
 from ..store.rounds import Round, Step
@@ -39,6 +39,7 @@ class Spending(BaseModel):
 
 class Status(BaseModel):
     name: str
+    group: str | None = Field(description="The name that it shares with its siblings in other languages.")
     source_lang: str
     target_lang: str
     model: str
@@ -58,17 +59,21 @@ class Status(BaseModel):
     dev: Amount
     test: Amount
     background: Amount
+    memory: Amount = Field(description="Pairs that are only matched.")
     suspects: int
+    unused_translations: int = Field(
+        description="Finished translations that an older Riffle read as untranslated. Rereading puts them to use."
+    )
     spending: Spending
     champion: CheckpointInfo | None
 
 
 def status(workspace: Workspace, project: Project) -> Status:
     db, round, served = workspace.db, rounds.latest(workspace.db, project.id), workspace.is_served()
-    batch = readiness.batch_progress(db, project, round.id) if round else readiness.BatchProgress(0, 0, None)
+    batch = readiness.batch_progress(db, project, round) if round else tasks.RoundProgress()
     progress = JobProgress(**project.progress) if project.progress and served else None
     sizes = segments.sizes(db, project.id)
-    links = db.conn.execute("SELECT screen, studio_id FROM studio_links WHERE project_id = ?", [project.id])
+    links = studio_links.every(db, project.id)
     lineage = checkpoints.lineage(db, project.champion_id)
 
     def amount(role: str, *states: str) -> Amount:
@@ -77,6 +82,7 @@ def status(workspace: Workspace, project: Project) -> Status:
 
     return Status(
         name=project.name,
+        group=project.group_name,
         source_lang=project.source_lang,
         target_lang=project.target_lang,
         model=project.model,
@@ -84,7 +90,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         activity=_disk_problem(workspace) or _activity(project, round, progress, served),
         served=served,
         studio_problem=project.studio_problem or None if served else None,
-        studio_projects=dict(links.fetchall()),
+        studio_projects={screen: link.studio_id for screen, link in links.items()},
         progress=progress,
         round=round.number if round else None,
         step=round.step if round else None,
@@ -96,9 +102,9 @@ def status(workspace: Workspace, project: Project) -> Status:
         dev=amount("dev", "translated"),
         test=amount("test", "translated"),
         background=amount("background", "translated"),
-        suspects=db.value(
-            "SELECT count(*) FROM standing_translations WHERE project_id = :id AND status = 'suspect'", id=project.id
-        ),
+        memory=amount("memory", "translated"),
+        unused_translations=imports.unused_translations(db, project.id),
+        suspects=versions.count_suspects(db, project.id),
         spending=spending(db, project),
         champion=describe(db, project, lineage[0]) if lineage else None,
     )
@@ -130,7 +136,7 @@ def _activity(project: Project, round: Round | None, progress: JobProgress | Non
         return f"{progress.stage[:1].upper()}{progress.stage[1:]}{count}."
     if project.state in ("finished", "failed"):
         return project.reason
-    if served and (project.rebuild_requested or project.train_requested):
+    if served and project.requested:
         return project.reason if project.failures else "About to train."
     if project.state != "running":
         return "Not started." if project.state == "new" else "Paused. Answers are still stored."

@@ -8,11 +8,9 @@ from pydantic import BaseModel, Field
 from ...integration.formats import write_table
 from ..errors import RiffleError
 from ..loop.work.budget import MILLION
+from ..store import pay
 from ..store.database import Database
 from ..store.projects import Project
-
-_VOLUME = """translator, sum(kind != 'review') AS sentences, sum((kind != 'review') * words) AS words,
-    sum(kind = 'review') AS reviewed_sentences, sum((kind = 'review') * words) AS reviewed_words"""
 
 
 class StatementRow(BaseModel):
@@ -43,14 +41,10 @@ def statement(
     """Each task counts once, on the UTC day of its first answer. Both dates are included, and so is retracted work."""
     if since and until and since > until:
         raise RiffleError(f"The range starts on {since}, after its end on {until}. Swap the two dates.")
-    rows = db.rows(
-        f"""SELECT {_VOLUME}, sum(price) / {MILLION}.0 AS amount FROM tasks WHERE project_id = :project AND paid
-        AND substr(answered_at, 1, 10) BETWEEN :since AND :until GROUP BY translator COLLATE NOCASE""",
-        project=project.id,
-        since=(since or date.min).isoformat(),
-        until=(until or date.max).isoformat(),
-    )
-    return [StatementRow(**row) for row in rows]
+    return [
+        StatementRow(**vars(row), amount=None if row.money is None else row.money / MILLION)
+        for row in pay.earnings(db, project.id, since or date.min, until or date.max)
+    ]
 
 
 def write_statement(rows: list[StatementRow], out: Path) -> None:
@@ -59,23 +53,5 @@ def write_statement(rows: list[StatementRow], out: Path) -> None:
 
 def translators(db: Database, project: Project) -> list[TranslatorInfo]:
     """The busiest first."""
-    timed = "iif(kind != 'review' AND seconds > 0, {}, NULL)"
-    people = db.rows(
-        f"""SELECT {_VOLUME}, 3600.0 * sum({timed.format("words")}) / sum({timed.format("seconds")}) AS words_per_hour
-        FROM tasks WHERE project_id = :project AND (paid OR state = 'answered')
-        GROUP BY translator COLLATE NOCASE ORDER BY words DESC""",
-        project=project.id,
-    )
-    details = db.rows(
-        """WITH answers AS MATERIALIZED (
-            SELECT max(t.id), t.* FROM tasks k CROSS JOIN translations t ON t.task_id = k.id
-            WHERE k.project_id = :project AND k.kind != 'review' GROUP BY t.task_id, t.translator
-        ), compared AS (SELECT segment_id, avg(agreement) AS shared FROM answers WHERE agreement IS NOT NULL GROUP BY 1)
-        SELECT lower(translator) AS person, avg(edit_share) AS edit_share, sum(findings != '[]') AS suspects,
-            sum(id IN (SELECT translation_id FROM retracted)) AS retracted,
-            avg(shared) AS agreement, count(shared) AS agreement_sentences
-        FROM answers LEFT JOIN compared USING (segment_id) GROUP BY 1""",
-        project=project.id,
-    )
-    by_person = {row["person"].lower(): row for row in details}
-    return [TranslatorInfo(**person, **by_person.get(person["translator"].lower(), {})) for person in people]
+    quality = {row.translator.lower(): vars(row) for row in pay.quality(db, project.id)}
+    return [TranslatorInfo(**quality.get(row.translator.lower(), {}) | vars(row)) for row in pay.pace(db, project.id)]

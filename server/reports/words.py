@@ -1,6 +1,6 @@
 """The vocabulary of a project's selected text, and of its champion's translations."""
 
-from ..store import checkpoints, scores, translations
+from ..store import checkpoints, scores, segments, translations
 from ..store.database import Database
 from ..store.projects import Project
 from ..translation.checks import vocabulary
@@ -9,22 +9,15 @@ from ..translation.checks.vocabulary import TextProfile, WordUse
 
 def selected_text(db: Database, project: Project) -> TextProfile:
     """Of the sources that Riffle picked from the pool. It reads the whole pool."""
-    picked = db.column(
-        """SELECT text FROM segments WHERE id IN (
-            SELECT segment_id FROM tasks WHERE project_id = :project AND role = 'labeled' AND state != 'withdrawn'
-        ) ORDER BY id""",
-        project=project.id,
-    )
-    texts = "SELECT text FROM segments WHERE project_id = ? AND role = ?"
-    pool, test = ((text for (text,) in db.conn.execute(texts, [project.id, role])) for role in ("pool", "test"))
+    picked = segments.picked_sources(db, project.id)
+    pool, test = (segments.texts(db, project.id, role) for role in ("pool", "test"))
     return vocabulary.profile(picked, vocabulary.vocabulary(pool), vocabulary.vocabulary(test))
 
 
 def champion_words(db: Database, project: Project) -> WordUse | None:
     """From its stored translations of the dev set. None until it has been scored."""
     lineage = checkpoints.lineage(db, project.champion_id)
-    score = db.row("SELECT * FROM scores WHERE id = :id", id=lineage[0].dev_score_id if lineage else None)
-    outputs = scores.outputs(score) if score else {}
+    outputs = scores.outputs(db, lineage[0].dev_score_id if lineage else None)
     pairs = [pair for pair in translations.references(db, project, "dev") if pair[0] in outputs]
     if not pairs:
         return None

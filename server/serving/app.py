@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from .. import api, dashboard
 from ..api import hooks, metrics
+from ..store import projects
 from ..web import auditing, background, views
 from ..web.services import Services
 from ..web.uploads import MOST_UPLOAD_BYTES
@@ -30,7 +31,7 @@ def create_app(services: Services) -> APIFlask:
     @app.output(Health)
     def health() -> Health:
         """Say that the server is up"""
-        services.db.value("SELECT 1 FROM projects")
+        projects.ids(services.db)
         return Health(status="ok", version=app.version)
 
     metrics.register(app)

@@ -24,7 +24,7 @@ from ..loop.context import Loop
 from ..loop.scheduler import Scheduler
 from ..operations import studio_setup
 from ..operations.studio_setup import KNOWN_STUDIO_FILE, NO_STUDIO, WEBHOOK_FILE, own_studio
-from ..web.services import Services
+from ..web.services import Services, StudioAccess
 from ..workspace import Workspace
 from .app import create_app
 
@@ -101,7 +101,7 @@ def serving(
         quick_runner = ProcessRunner(["cpu"], silence_seconds=silence)
         loop = Loop(workspace, runner, channel)
         scheduler = Scheduler(loop, environment)
-        access = studio and studio_setup.access(environment, studio, local)
+        access = studio and _access(environment, studio, local)
         services = Services(loop, quick_runner, access, scheduler.poll_soon, environment)
         app = create_app(services)
         web = create_server(
@@ -112,6 +112,11 @@ def serving(
             stack.callback(stop)
         scheduler.start()
         yield Server(url, app, services, local)
+
+
+def _access(environment: Environment, studio: Studio, local: LocalStudio | None) -> StudioAccess:
+    public = (environment.label_studio_public_url or studio.url).rstrip("/")
+    return StudioAccess(public, lambda: public + studio.invite_url().removeprefix(studio.url), local and local.login)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -66,6 +66,7 @@ class RoundSettings(_Group):
     always_promote: bool = Field(
         default=False, description="Make each round's winner the champion, even with a lower dev score."
     )
+    learn_memory: bool = Field(default=False, description="Also train on the pairs that were added as `memory`.")
     keep_checkpoints: int = Field(
         default=3, ge=0, le=1000, description="Earlier champions kept on disk, besides the champion and the base."
     )

@@ -8,10 +8,11 @@ from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import family_of
 from ...training.progress import Progress, silent
 from ..environment import read_environment
-from ..jobs.records import SelectRequest, SelectResult
 from ..jobs.runner import InlineRunner
+from ..jobs.selecting import Select, Selected
 from ..wording import counted
 from .setup import Corpus, Setup
+from .translating import translate_with
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,14 @@ def select_from(
     pool, chosen = [source for source in targets if source not in labeled], settings.only(SelectionSettings)
     references = [targets[source] or "" for source in pool] if selection.needs_references(chosen.strategy) else None
     given = {"labeled": list(labeled), "aim": list(aim), "references": references, "seed": settings.seed}
-    if with_drafts or selection.needs_model(chosen.strategy):
-        decoding = settings.only(DecodeSettings)
-        request = SelectRequest(setup.checked_spec(), pool, budget, chosen, decoding, with_drafts=with_drafts, **given)
-        result: SelectResult = InlineRunner(read_environment().cluster()).run("pick", progress, request=request)
+    decoding = settings.only(DecodeSettings)
+    if spec := (with_drafts or selection.needs_model(chosen.strategy)) and setup.checked_spec():
+        job = Select(spec, pool, budget, chosen, decoding, **given)
+        result = InlineRunner(read_environment().cluster()).run(job, progress)
     else:
         if setup.model != settings.default_model:
             family_of(setup.model)  # unused here, but a misspelt name should not pass unnoticed
-        result = SelectResult(selection.select(pool, budget, chosen, None, **given), None, 0)
+        result = Selected(selection.select(pool, budget, chosen, None, **given), 0)
     if held := ", ".join(f"{len(held):,} {reason}" for reason, held in result.selection.held_back.items()):
         setup.tell(f"Held back: {held}. To turn this off: --set hold_back_junk=false")
     if result.too_long:
@@ -53,5 +54,7 @@ def select_from(
     picks = result.selection.picks
     if not picks:
         setup.tell(f"Nothing was picked: of {counted(len(pool), 'unlabelled segment')}, none is usable and in budget.")
-    drafts = result.drafts or [None] * len(picks)
+    drafts = [None] * len(picks)
+    if with_drafts and spec:
+        drafts = [each.text for each in translate_with(spec, decoding, [pool[pick.index] for pick in picks], progress)]
     return [Picked(pick.rank, pick.score, pool[pick.index], draft) for pick, draft in zip(picks, drafts, strict=True)]

@@ -13,7 +13,9 @@ from ...training.results import Pair, TrainRequest, TrainResult
 from ...training.settings import TrainSettings
 from ..environment import read_environment
 from ..errors import RiffleError
+from ..jobs.decoding import Evaluate
 from ..jobs.runner import InlineRunner
+from ..jobs.training import Prepare, Train
 from ..text import with_new_characters
 from ..wording import counted
 from .setup import Corpus, Setup, name_of
@@ -46,7 +48,7 @@ def train_from(
             out=folder,
             always_promote=settings.always_promote,
         )
-        result: TrainResult = InlineRunner(read_environment().cluster()).run("train", progress, request=request)
+        result = InlineRunner(read_environment().cluster()).run(Train(request), progress)
         if not result.promoted:
             result = _keep_base(request, result, progress)
         summary = _summary(request, result)
@@ -65,7 +67,7 @@ def saved_decoding(folder: Path) -> dict[str, Any]:
         return {}
     try:
         settings = json.loads(path.read_text("utf-8"))["settings"]
-        return {name: settings[name] for name in DecodeSettings.model_fields if name in settings}
+        return {name: settings[name] for name in DecodeSettings.model_fields.keys() - {"backend"} if name in settings}
     except (ValueError, KeyError, TypeError):
         raise RiffleError(f"{path} is not as Riffle wrote it. Restore it, or delete it.") from None
 
@@ -85,13 +87,14 @@ def _trainable(setup: Setup, labeled_file: Corpus, dev: list[Pair], test: list[P
 
 def _keep_base(request: TrainRequest, result: TrainResult, progress: Progress) -> TrainResult:
     """Scored again as saved, since added characters can change what it writes."""
-    runner, spell = InlineRunner(), Spelling(request.decoding.spelling).apply
+    runner, spell = InlineRunner(), Spelling(request.decoding.spelling, request.decoding.code_patterns).apply
     texts = with_new_characters(text for source, target in request.new for text in (source, spell(target)))
-    runner.run("prepare", progress, spec=request.base, texts=texts, out=request.out)
+    runner.run(Prepare(request.base, texts, request.out), progress)
     saved = ModelSpec(str(request.out), request.base.source_lang, request.base.target_lang)
-    how = {"spec": saved, "decoding": request.decoding, "metric": request.settings.dev_metric}
+    decoding, metric = request.decoding, request.settings.dev_metric
     dev, test = (
-        runner.run("evaluate", progress, pairs=pairs, **how) if pairs else None for pairs in (request.dev, request.test)
+        runner.run(Evaluate(saved, pairs, decoding, metric), progress) if pairs else None
+        for pairs in (request.dev, request.test)
     )
     return result.model_copy(update={"dev": dev, "test": test})
 

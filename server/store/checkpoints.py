@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, TypedDict, Unpack
 
 from .. import clock
 from ..errors import NotFound
 from ..text import normalize
-from . import events
-from .database import Database, Row
+from . import events, projects
+from .database import Database
 from .projects import Project
 
 FOUNDATIONS = ("base", "background", "reverse background")
@@ -35,8 +36,27 @@ class Checkpoint:
     created_at: str
 
 
-def _checkpoint(row: Row) -> Checkpoint:
-    return Checkpoint(**row | {"spelling": json.loads(row["spelling"])})
+class Changes(TypedDict, total=False):
+    folder: str
+    pruned: bool
+    dev_score_id: int | None
+    test_score_id: int | None
+
+
+@dataclass(frozen=True)
+class LearnedData:
+    """How much was learned from one file or folder, or from paid work, whose `name` is None."""
+
+    name: str | None
+    role: str | None
+    licence: str | None
+    origin: str
+    pairs: int
+    words: int
+
+
+def _checkpoint(spelling: str, **columns: Any) -> Checkpoint:
+    return Checkpoint(**columns, spelling=json.loads(spelling))
 
 
 def add(
@@ -61,19 +81,19 @@ def add(
             spelling=project.settings.spelling,
             created_at=clock.now(),
         )
-        db.conn.executemany("INSERT INTO learned VALUES (?, ?)", ((checkpoint_id, version) for version in learned))
+        db.add_many("learned", ("checkpoint_id", "translation_id"), ((checkpoint_id, version) for version in learned))
     return checkpoint_id
 
 
 def every(db: Database, project_id: int, *, reverse: bool = False) -> list[Checkpoint]:
     """Of one direction, newest first."""
-    rows = db.rows(
+    return db.all(
+        _checkpoint,
         """SELECT c.* FROM checkpoints c JOIN projects p ON p.id = project_id
         WHERE p.id = :project AND (c.source_lang != p.source_lang) = :reverse ORDER BY c.id DESC""",
         project=project_id,
         reverse=reverse,
     )
-    return [_checkpoint(row) for row in rows]
 
 
 def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
@@ -81,8 +101,10 @@ def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
     return [checkpoint for checkpoint in listed if not checkpoint.pruned and not is_tainted(db, checkpoint.id)]
 
 
-def stand_in(db: Database, project_id: int, ancestor: Checkpoint, cause: str = "") -> None:
-    db.change("projects", project_id, champion_id=ancestor.id, rebuild_requested=True)
+def fall_back_to(db: Database, project_id: int, ancestor: Checkpoint, cause: str = "") -> None:
+    """Make an ancestor the champion, and ask for a rebuild."""
+    projects.update(db, project_id, champion_id=ancestor.id)
+    projects.request(db, project_id, "rebuild")
     message = f"{cause}Checkpoint {ancestor.id} is the champion until the model is rebuilt."
     events.record(db, project_id, "new_champion", message)
 
@@ -96,10 +118,11 @@ def by_id(db: Database, project_id: int, checkpoint_id: int | None) -> Checkpoin
 
 def lineage(db: Database, checkpoint_id: int | None) -> list[Checkpoint]:
     """A checkpoint, then its parent, and so on to the base."""
-    rows = db.rows(
-        f"{_LINEAGE} SELECT * FROM checkpoints WHERE id IN lineage ORDER BY id DESC", checkpoint=checkpoint_id
+    return db.all(
+        _checkpoint,
+        f"{_LINEAGE} SELECT * FROM checkpoints WHERE id IN lineage ORDER BY id DESC",
+        checkpoint=checkpoint_id,
     )
-    return [_checkpoint(row) for row in rows]
 
 
 def learned_texts(db: Database, checkpoint_id: int, role: str) -> dict[int, str]:
@@ -109,7 +132,7 @@ def learned_texts(db: Database, checkpoint_id: int, role: str) -> dict[int, str]
     """
     rows = db.conn.execute(
         f"""{_LINEAGE} SELECT t.segment_id, t.text FROM learned JOIN translations t ON t.id = translation_id
-        WHERE checkpoint_id IN lineage AND t.role = :role
+        WHERE checkpoint_id IN lineage AND replace(t.role, 'memory', 'labeled') = :role
         AND (SELECT kind FROM checkpoints WHERE id = checkpoint_id) NOT IN ('synthetic', 'final')
         ORDER BY checkpoint_id, t.id""",
         {"checkpoint": checkpoint_id, "role": role},
@@ -117,16 +140,17 @@ def learned_texts(db: Database, checkpoint_id: int, role: str) -> dict[int, str]
     return {segment_id: normalize(text) for segment_id, text in rows}
 
 
-def learned_data(db: Database, checkpoint_id: int) -> list[Row]:
-    """How much a checkpoint learned from each import, and from paid work, whose `name` is None."""
-    return db.rows(
+def learned_data(db: Database, checkpoint_id: int) -> list[LearnedData]:
+    return db.all(
+        LearnedData,
         f"""{_LINEAGE}, seen AS (
             SELECT DISTINCT t.import_id, t.origin, t.segment_id
             FROM learned JOIN translations t ON t.id = translation_id WHERE checkpoint_id IN lineage
         )
-        SELECT i.name, i.role, i.licence, seen.origin, count(*) AS pairs, sum(s.words) AS words
+        SELECT coalesce(i.folder, i.name) AS name, i.role, i.licence, seen.origin, count(*) AS pairs,
+            sum(s.words) AS words
         FROM seen JOIN segments s ON s.id = seen.segment_id LEFT JOIN imports i ON i.id = seen.import_id
-        GROUP BY seen.import_id, seen.origin""",
+        GROUP BY 1, 2, 3, 4 ORDER BY min(seen.import_id)""",
         checkpoint=checkpoint_id,
     )
 
@@ -145,3 +169,20 @@ def is_tainted(db: Database, checkpoint_id: int) -> bool:
             checkpoint=checkpoint_id,
         )
     )
+
+
+def update(db: Database, checkpoint_id: int, **changes: Unpack[Changes]) -> None:
+    db.change("checkpoints", checkpoint_id, **changes)
+
+
+def mark_folder_pruned(db: Database, folder: str) -> None:
+    """In every project that shares it, as a simulation's do their base."""
+    db.run("UPDATE checkpoints SET pruned = 1 WHERE folder = :folder", folder=folder)
+
+
+def folders_on_disk(db: Database) -> list[str]:
+    return db.column("SELECT DISTINCT folder FROM checkpoints WHERE NOT pruned")
+
+
+def champion_and_base_folders(db: Database) -> list[str]:
+    return db.column("SELECT folder FROM checkpoints WHERE id IN (SELECT champion_id FROM projects) OR kind = 'base'")

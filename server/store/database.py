@@ -1,26 +1,23 @@
-"""A connection to the workspace's SQLite file, and the file's format."""
+"""A connection to the workspace's SQLite file. Outside this package, only `write` and `read` are used."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.resources import files
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlite_utils
 
-from ..errors import RiffleError
-
-Row = dict[str, Any]
+Record = TypeVar("Record")
 
 BUSY_SECONDS = 120  # longer than the largest import takes to activate
+LISTED = "(SELECT value FROM json_each(:listed))"
+"""SQL for the values of the parameter `listed`, which `listed()` makes."""
 
-migrations = sqlite_utils.Migrations("riffle")
 
-
-@migrations()
-def create_schema(db: sqlite_utils.Database) -> None:
-    db.executescript((files(__package__ or "") / "schema.sql").read_text("utf-8"))
+def listed(values: Iterable[int | str]) -> str:
+    return json.dumps(list(values))
 
 
 class Database(sqlite_utils.Database):
@@ -30,6 +27,8 @@ class Database(sqlite_utils.Database):
         super().__init__(sqlite3.connect(path, timeout=BUSY_SECONDS), execute_plugins=False)
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -64000"):
             self.conn.execute(f"PRAGMA {pragma}")
+        self.with_first_change: Callable[[], None] | None = None
+        """Called once, inside the first transaction that changes a row."""
 
     @contextmanager
     def write(self) -> Iterator[None]:
@@ -39,30 +38,48 @@ class Database(sqlite_utils.Database):
             return
         self.conn.execute("BEGIN IMMEDIATE")
         try:
+            before = self.conn.total_changes
             yield
+            if (has_changed := self.conn.total_changes != before) and self.with_first_change:
+                self.with_first_change()
             self.conn.commit()
         except BaseException:
             self.conn.rollback()
             raise
+        if has_changed:
+            self.with_first_change = None
 
-    def stream(self, sql: str, **parameters: Any) -> Iterator[Row]:
+    @contextmanager
+    def read(self) -> Iterator[None]:
+        """Every query in the block sees the database as it stood at the first one. Writers are not held up."""
+        if self.conn.in_transaction:
+            yield
+            return
+        self.conn.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.conn.rollback()
+
+    def stream(self, record: Callable[..., Record], sql: str, /, **parameters: Any) -> Iterator[Record]:
+        """Each row, made by calling `record` with its columns by name."""
         cursor = self.conn.execute(sql, parameters)
         names = [column[0] for column in cursor.description]
-        return (dict(zip(names, values, strict=True)) for values in cursor)
+        return (record(**dict(zip(names, values, strict=True))) for values in cursor)
 
-    def rows(self, sql: str, **parameters: Any) -> list[Row]:
-        return list(self.stream(sql, **parameters))
+    def all(self, record: Callable[..., Record], sql: str, /, **parameters: Any) -> list[Record]:
+        return list(self.stream(record, sql, **parameters))
 
-    def row(self, sql: str, **parameters: Any) -> Row | None:
-        return next(self.stream(sql, **parameters), None)
+    def first(self, record: Callable[..., Record], sql: str, /, **parameters: Any) -> Record | None:
+        return next(self.stream(record, sql, **parameters), None)
 
-    def column(self, sql: str, **parameters: Any) -> list[Any]:
+    def column(self, sql: str, /, **parameters: Any) -> list[Any]:
         return [values[0] for values in self.conn.execute(sql, parameters)]
 
-    def value(self, sql: str, **parameters: Any) -> Any:
+    def value(self, sql: str, /, **parameters: Any) -> Any:
         return (self.conn.execute(sql, parameters).fetchone() or (None,))[0]
 
-    def run(self, sql: str, **parameters: Any) -> int:
+    def run(self, sql: str, /, **parameters: Any) -> int:
         """Change rows, and count them."""
         with self.write():
             return self.conn.execute(sql, parameters).rowcount
@@ -71,21 +88,17 @@ class Database(sqlite_utils.Database):
         with self.write():
             return self.table(table).insert(values).last_rowid or 0
 
+    def add_many(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        with self.write():
+            places = ", ".join("?" * len(columns))
+            self.conn.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})", rows)
+
     def change(self, table: str, row_id: int | str, /, **values: Any) -> None:
         with self.write():
             self.table(table).update(row_id, values)
 
 
-def migrate(db: Database) -> None:
-    db.enable_wal()
-    if migrations.pending(db):
-        migrations.apply(db)
-
-
-def check_format(db: Database) -> None:
-    """It only reads."""
-    known = {migration.name for migration in migrations._migrations}
-    # sqlite-utils passes over migrations that it doesn't know, and would go on to write in an older shape.
-    applied = db.column("SELECT name FROM _sqlite_migrations") if db.table("_sqlite_migrations").exists() else []
-    if newer := set(applied) - known:
-        raise RiffleError(f"This workspace was written by a newer Riffle ({', '.join(sorted(newer))}). Upgrade Riffle.")
+def copy_database(path: Path, out: Path) -> None:
+    """Copy any SQLite file in one read transaction, which in WAL mode holds up no writer."""
+    with closing(sqlite3.connect(path, timeout=60)) as live, closing(sqlite3.connect(out)) as copy:
+        live.backup(copy)

@@ -5,9 +5,11 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
-from .database import Database, Row
+from .database import Database
 
 Item = TypeVar("Item")
+Shown = TypeVar("Shown")
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Paging(BaseModel):
@@ -25,15 +27,22 @@ class Page(BaseModel, Generic[Item]):
     page: int
     per_page: int
 
+    def map(self, show: Callable[[Item], Shown]) -> "Page[Shown]":
+        return Page(items=list(map(show, self.items)), total=self.total, page=self.page, per_page=self.per_page)
+
+    def shown_as(self, model: type[Model]) -> "Page[Model]":
+        """The page with just those attributes of each item that `model` names."""
+        return self.map(lambda item: model.model_validate(item, from_attributes=True))
+
 
 def page_of_rows(
-    db: Database, paging: Paging | None, item: Callable[[Row], Item], sql: str, **parameters: Any
+    db: Database, paging: Paging | None, record: Callable[..., Item], sql: str, /, **parameters: Any
 ) -> Page[Item]:
     """With no `paging`, everything."""
     total = db.value(f"SELECT count(*) FROM ({sql})", **parameters)
     paging = paging or _whole(total)
-    rows = db.rows(f"{sql} LIMIT {paging.per_page} OFFSET {paging.offset}", **parameters)
-    return Page(items=[item(row) for row in rows], total=total, page=paging.page, per_page=paging.per_page)
+    items = db.all(record, f"{sql} LIMIT {paging.per_page} OFFSET {paging.offset}", **parameters)
+    return Page(items=items, total=total, page=paging.page, per_page=paging.per_page)
 
 
 def page_of(items: list[Item], paging: Paging | None) -> Page[Item]:

@@ -1,37 +1,95 @@
+"""Rounds, and the learning curve that they make."""
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 from .. import clock
-from .database import Database, Row
+from .database import Database
+from .paging import Page, Paging, page_of_rows
 
 Step = Literal["selecting", "publishing", "translating", "training", "done"]
+
+_ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
 
 
 @dataclass(frozen=True)
 class Round:
     id: int
+    project_id: int
     number: int
     step: Step
     reserve_picked: bool
+    created_at: str
     published_at: str | None
+    finished_at: str | None
+    champion_id: int | None
+    sentences: int | None
+    words: int | None
+    dev_score_id: int | None
+    test_score_id: int | None
+
+
+class Changes(TypedDict, total=False):
+    step: Step
+    reserve_picked: bool
+    published_at: str
+    finished_at: str
+    champion_id: int
+    sentences: int
+    words: int
+    dev_score_id: int | None
+    test_score_id: int | None
+
+
+@dataclass(frozen=True)
+class Point:
+    """A finished round on the learning curve."""
+
+    round: int
+    sentences: int
+    words: int
+    champion_id: int
+    dev_chrf: float
+    dev_low: float
+    dev_high: float
+    dev_segments: int
+    signature: str
+    test_chrf: float | None
+    test_low: float | None
+    test_high: float | None
+    metric: str
+    dev_score: float
+    test_score: float | None
 
 
 def latest(db: Database, project_id: int) -> Round | None:
-    row = db.row(
-        """SELECT id, number, step, reserve_picked, published_at FROM rounds
-        WHERE project_id = :project ORDER BY number DESC LIMIT 1""",
-        project=project_id,
-    )
-    return Round(**row) if row else None
+    return db.first(Round, f"{_ROUNDS} ORDER BY number DESC LIMIT 1", project=project_id)
+
+
+def last_finished(db: Database, project_id: int) -> Round | None:
+    return db.first(Round, f"{_ROUNDS} AND step = 'done' ORDER BY number DESC LIMIT 1", project=project_id)
+
+
+def numbered(db: Database, project_id: int, number: int) -> Round | None:
+    # As text, since a number that a user gave may not fit SQLite's integers.
+    return db.first(Round, f"{_ROUNDS} AND number = :number", project=project_id, number=str(number))
+
+
+def page(db: Database, project_id: int, paging: Paging | None) -> Page[Round]:
+    return page_of_rows(db, paging, Round, f"{_ROUNDS} ORDER BY number DESC", project=project_id)
 
 
 def open_next(db: Database, project_id: int, last: Round | None) -> int:
     return db.add("rounds", project_id=project_id, number=last.number + 1 if last else 0, created_at=clock.now())
 
 
-def points(db: Database, project_id: int) -> list[Row]:
-    """The learning curve: a row for each finished round."""
-    return db.rows(
+def update(db: Database, round_id: int, **changes: Unpack[Changes]) -> None:
+    db.change("rounds", round_id, **changes)
+
+
+def points(db: Database, project_id: int) -> list[Point]:
+    return db.all(
+        Point,
         """SELECT r.number AS round, r.sentences, r.words, r.champion_id,
             d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
             t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,

@@ -2,13 +2,26 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...training.results import Evaluation
 from ..settings import ProjectSettings
 from ..text import fingerprint
-from .database import Database, Row
+from .database import Database
 
 Pairs = Sequence[tuple[str, str]]
+
+_SCORES = "SELECT id, segments, chrf, low, high, signature FROM scores"
+
+
+@dataclass(frozen=True)
+class Score:
+    id: int
+    segments: int
+    chrf: float
+    low: float
+    high: float
+    signature: str
 
 
 def _key(folder: str, pairs: Pairs, settings: ProjectSettings) -> dict[str, str]:
@@ -16,14 +29,16 @@ def _key(folder: str, pairs: Pairs, settings: ProjectSettings) -> dict[str, str]
     return {"folder": folder, "set_hash": fingerprint(pairs, settings.spelling), "decoding": decoding}
 
 
-def find(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings) -> Row | None:
-    return db.row(
-        "SELECT * FROM scores WHERE folder = :folder AND set_hash = :set_hash AND decoding = :decoding",
-        **_key(folder, pairs, settings),
-    )
+def by_id(db: Database, score_id: int | None) -> Score | None:
+    return db.first(Score, f"{_SCORES} WHERE id = :id", id=score_id)
 
 
-def save(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings, result: Evaluation) -> Row:
+def find(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings) -> Score | None:
+    sql = f"{_SCORES} WHERE folder = :folder AND set_hash = :set_hash AND decoding = :decoding"
+    return db.first(Score, sql, **_key(folder, pairs, settings))
+
+
+def save(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings, result: Evaluation) -> Score:
     with db.write():
         if score := find(db, folder, pairs, settings):
             return score
@@ -40,13 +55,16 @@ def save(db: Database, folder: str, pairs: Pairs, settings: ProjectSettings, res
             evaluation=result.model_dump_json(),
             sources=[source for source, _ in pairs],
         )
-    return db.table("scores").get(score_id)
+    return Score(score_id, len(pairs), result.chrf, *result.interval, result.signature)
 
 
-def evaluation(score: Row) -> Evaluation:
-    return Evaluation.model_validate_json(score["evaluation"])
+def evaluation(db: Database, score_id: int) -> Evaluation:
+    return Evaluation.model_validate_json(db.value("SELECT evaluation FROM scores WHERE id = :id", id=score_id))
 
 
-def outputs(score: Row) -> dict[str, str]:
-    """What the model made of each source."""
-    return dict(zip(json.loads(score["sources"]), evaluation(score).outputs, strict=True))
+def outputs(db: Database, score_id: int | None) -> dict[str, str]:
+    """What the model made of each source. With no score, nothing."""
+    if score_id is None:
+        return {}
+    sources = json.loads(db.value("SELECT sources FROM scores WHERE id = :id", id=score_id))
+    return dict(zip(sources, evaluation(db, score_id).outputs, strict=True))

@@ -1,46 +1,35 @@
-"""Distinct source texts, and the role and state that each has."""
+"""Segments: the distinct sources that are selected and paid for. A context or a plural form has its own."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from ...selection import count_words
-from ..text import digest
-from .database import Database
+from ..text import digest, fingerprint, fold_spaces, normalize
+from . import settling
+from .database import LISTED, Database, listed
 
-_ROLE = """coalesce(bought_as, (
-    SELECT replace(i.role, 'labeled', 'pool') FROM occurrences o JOIN imports i ON i.id = o.import_id
-    WHERE o.segment_id = segments.id AND NOT o.barred AND i.state = 'active'
-    AND i.role NOT IN ('aim', 'monolingual')
-    ORDER BY i.role IN ('dev', 'test') DESC, i.role = 'background' LIMIT 1
-), (
-    -- Paid work outlives the import that its source came from.
-    SELECT 'pool' FROM translations t WHERE t.segment_id = segments.id AND t.task_id IS NOT NULL LIMIT 1
-))"""
+_SEGMENTS = "SELECT id, text, coalesce(lines, text) AS source, digest AS key, words, trained, role, state FROM segments"
 
-_OWN_TRANSLATIONS = """standing_translations t
-    WHERE t.segment_id = s.id AND t.role = replace(s.role, 'pool', 'labeled')"""
 
-_SETTLE = f"""
-WITH s AS MATERIALIZED (SELECT id, {_ROLE} AS role FROM segments WHERE id IN ({{ids}})),
-chosen AS MATERIALIZED (
-    SELECT id, role, (
-        SELECT t.id FROM {_OWN_TRANSLATIONS} AND t.status = 'accepted' ORDER BY t.is_second, t.id DESC LIMIT 1
-    ) AS translation_id FROM s
-)
-UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CASE
-    WHEN s.translation_id IS NOT NULL THEN 'translated'
-    WHEN EXISTS (SELECT 1 FROM {_OWN_TRANSLATIONS} AND t.status = 'suspect') THEN 'taken'
-    ELSE coalesce((
-        SELECT max(iif(k.state IN ('new', 'open'), 'taken', 'set_aside')) FROM tasks k
-        WHERE k.segment_id = s.id AND k.kind != 'review' AND k.state NOT IN ('answered', 'withdrawn')
-    ), 'free') END
-FROM chosen s WHERE s.id = segments.id"""
+@dataclass(frozen=True)
+class Segment:
+    id: int
+    text: str
+    """The source with its whitespace folded."""
+    source: str
+    """The source with its lines."""
+    key: bytes
+    words: int
+    trained: bool
+    role: str | None
+    state: str | None
 
-_TALLY = """
-INSERT INTO tallies SELECT project_id, role, state, :sign * count(*), :sign * sum(words) FROM segments NOT INDEXED
-WHERE id IN ({ids}) AND role IS NOT NULL GROUP BY project_id, role, state
-ON CONFLICT DO UPDATE SET segments = segments + excluded.segments, words = words + excluded.words"""
+    @property
+    def variant(self) -> str:
+        """What tells a context's or a form's own segment from the others of its source. Empty for any other."""
+        return self.key[17:].hex()
 
 
 class Size(NamedTuple):
@@ -48,30 +37,60 @@ class Size(NamedTuple):
     words: int = 0
 
 
-def settle_where(db: Database, ids: str, **parameters: Any) -> None:
-    """Work out again the role, state and translation of the segments that the query `ids` lists.
-
-    Call it in the transaction that changed their imports, tasks or translations.
-    """
-    with db.write():
-        db.run(_TALLY.format(ids=ids), sign=-1, **parameters)
-        db.run(_SETTLE.format(ids=ids), **parameters)
-        db.run(_TALLY.format(ids=ids), sign=1, **parameters)
+def by_id(db: Database, segment_id: int) -> Segment:
+    return db.all(Segment, f"{_SEGMENTS} WHERE id = :id", id=segment_id)[0]
 
 
-def settle(db: Database, segment_ids: Iterable[int]) -> None:
-    settle_where(db, "SELECT value FROM json_each(:listed)", listed=json.dumps(list(segment_ids)))
+def key_of(source: str, context: str | None = None, form: str | None = None) -> bytes:
+    """The digest of a unit's segment. The spaces within a line make no difference, and the breaks between lines do."""
+    plain = digest(normalize(source))
+    lines = fold_spaces(source) if "\n" in source.strip() else None
+    if not (context or form or lines):
+        return plain
+    return plain + b"\0" + digest(fingerprint(normalize(context or ""), form, lines))[:8]
+
+
+def lines_of(source: str) -> str | None:
+    """A source of several lines as its translator sees it, with every indent."""
+    return source.strip("\r\n").rstrip().replace("\r\n", "\n") if "\n" in source.strip() else None
+
+
+def with_variant(db: Database, project_id: int, source: str, variant: str) -> Segment:
+    """The segment of a source that has this `Segment.variant`. One with no role is made if there is none."""
+    text = normalize(source)
+    key = digest(text) + (b"\0" + bytes.fromhex(variant) if variant else b"")
+    db.run(
+        """INSERT OR IGNORE INTO segments (project_id, digest, text, lines, words)
+        VALUES (:project, :key, :text, :lines, :words)""",
+        project=project_id,
+        key=key,
+        text=text,
+        lines=lines_of(source) if variant else None,
+        words=count_words(text),
+    )
+    return db.all(Segment, f"{_SEGMENTS} WHERE project_id = :project AND digest = :key", project=project_id, key=key)[0]
+
+
+def by_key(db: Database, project_id: int, key: bytes) -> Segment | None:
+    return db.first(Segment, f"{_SEGMENTS} WHERE project_id = :project AND digest = :key", project=project_id, key=key)
+
+
+def with_source(db: Database, project_id: int, source: str) -> list[Segment]:
+    """Every segment of a source, starting with the one that has no context."""
+    plain = digest(normalize(source))
+    sql = f"{_SEGMENTS} WHERE project_id = :project AND digest BETWEEN :first AND :last ORDER BY digest"
+    return db.all(Segment, sql, project=project_id, first=plain, last=plain + b"\1")
 
 
 def size(db: Database, project_id: int, role: str, state: str | None = None) -> Size:
-    totals = db.rows(
+    return db.all(
+        Size,
         """SELECT coalesce(sum(segments), 0) AS segments, coalesce(sum(words), 0) AS words FROM tallies
         WHERE project_id = :project AND role = :role AND state = coalesce(:state, state)""",
         project=project_id,
         role=role,
         state=state,
-    )
-    return Size(**totals[0])
+    )[0]
 
 
 def has_dev(db: Database, project_id: int) -> bool:
@@ -128,18 +147,67 @@ def mark_trained(db: Database, project_id: int, sources: Sequence[str]) -> None:
 
 def imported_as(db: Database, project_id: int, role: Literal["aim", "monolingual"]) -> list[str]:
     return db.column(
-        """SELECT s.text FROM imports i JOIN occurrences o ON o.import_id = i.id JOIN segments s ON s.id = o.segment_id
-        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' ORDER BY i.id, o.position""",
+        """SELECT s.text FROM imports i JOIN units u ON u.import_id = i.id JOIN segments s ON s.id = u.segment_id
+        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' ORDER BY i.id, u.position""",
         project=project_id,
         role=role,
     )
 
 
-def context(db: Database, segment_id: int) -> str:
-    """What the files say about a segment, for its translator."""
-    rows = db.rows(
-        """SELECT DISTINCT o.context, o.note FROM occurrences o JOIN imports i ON i.id = o.import_id
-        WHERE o.segment_id = :segment AND i.state = 'active' AND coalesce(o.context, o.note) IS NOT NULL LIMIT 5""",
-        segment=segment_id,
+def texts(db: Database, project_id: int, role: str) -> Iterator[str]:
+    """Read it to its end: an open query keeps this connection from writing once another has."""
+    sql = "SELECT text FROM segments WHERE project_id = ? AND role = ?"
+    return (text for (text,) in db.conn.execute(sql, [project_id, role]))
+
+
+def some_texts(db: Database, project_id: int, role: str, most: int) -> list[str]:
+    sql = "SELECT text FROM segments WHERE project_id = :project AND role = :role LIMIT :most"
+    return db.column(sql, project=project_id, role=role, most=most)
+
+
+def picked_sources(db: Database, project_id: int) -> list[str]:
+    """What was ordered for training."""
+    return db.column(
+        """SELECT text FROM segments WHERE id IN (
+            SELECT segment_id FROM tasks WHERE project_id = :project AND role = 'labeled' AND state != 'withdrawn'
+        ) ORDER BY id""",
+        project=project_id,
     )
-    return "\n".join(dict.fromkeys(text for row in rows for text in row.values() if text))
+
+
+def any_trained(db: Database, segment_ids: Iterable[int]) -> bool:
+    return bool(
+        db.value(
+            f"SELECT 1 FROM same_source JOIN segments ON id = other_id WHERE segment_id IN {LISTED} AND trained",
+            listed=listed(segment_ids),
+        )
+    )
+
+
+def unfit_for_evaluation(db: Database, project_id: int) -> set[int]:
+    """The ids of those whose source was trained on, translated for training, or is in either set already."""
+    sql = """SELECT other_id FROM same_source WHERE segment_id IN (
+        SELECT id FROM segments WHERE project_id = :project AND (trained OR role IN ('dev', 'test'))
+        UNION SELECT segment_id FROM translations WHERE project_id = :project AND role = 'labeled'
+    )"""
+    return set(db.column(sql, project=project_id))
+
+
+def buy_as(db: Database, segment_id: int, role: str) -> None:
+    """Move a segment from the pool to the dev or the test set."""
+    with db.write():
+        db.change("segments", segment_id, bought_as=role)
+        settling.settle(db, [segment_id])
+
+
+def bought_but_unordered(db: Database, project_id: int, role: str) -> list[int]:
+    sql = """SELECT id FROM segments WHERE project_id = :project AND role = :role AND state = 'free'
+        AND bought_as IS NOT NULL ORDER BY id"""
+    return db.column(sql, project=project_id, role=role)
+
+
+def ids_in(db: Database, project_id: int, role: str, *, translated: bool) -> list[int]:
+    """Those that have a translation in use, or else those that a unit still needs one for."""
+    has = "translation_id NOT NULL" if translated else "state IN ('free', 'taken', 'set_aside')"
+    sql = f"SELECT id FROM segments WHERE project_id = :project AND role = :role AND {has} ORDER BY id"
+    return db.column(sql, project=project_id, role=role)

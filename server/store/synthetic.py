@@ -8,7 +8,7 @@ from .database import Database
 def replace(db: Database, project_id: int, pairs: Iterable[tuple[str, str]]) -> None:
     with db.write():
         db.run("DELETE FROM synthetic_pairs WHERE project_id = :project", project=project_id)
-        db.conn.executemany("INSERT INTO synthetic_pairs VALUES (?, ?, ?)", ((project_id, *pair) for pair in pairs))
+        db.add_many("synthetic_pairs", ("project_id", "source", "target"), ((project_id, *pair) for pair in pairs))
 
 
 def every(db: Database, project_id: int) -> list[tuple[str, str]]:

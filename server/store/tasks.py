@@ -1,71 +1,163 @@
-"""Tasks: one paid attempt each, on its way to a translator and back."""
+"""Tasks: one paid attempt each, on its way to a translator and back. `task_changes` moves them along."""
 
-import json
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from .. import clock
-from . import segments
-from .database import Database, Row
+from .database import LISTED, Database, listed
+from .paging import Page, Paging, page_of_rows
+
+Kind = Literal["translate", "second", "review"]
+Role = Literal["labeled", "dev", "test"]
+State = Literal["new", "open", "answered", "skipped", "bad_source", "empty", "withdrawn"]
+Channel = Literal["studio", "sheet", "oracle"]
 
 OUT = "state IN ('new', 'open')"
 """SQL for a task that may still be answered, and so counts against the budget."""
+HELD = "batch_id IN (SELECT id FROM batches WHERE held)"
+
+_TASKS = """SELECT *, (SELECT coalesce(lines, text) FROM segments WHERE id = segment_id) AS source,
+    (SELECT number FROM rounds WHERE id = round_id) AS round FROM tasks WHERE project_id = :project"""
 
 
-def where(db: Database, project_id: int, condition: str, **parameters: Any) -> list[Row]:
-    """The project's tasks that meet the condition, oldest first, each with its `source`."""
-    return db.rows(
-        f"""SELECT *, (SELECT text FROM segments WHERE id = segment_id) AS source FROM tasks
-        WHERE project_id = :project AND ({condition}) ORDER BY id""",
-        project=project_id,
-        **parameters,
-    )
+@dataclass(frozen=True)
+class Task:
+    id: int
+    uid: str
+    project_id: int
+    batch_id: int
+    round_id: int | None
+    round: int | None
+    segment_id: int
+    source: str
+    kind: Kind
+    role: Role
+    state: State
+    channel: Channel | None
+    recalled: bool
+    rank: int | None
+    score: float | None
+    draft: str | None
+    draft_checkpoint_id: int | None
+    comment: str
+    reviews_id: int | None
+    words: int
+    price: int | None
+    paid: bool
+    translator: str | None
+    seconds: float | None
+    created_at: str
+    answered_at: str | None
+    expires_at: str | None
+
+    @property
+    def is_out(self) -> bool:
+        return self.state in ("new", "open")
 
 
-def by_uid(db: Database, project_id: int, uid: str) -> Row | None:
-    return next(iter(where(db, project_id, "uid = :uid", uid=uid)), None)
+@dataclass(frozen=True)
+class RoundProgress:
+    tasks: int = 0
+    done: int = 0
+    last_answer_at: str | None = None
 
 
-def change(db: Database, tasks: Iterable[Row], only_if: str = "1", **values: Any) -> None:
-    """Set columns on those of the tasks that still meet `only_if`."""
-    tasks = list(tasks)
-    if not tasks:
-        return
-    with db.write():
-        db.run(
-            f"""UPDATE tasks SET {", ".join(f"{name} = :{name}" for name in values)}
-            WHERE id IN (SELECT value FROM json_each(:ids)) AND {only_if}""",
-            ids=json.dumps([task["id"] for task in tasks]),
-            **values,
-        )
-        if "state" in values:
-            segments.settle(db, [task["segment_id"] for task in tasks])
+def _where(db: Database, project_id: int, condition: str, **parameters: Any) -> list[Task]:
+    return db.all(Task, f"{_TASKS} AND ({condition}) ORDER BY id", project=project_id, **parameters)
 
 
-def recall(db: Database, project_id: int, condition: str, **parameters: Any) -> int:
-    """Take back unanswered tasks. One in Label Studio stays out until it is known to be gone from there."""
-    with db.write():
-        tasks = where(db, project_id, f"{OUT} AND ({condition})", **parameters)
-        change(db, tasks, "channel IS 'studio'", recalled=True)
-        change(db, tasks, "channel IS NOT 'studio'", state="withdrawn")
-    return len(tasks)
+def by_uid(db: Database, project_id: int, uid: str) -> Task | None:
+    return next(iter(_where(db, project_id, "uid = :uid", uid=uid)), None)
 
 
-def recall_needless(db: Database, project_id: int) -> None:
-    """Take back the tasks whose segment has left the project or its role, or got a translation elsewhere."""
-    recall(
+def by_ids(db: Database, project_id: int, ids: list[int]) -> list[Task]:
+    return _where(db, project_id, f"id IN {LISTED}", listed=listed(ids))
+
+
+def of_segment(db: Database, project_id: int, segment_id: int) -> list[Task]:
+    return _where(db, project_id, "segment_id = :segment", segment=segment_id)
+
+
+def of_round(db: Database, project_id: int, round_id: int) -> list[Task]:
+    return _where(db, project_id, "round_id = :round", round=round_id)
+
+
+def of_batch(db: Database, project_id: int, batch_id: int) -> list[Task]:
+    return _where(db, project_id, "batch_id = :batch", batch=batch_id)
+
+
+def out(db: Database, project_id: int) -> list[Task]:
+    """Those that may still be answered, whether or not they have been sent."""
+    return _where(db, project_id, OUT)
+
+
+def unsent(db: Database, project_id: int) -> list[Task]:
+    return _where(db, project_id, "state = 'new'")
+
+
+def unclaimed(db: Database, project_id: int) -> list[Task]:
+    """Those that no channel has taken yet."""
+    return _where(db, project_id, "state = 'new' AND channel IS NULL")
+
+
+def in_reserve(db: Database, project_id: int) -> list[Task]:
+    """Those that are picked for the next round, and held until this one trains."""
+    return _where(db, project_id, f"{OUT} AND {HELD}")
+
+
+def ready_for_studio(db: Database, project_id: int) -> list[Task]:
+    ready = f"state = 'new' AND NOT recalled AND coalesce(channel, 'studio') = 'studio' AND NOT {HELD}"
+    return _where(db, project_id, ready)
+
+
+def open_in_studio(db: Database, project_id: int) -> list[Task]:
+    return _where(db, project_id, "state = 'open' AND channel = 'studio'")
+
+
+def recalled(db: Database, project_id: int) -> list[Task]:
+    """Those that are still to be withdrawn from Label Studio."""
+    return _where(db, project_id, f"{OUT} AND recalled")
+
+
+def without_round(db: Database, project_id: int, *, for_evaluation: bool = False) -> list[Task]:
+    """What the next round takes on: the reserve, sheets, work sent back, and the rest of the last round."""
+    condition = "round_id IS NULL AND kind = 'translate' AND state != 'withdrawn' AND (role != 'labeled') = :evaluation"
+    return _where(db, project_id, condition, evaluation=for_evaluation)
+
+
+def with_stale_draft(db: Database, project_id: int, champion_id: int | None, *, in_studio_too: bool) -> list[Task]:
+    return _where(
         db,
         project_id,
-        """EXISTS (SELECT 1 FROM segments s WHERE s.id = segment_id AND (
-            s.role IS NOT replace(tasks.role, 'labeled', 'pool')
-            OR (tasks.kind = 'translate' AND s.state = 'translated')
-        )) OR (kind = 'review' AND NOT EXISTS (
-            SELECT 1 FROM standing_translations t
-            WHERE t.id = reviews_id AND t.status IN ('accepted', 'suspect') AND NOT t.reviewed
-        ))""",
+        """draft IS NOT NULL AND draft_checkpoint_id != :champion AND NOT recalled
+        AND ((state = 'new' AND channel IS NULL) OR (state = 'open' AND channel = 'studio' AND :online))""",
+        champion=champion_id,
+        online=in_studio_too,
     )
 
 
-def expire(db: Database, project_id: int) -> None:
-    """Return to the pool the rows of sheets that did not come back in time."""
-    change(db, where(db, project_id, f"{OUT} AND expires_at <= :now", now=clock.now()), OUT, state="withdrawn")
+def unpriced(db: Database, project_id: int) -> list[Task]:
+    return _where(db, project_id, "price IS NULL")
+
+
+def page(db: Database, project_id: int, paging: Paging | None, batch_id: int | None, round: int | None) -> Page[Task]:
+    sql = f"""{_TASKS} AND (:batch IS NULL OR batch_id = :batch)
+        AND (:round IS NULL OR round_id IN (SELECT id FROM rounds WHERE number = :round)) ORDER BY batch_id DESC, id"""
+    # As text, since a number that a user gave may not fit SQLite's integers.
+    batch, number = (None if given is None else str(given) for given in (batch_id, round))
+    return page_of_rows(db, paging, Task, sql, project=project_id, batch=batch, round=number)
+
+
+def round_progress(db: Database, round_id: int, *, with_reviews: bool) -> RoundProgress:
+    """Sheets can be away for weeks, so a round waits for them only if it has no other tasks."""
+    progress = db.first(
+        RoundProgress,
+        f"""SELECT count(*) AS tasks, max(answered_at) AS last_answer_at,
+        sum(NOT ({OUT}) AND NOT (:reviewed AND EXISTS (
+            SELECT 1 FROM tasks r WHERE r.segment_id = k.segment_id AND r.kind = 'review' AND r.{OUT}
+        ))) AS done
+        FROM tasks k WHERE round_id = :round AND state != 'withdrawn'
+        GROUP BY channel IS 'sheet' AND role = 'labeled' ORDER BY channel IS 'sheet' AND role = 'labeled'""",
+        round=round_id,
+        reviewed=with_reviews,
+    )
+    return progress or RoundProgress()

@@ -1,19 +1,29 @@
 """A project's glossary."""
 
-from ..translation.terms import Glossary, Term
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from .database import Database
-from .projects import Project
+from .paging import Page, Paging, page_of_rows
+
+_TERMS = "SELECT source, target, note FROM terms WHERE project_id = :project ORDER BY id"
 
 
-def glossary(db: Database, project: Project) -> Glossary:
-    """With its targets in the project's spelling."""
-    spell = project.spelling.apply
-    rows = db.rows("SELECT source, target, note FROM terms WHERE project_id = :project ORDER BY id", project=project.id)
-    return Glossary([Term(row["source"], spell(row["target"]), row["note"]) for row in rows])
+class StoredTerm(NamedTuple):
+    source: str
+    target: str
+    note: str
 
 
-def hints(glossary: Glossary, source: str) -> str:
-    """The terms in a source, as its translator sees them."""
-    return "\n".join(
-        f"{term.source} → {term.target}{f' ({term.note})' if term.note else ''}" for term in glossary.matches(source)
-    )
+def every(db: Database, project_id: int) -> list[StoredTerm]:
+    return db.all(StoredTerm, _TERMS, project=project_id)
+
+
+def page(db: Database, project_id: int, paging: Paging | None) -> Page[StoredTerm]:
+    return page_of_rows(db, paging, StoredTerm, _TERMS, project=project_id)
+
+
+def replace(db: Database, project_id: int, terms: Iterable[StoredTerm]) -> None:
+    with db.write():
+        db.run("DELETE FROM terms WHERE project_id = :project", project=project_id)
+        db.add_many("terms", ("project_id", *StoredTerm._fields), ((project_id, *term) for term in terms))

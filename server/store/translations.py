@@ -1,5 +1,6 @@
 """The translations in use, as pairs to train and score on."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..text import normalize
@@ -19,6 +20,13 @@ class Label(NamedTuple):
         return self.source, self.target
 
 
+_IN_USE = "segments s JOIN translations t ON t.id = s.translation_id WHERE s.project_id = :project"
+# A source in the dev or the test set is not learned in any other context either.
+_NOT_HELD_OUT = """substr(s.digest, 1, 16) NOT IN (
+    SELECT substr(digest, 1, 16) FROM segments WHERE project_id = :project AND role IN ('dev', 'test')
+)"""
+
+
 def _labels(db: Database, project: Project, tables_and_condition: str, **parameters: object) -> list[Label]:
     rows = db.conn.execute(
         f"SELECT t.id, s.id, s.text, t.text, t.origin FROM {tables_and_condition}",
@@ -27,24 +35,48 @@ def _labels(db: Database, project: Project, tables_and_condition: str, **paramet
     return [Label(version, segment, source, normalize(text), origin) for version, segment, source, text, origin in rows]
 
 
-_IN_USE = """segments s JOIN translations t ON t.id = s.translation_id
-    WHERE s.project_id = :project AND s.role = :role AND s.state = 'translated'"""
-
-
 def references(db: Database, project: Project, role: str) -> list[tuple[str, str]]:
     """The dev or the test set."""
-    return [label.pair for label in _labels(db, project, f"{_IN_USE} ORDER BY s.id", role=role)]
+    return [label.pair for label in _labels(db, project, f"{_IN_USE} AND s.role = :role ORDER BY s.id", role=role)]
 
 
 def trainable(db: Database, project: Project) -> list[Label]:
     reviewed = "AND (t.reviewed OR t.origin != 'human')" if project.settings.reviewed_only else ""
-    return _labels(db, project, f"{_IN_USE} {reviewed} ORDER BY t.id", role="pool")
+    labels = _labels(db, project, f"{_IN_USE} AND s.role = 'pool' AND {_NOT_HELD_OUT} {reviewed} ORDER BY t.id")
+    if not project.settings.learn_memory:
+        return labels
+    remembered = {label.segment_id: label for label in _imported(db, project, "memory")}
+    taken = {label.segment_id for label in labels}
+    return labels + [label for label in remembered.values() if label.segment_id not in taken]
 
 
 def background(db: Database, project: Project) -> list[Label]:
+    return _imported(db, project, "background")
+
+
+def _imported(db: Database, project: Project, role: str) -> list[Label]:
     return _labels(
         db,
         project,
-        """imports i JOIN standing_translations t ON t.import_id = i.id JOIN segments s ON s.id = t.segment_id
-        WHERE i.project_id = :project AND i.role = 'background' AND s.role IN ('pool', 'background') ORDER BY t.id""",
+        f"""imports i JOIN standing_translations t ON t.import_id = i.id JOIN segments s ON s.id = t.segment_id
+        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' AND {_NOT_HELD_OUT}
+        ORDER BY t.id""",
+        role=role,
     )
+
+
+def known_texts(db: Database, project_id: int) -> Iterator[str]:
+    """Every source, translation and term, except the test set's translations."""
+    rows = db.conn.execute(
+        """SELECT text FROM segments WHERE project_id = :project AND role IS NOT NULL
+        UNION ALL SELECT text FROM translations WHERE project_id = :project AND role != 'test'
+        UNION ALL SELECT target FROM terms WHERE project_id = :project""",
+        {"project": project_id},
+    )
+    return (text for (text,) in rows)
+
+
+def text_in_use(db: Database, segment_id: int) -> str | None:
+    """As it was typed."""
+    sql = "SELECT t.text FROM segments s JOIN translations t ON t.id = s.translation_id WHERE s.id = :id"
+    return db.value(sql, id=segment_id)

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...training.codes.finding import prose
+from ..store import terms
+from ..store.database import Database
+from ..store.projects import Project
 from .folding import fold, words
 
 _ALTERNATIVES = re.compile(r"[;|]|\s/\s")
@@ -40,6 +43,12 @@ class Glossary:
         """The terms in the source, in its order. A longer term hides the shorter ones inside it."""
         return list(dict.fromkeys(term for entries in self._find(source) for term in entries))
 
+    def hints(self, source: str) -> str:
+        """The terms in a source, as its translator sees them."""
+        return "\n".join(
+            f"{term.source} → {term.target}{f' ({term.note})' if term.note else ''}" for term in self.matches(source)
+        )
+
     def missed(self, source: str, translation: str) -> list[Term]:
         """The source's terms that the translation lacks. Of several entries for one term, any one will do."""
         written = " " + " ".join(words(fold(prose(translation)))) + " "
@@ -72,6 +81,12 @@ class Glossary:
                     best = (end, entries)
                     break
         return best
+
+
+def glossary_of(db: Database, project: Project) -> Glossary:
+    """With its targets in the project's spelling."""
+    spell = project.spelling.apply
+    return Glossary(Term(term.source, spell(term.target), term.note) for term in terms.every(db, project.id))
 
 
 def _source_words(text: str) -> list[str]:

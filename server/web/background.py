@@ -1,6 +1,5 @@
 """Long work that a request asks for. It runs in a thread, and the client polls its job."""
 
-import json
 import logging
 import shutil
 import threading
@@ -10,15 +9,15 @@ import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from .. import clock
 from ..errors import Conflict, NotFound, explain
-from ..store.database import Database, Row
-from ..store.paging import Page, Paging, page_of_rows
+from ..store import background_jobs
+from ..store.database import Database
+from ..store.paging import Page, Paging
 from ..store.projects import Project
 from ..wording import counted
 from ..workspace import Workspace
@@ -37,7 +36,7 @@ logger = logging.getLogger(__name__)
 class Job(BaseModel):
     id: str
     kind: str
-    state: Literal["running", "done", "failed"]
+    state: background_jobs.State
     result: dict[str, Any] | None = Field(description="Once it is done. Its shape depends on the job's kind.")
     error: str | None = Field(description="Once it has failed: the cause and the fix.")
     file: str | None = Field(description=f"The name of the file that it wrote, which is kept for {KEPT_HOURS} hours.")
@@ -52,25 +51,24 @@ def submit(workspace: Workspace, project: Project, kind: str, work: Work, inputs
     db, job_id = workspace.db, uuid.uuid4().hex
     _sweep(workspace)
     with db.write():
-        if db.value("SELECT count(*) FROM jobs WHERE state = 'running'") >= MOST_RUNNING:
+        if len(background_jobs.running_ids(db)) >= MOST_RUNNING:
             _discard(inputs)
             raise Conflict(f"{counted(MOST_RUNNING, 'job')} are running already. Try again when some have ended.")
-        db.add("jobs", id=job_id, project_id=project.id, kind=kind, state="running", created_at=clock.now())
+        background_jobs.add(db, project.id, job_id, kind)
     job = find(db, project, job_id)
     threading.Thread(target=_run, args=(workspace, job, work, inputs), name=f"riffle-{kind}", daemon=True).start()
     return job
 
 
 def find(db: Database, project: Project, job_id: str) -> Job:
-    if row := db.row("SELECT * FROM jobs WHERE id = :id AND project_id = :project", id=job_id, project=project.id):
-        return _job(row)
+    if found := background_jobs.find(db, project.id, job_id):
+        return Job(**vars(found))
     raise NotFound(f"{project.name} has no job {job_id!r:.80}.")
 
 
 def list_jobs(db: Database, project: Project, paging: Paging | None = None) -> Page[Job]:
     """Newest first."""
-    sql = "SELECT * FROM jobs WHERE project_id = :project ORDER BY rowid DESC"
-    return page_of_rows(db, paging, _job, sql, project=project.id)
+    return background_jobs.page(db, project.id, paging).shown_as(Job)
 
 
 def file_of(workspace: Workspace, job: Job) -> Path:
@@ -85,26 +83,25 @@ def file_of(workspace: Workspace, job: Job) -> Path:
 
 def recover(workspace: Workspace) -> None:
     """At the server's start, fail the jobs that the last one left."""
-    sql = "UPDATE jobs SET state = 'failed', error = :error, finished_at = :now WHERE state = 'running'"
-    workspace.db.run(sql, error=CUT_OFF, now=clock.now())
+    for job_id in background_jobs.running_ids(workspace.db):
+        background_jobs.fail(workspace.db, job_id, CUT_OFF)
     _sweep(workspace)
-
-
-def _job(row: Row) -> Job:
-    return Job.model_validate(row | {"result": json.loads(row["result"] or "null")})
 
 
 def _run(workspace: Workspace, job: Job, work: Work, inputs: Sequence[Path]) -> None:
     folder = workspace.folder(FOLDER) / job.id
     try:
         folder.mkdir()
-        outcome = {"state": "done", "result": to_json(work(folder)).decode(), "file": _download(folder)}
+        result, file = to_json(work(folder)).decode(), _download(folder)
     except Exception as error:
-        outcome = {"state": "failed", "error": _explained(job, error)}
-    if not outcome.get("file"):
+        result, file = error, None
+    if not file:
         shutil.rmtree(folder, ignore_errors=True)
     _discard(inputs)
-    workspace.db.change("jobs", job.id, finished_at=clock.now(), **outcome)
+    if isinstance(result, Exception):
+        background_jobs.fail(workspace.db, job.id, _explained(job, result))
+    else:
+        background_jobs.finish(workspace.db, job.id, result, file)
     workspace.db.close()
 
 
@@ -135,7 +132,7 @@ def _discard(inputs: Sequence[Path]) -> None:
 
 
 def _sweep(workspace: Workspace) -> None:
-    running = set(workspace.db.column("SELECT id FROM jobs WHERE state = 'running'"))
+    running = background_jobs.running_ids(workspace.db)
     for folder in (*workspace.folder(FOLDER).iterdir(), *workspace.folder(uploads.FOLDER).iterdir()):
         with suppress(FileNotFoundError):  # its job has just ended
             if folder.name not in running and time.time() - folder.stat().st_mtime > KEPT_HOURS * 3600:

@@ -32,6 +32,10 @@ class Services:
     environment: Environment = field(default_factory=read_environment)
 
     @property
+    def quick_loop(self) -> Loop:
+        return Loop(self.workspace, self.quick_runner, shows_jobs=False)
+
+    @property
     def workspace(self) -> Workspace:
         return self.loop.workspace
 

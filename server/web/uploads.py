@@ -13,7 +13,6 @@ from ..workspace import Workspace
 FOLDER = "uploads"
 MOST_UPLOAD_BYTES = 2**30
 MOST_NAME_BYTES = 255  # the limit of the usual file systems
-NAME_CHARACTERS = 50  # of a download's name that come from the user, so that it fits a file system in any script
 
 
 def base_name(given: str) -> str:
@@ -36,7 +35,3 @@ def save(workspace: Workspace, upload: FileStorage) -> Path:
 
 def discard(path: Path) -> None:
     shutil.rmtree(path.parent, ignore_errors=True)
-
-
-def file_name(subject: str, ending: str) -> str:
-    return f"{subject[:NAME_CHARACTERS]}{ending}"

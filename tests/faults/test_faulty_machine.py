@@ -9,7 +9,9 @@ import pytest
 
 from riffle.server.actions import projects
 from riffle.server.errors import JobFailed
+from riffle.server.jobs.job import ListDevices
 from riffle.server.jobs.runner import ProcessRunner
+from riffle.server.jobs.training import Prepare
 from riffle.server.workspace import Workspace
 from tests.support.commands import eventually, has_ended
 from tests.support.projects import POOL
@@ -63,14 +65,14 @@ def test_no_training_starts_on_a_disk_with_no_room_for_its_model(office, monkeyp
 def test_a_job_that_hangs_is_ended_and_the_next_one_runs():
     runner = ProcessRunner(["cpu"], silence_seconds=120)
     try:
-        runner.run("devices")
+        runner.run(ListDevices())
         [worker] = runner._workers
         worker.silence_seconds = 0.5
         os.kill(worker._child[0].pid, signal.SIGSTOP)
         with pytest.raises(JobFailed, match="hung"):
-            runner.run("devices", too_large_for_the_pipe=bytes(10**7))
+            runner.run(Prepare(None, ["too large for the pipe" * 10**6], None))
         worker.silence_seconds = 120
-        assert runner.run("devices") == ["cpu"]
+        assert runner.run(ListDevices()) == ["cpu"]
     finally:
         runner.close()
 

@@ -35,9 +35,9 @@ class Shop(RuleBasedStateMachine):
         self.shop.stock().start()
 
     def send(self, task, kind, text, who):
-        answer = Answer(task["uid"], f"{task['uid']} {who}", kind, text, who, 30)
+        answer = Answer(task.uid, f"{task.uid} {who}", kind, text, who, 30)
         if kind == "translation" and self.last.get(answer.answer_id) != answer:
-            self.submitted.append((task["uid"], text))
+            self.submitted.append((task.uid, text))
         self.last[answer.answer_id] = answer
         answers.record(self.shop.db, self.shop.project, [answer])
 
@@ -54,7 +54,7 @@ class Shop(RuleBasedStateMachine):
     @rule(who=people)
     def a_batch_is_translated_and_learned(self, who):
         for task in self.shop.open():
-            self.send(task, "translation", german(task["source"]), who)
+            self.send(task, "translation", german(task.source), who)
         self.shop.run()
 
     @rule(
@@ -64,9 +64,10 @@ class Shop(RuleBasedStateMachine):
         tail=st.sampled_from(["", " nicht", " 7"]),
     )
     def any_published_task_is_answered_or_edited(self, which, who, kind, tail):
-        if sent := tasks.where(self.shop.db, self.shop.project.id, "channel = 'studio' AND state != 'withdrawn'"):
+        every = tasks.page(self.shop.db, self.shop.project.id, None, None, None).items
+        if sent := [task for task in every if task.channel == "studio" and task.state != "withdrawn"]:
             task = sent[which % len(sent)]
-            self.send(task, kind, german(task["source"]) + tail if kind == "translation" else "", who)
+            self.send(task, kind, german(task.source) + tail if kind == "translation" else "", who)
 
     @rule()
     def every_answer_is_seen_again(self):

@@ -12,6 +12,7 @@ from pathlib import Path
 from riffle.integration.studio.connection import Connection
 from riffle.server.cli import main
 from riffle.server.jobs.runner import ProcessRunner
+from riffle.server.jobs.training import Train
 from riffle.server.loop import scheduler
 from riffle.server.store.database import Database
 
@@ -69,14 +70,14 @@ class Killer:
 if __name__ == "__main__":
     killer, run = Killer(Path(os.environ["RIFFLE_HOME"])), ProcessRunner.run
 
-    def watched_run(runner, job, progress, **arguments):
-        if job == "train":
+    def watched_run(runner, job, progress, *notify):
+        if isinstance(job, Train):
             with (killer.home / TRAINED_FILE).open("a") as log:
                 print(
-                    json.dumps([source for source, _ in arguments["request"].new + arguments["request"].earlier]),
+                    json.dumps([source for source, _ in job.request.new + job.request.earlier]),
                     file=log,
                 )
-        return run(runner, job, lambda *report: (progress(*report), killer.reached("during a job")), **arguments)
+        return run(runner, job, lambda *report: (progress(*report), killer.reached("during a job")), *notify)
 
     watch(setattr, killer.reached)
     ProcessRunner.run, scheduler.STEP_SECONDS = watched_run, 0.2

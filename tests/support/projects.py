@@ -9,11 +9,12 @@ import pytest
 from riffle.integration.studio.records import Answer
 from riffle.server.actions import imports, projects
 from riffle.server.jobs.runner import InlineRunner
+from riffle.server.jobs.training import Train
 from riffle.server.loop.advance import advance
 from riffle.server.loop.context import Loop
 from riffle.server.loop.work import answers
 from riffle.server.reports.status import status
-from riffle.server.store import tasks, translations
+from riffle.server.store import task_changes, tasks, translations
 from riffle.server.workspace import Workspace
 
 GERMAN = {"open": "ist", "save": "und", "the": "die", "a": "das", "file": "Datei", "not": "nicht", "of": "der"}
@@ -25,12 +26,11 @@ QUICK = {
     "round_sentences": 6,
     "reserve_share": 0,
     "shuffles": 1,
-    "epochs": 2,
+    "epochs": 10,
     "learning_rate": 1e-2,
     "train_dropout": 0,
     "max_new_tokens": 6,
     "check_collapse": False,
-    "always_promote": True,
 }
 
 
@@ -63,9 +63,9 @@ class ManualChannel:
 
     def exchange(self, project):
         db = self.workspace.db
-        tasks.change(db, tasks.where(db, project.id, f"{tasks.OUT} AND recalled"), state="withdrawn")
-        ready = "state = 'new' AND channel IS NULL AND batch_id NOT IN (SELECT id FROM batches WHERE held)"
-        tasks.change(db, tasks.where(db, project.id, ready), state="open", channel="studio")
+        task_changes.withdraw(db, tasks.recalled(db, project.id))
+        task_changes.claim(db, ready := tasks.ready_for_studio(db, project.id), "studio")
+        task_changes.mark_sent(db, ready)
 
     def refresh_drafts(self, project, drafts, model):
         return set(drafts)
@@ -74,13 +74,14 @@ class ManualChannel:
 class RecordingRunner(InlineRunner):
     def __init__(self):
         super().__init__()
-        self.trainings, self.during_training = [], lambda: None
+        self.jobs, self.trainings, self.during_training = [], [], lambda: None
 
-    def run(self, job, *progress, **arguments):
-        if job == "train":
-            self.trainings.append(arguments["request"])
+    def run(self, job, *callbacks):
+        self.jobs.append(job)
+        if isinstance(job, Train):
+            self.trainings.append(job.request)
             self.during_training()
-        return super().run(job, *progress, **arguments)
+        return super().run(job, *callbacks)
 
 
 class Office:
@@ -125,11 +126,11 @@ class Office:
         return self
 
     def open(self, kind="translate"):
-        return tasks.where(self.db, self.project.id, "state = 'open' AND kind = :kind", kind=kind)
+        return [task for task in tasks.out(self.db, self.project.id) if (task.state, task.kind) == ("open", kind)]
 
     def answer(self, task, text=None, who="ana", kind="translation", seconds=30, comment=""):
-        text = (german(task["source"]) if text is None else text) if kind == "translation" else ""
-        answer = Answer(task["uid"], f"{task['uid']} {who}", kind, text, who, seconds, comment)
+        text = (german(task.source) if text is None else text) if kind == "translation" else ""
+        answer = Answer(task.uid, f"{task.uid} {who}", kind, text, who, seconds, comment)
         [outcome] = answers.record(self.db, self.project, [answer])
         self.loop.channel.exchange(self.project)
         return outcome

@@ -21,7 +21,7 @@ def check_workspace(workspace, submitted, trained=(), ever_retracted=()):
     db = workspace.db
     [project] = projects.every(db)
     assert not Counter(stored(db)) - Counter(submitted), "a translation is stored twice, or was never submitted"
-    paid = db.rows("SELECT segment_id, words FROM tasks WHERE paid AND kind = 'translate'")
+    paid = db.all(dict, "SELECT segment_id, words FROM tasks WHERE paid AND kind = 'translate'")
     ordered_again = db.column(
         """SELECT segment_id FROM translations
         WHERE status IN ('rejected', 'withdrawn') OR id IN (SELECT value FROM json_each(:retracted))
@@ -39,9 +39,11 @@ def check_workspace(workspace, submitted, trained=(), ever_retracted=()):
 
 def check_champion(workspace):
     """It loads, and gives the dev score that is stored for it."""
-    found = workspace.db.row(
-        """SELECT c.folder, s.chrf, s.sources, s.evaluation FROM projects p JOIN checkpoints c ON c.id = p.champion_id
-        LEFT JOIN scores s ON s.folder = c.folder ORDER BY s.id DESC"""
+    found = workspace.db.first(
+        dict,
+        """SELECT c.folder, s.chrf, s.sources, s.evaluation FROM projects p JOIN checkpoints c
+        ON c.id = p.champion_id
+        LEFT JOIN scores s ON s.folder = c.folder ORDER BY s.id DESC""",
     )
     assert found or not workspace.db.value("SELECT 1 FROM checkpoints"), "there are models, but no champion"
     if found:

@@ -9,8 +9,8 @@ from jinja2 import Template
 
 from ....integration.formats import write_table
 from ....integration.formats.files import replacing
-from ...store.database import Row
 from ..notebook import Notebook
+from ..rows import Row
 from .tables import Table
 
 PAGE_FILE = "report.html"

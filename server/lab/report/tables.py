@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...store.database import Row
+from ..rows import Row
 from ..statistics.estimates import Estimate
 
 

@@ -10,10 +10,10 @@ from ....integration.formats.files import read_lines
 from ....selection.words import plain_words
 from ....training.metrics import Statistics
 from ....training.results import Pair, Snapshot
-from ...store.database import Row
 from ...translation.checks.vocabulary import foreign_share, vocabulary, word_use
 from ..report import Plot, Report, plots
 from ..report.tables import Table
+from ..rows import Row
 from ..session import Materials, Session, sha256_of
 from ..statistics.estimates import Estimate
 from . import runs

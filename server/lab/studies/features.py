@@ -7,10 +7,10 @@ import numpy as np
 from ....selection import Budget, SelectionSettings, select
 from ....training.decoding.settings import DecodeSettings
 from ....training.results import Pair
-from ...jobs.records import Measures
-from ...store.database import Row
+from ...jobs.selecting import Measure, Measures
 from ..report import Plot, Report, plots
 from ..report.tables import Table, written
+from ..rows import Row
 from ..session import Session
 from ..statistics.estimates import holm, is_clear
 from ..statistics.regression import Fit, least_squares, spearman
@@ -22,13 +22,14 @@ def measures(lab: Session, pairs: Sequence[Pair]) -> Measures:
     settings = lab.settings
     return lab.run(
         "measuring",
-        "measure",
-        spec=lab.spec,
-        texts=[source for source, _ in pairs],
-        decoding=settings.only(DecodeSettings),
-        passes=settings.dropout_passes,
-        seed=settings.seed,
-        cache=lab.notebook.out / "signals",
+        Measure(
+            spec=lab.spec,
+            texts=[source for source, _ in pairs],
+            decoding=settings.only(DecodeSettings),
+            passes=settings.dropout_passes,
+            seed=settings.seed,
+            cache=lab.notebook.out / "signals",
+        ),
     )
 
 

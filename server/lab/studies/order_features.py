@@ -8,9 +8,10 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.metrics import sentence_chrf
 from ....training.models.spec import ModelSpec
 from ....training.results import Pair
+from ...jobs.decoding import Translate
 from ...loop.models.reverse import without_spelling
-from ...store.database import Row
 from ..report import Report
+from ..rows import Row
 from ..session import Materials, Session
 from ..statistics.regression import slope
 from . import features, runs
@@ -43,9 +44,8 @@ def _features(lab: Session, pairs: list[Pair]) -> dict[str, list[float]]:
     if model := lab.settings.reverse_model:
         spec = ModelSpec(model, lab.spec.target_lang, lab.spec.source_lang)
         decoding = without_spelling(lab.settings.only(DecodeSettings))
-        quality = map(
-            sentence_chrf, lab.run("round trip", "translate", spec=spec, sources=targets, decoding=decoding), sources
-        )
+        round_trip = lab.run("round trip", Translate(spec, targets, decoding))
+        quality = map(sentence_chrf, (output.text for output in round_trip), sources)
     return {
         "target length": [count_words(target) for target in targets],
         "mean word length": [fmean(map(len, split_words(target))) for target in targets],

@@ -10,9 +10,10 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.results import OrderedResult, OrderedRun, Pair
 from ....training.settings import TrainSettings
 from ...errors import RiffleError
-from ...jobs.records import SelectRequest, SelectResult, SoupStep
-from ...store.database import Row
+from ...jobs.selecting import Select
+from ...jobs.training import SoupStep, TrainInOrder
 from ..report.tables import metric_name
+from ..rows import Row
 from ..session import Materials, Session
 
 DEFAULT_COUNT = 100
@@ -67,7 +68,7 @@ def shuffled(lab: Session, items: Sequence[Any], *name: object) -> list[Any]:
 def selected(lab: Session, strategy: str, budget: Budget, seed: int) -> list[Pair]:
     """The base model's picks, best first."""
     pool = lab.data["pool"]
-    request = SelectRequest(
+    job = Select(
         spec=lab.spec,
         pool=[source for source, _ in pool],
         budget=budget,
@@ -76,9 +77,8 @@ def selected(lab: Session, strategy: str, budget: Budget, seed: int) -> list[Pai
         seed=seed,
         references=[target for _, target in pool] if needs_references(strategy) else None,
         cache=lab.notebook.out / "signals",
-        with_drafts=False,
     )
-    result: SelectResult = lab.run(strategy, "pick", request=request)
+    result = lab.run(strategy, job)
     if not result.selection.picks:
         raise RiffleError(f"{strategy} found nothing to pick in the pool. Try --set hold_back_junk=false.")
     return [pool[pick.index] for pick in result.selection.picks]
@@ -103,7 +103,7 @@ def train(
         **watching,
     )
     label = ", ".join(f"{name} {value}" for name, value in key.items() if value is not None)
-    return lab.run(label, "train_in_order", spec=lab.spec, run=run, soup=soup)
+    return lab.run(label, TrainInOrder(lab.spec, run, soup))
 
 
 def outcome(pairs: Sequence[Pair], result: OrderedResult) -> Row:

@@ -10,11 +10,12 @@ from ....selection import Budget
 from ....training.decoding.settings import DecodeSettings
 from ....training.models.spec import ModelSpec
 from ....training.results import OrderedResult
-from ...jobs.records import SoupStep
-from ...store.database import Row
+from ...jobs.decoding import Evaluate
+from ...jobs.training import SoupStep
 from ...text import fingerprint
 from ..report import Plot, Report, plots
 from ..report.tables import Table, written
+from ..rows import Row
 from ..session import Materials, Session
 from ..statistics.estimates import Estimate, expected_best, holm, is_clear, mean_of, paired_p
 from . import runs
@@ -112,9 +113,9 @@ def _cell(lab: Session, plan: runs.Plan, which: tuple[str, int]) -> Cell:
         return runs.outcome(pairs, runs.train(lab, key, pairs, scored=_SETS, soup=soup))
 
     def score_soup() -> Row:
-        how = {"decoding": lab.settings.only(DecodeSettings), "metric": lab.settings.dev_metric}
+        decoding, metric = lab.settings.only(DecodeSettings), lab.settings.dev_metric
         spec = mean_of_first(plan.shuffles)
-        scores = {role: lab.run("soup", "evaluate", spec=spec, pairs=lab.data[role], **how) for role in _SETS}
+        scores = {role: lab.run("soup", Evaluate(spec, lab.data[role], decoding, metric)) for role in _SETS}
         return runs.outcome(picks(), OrderedResult(scores=scores, snapshots=[]))
 
     rows = []

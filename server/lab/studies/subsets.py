@@ -5,9 +5,9 @@ from statistics import fmean
 import numpy as np
 
 from ....training.results import Pair
-from ...store.database import Row
 from ...translation.checks.vocabulary import vocabulary
 from ..report import Report
+from ..rows import Row
 from ..session import Materials, Session
 from . import features, runs
 

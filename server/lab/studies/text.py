@@ -3,10 +3,10 @@
 from itertools import product
 
 from ....selection import Budget, count_words
-from ...store.database import Row
 from ...translation.checks.vocabulary import profile, vocabulary
 from ..report import Plot, Report, plots
 from ..report.tables import Table, percent, written
+from ..rows import Row
 from ..session import Materials, Session
 from ..statistics.estimates import mean_of
 from . import runs

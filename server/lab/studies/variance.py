@@ -3,9 +3,9 @@
 from itertools import product
 from statistics import fmean
 
-from ...store.database import Row
 from ..report import Plot, Report, plots
 from ..report.tables import Table, percent, written
+from ..rows import Row
 from ..session import Materials, Session
 from ..statistics.components import components
 from ..statistics.estimates import is_clear

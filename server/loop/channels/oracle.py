@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from ....integration.oracle import Oracle
 from ....integration.studio.records import OutgoingTask
-from ...store import tasks
+from ...store import task_changes, tasks
 from ...store.projects import Project
+from ...text import normalize
 from ...workspace import Workspace
 from ..work import answers
 
@@ -19,9 +20,9 @@ class OracleChannel:
     def exchange(self, project: Project) -> None:
         db = self._workspace.db
         with db.write():
-            waiting = tasks.where(db, project.id, "state = 'new'")
-            tasks.change(db, waiting, channel="oracle")
-            outgoing = [OutgoingTask(task["uid"], task["source"], task["draft"]) for task in waiting]
+            waiting = tasks.unsent(db, project.id)
+            task_changes.claim(db, waiting, "oracle")
+            outgoing = [OutgoingTask(task.uid, normalize(task.source), task.draft) for task in waiting]
             answers.record(db, project, self._oracle.answer(outgoing), origin="oracle")
 
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:

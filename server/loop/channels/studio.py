@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ....integration.studio.client import Studio
 from ....integration.studio.errors import ProjectMissing, StudioError, StudioUnavailable
 from ....integration.studio.records import OutgoingTask, Screen
-from ...store import events, projects, segments, tasks, terms
-from ...store.database import Database, Row
+from ...store import events, projects, studio_links, task_changes, tasks, units
+from ...store.database import Database
 from ...store.projects import Project
-from ...store.tasks import OUT
-from ...translation.terms import Glossary
+from ...store.tasks import Task
+from ...translation.terms import Glossary, glossary_of
 from ...wording import counted
 from ...workspace import Workspace
 from ..work import answers, recovery
@@ -20,9 +20,7 @@ from ..work.drafts import model_name
 AUDIT_SECONDS = 60  # between comparisons of the open tasks here and there
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 120  # after a failure; it doubles with each
 
-_ON_SCREEN: dict[Screen, str] = {"translate": "kind != 'review'", "review": "kind = 'review'"}
-_SENDABLE = """state = 'new' AND NOT recalled AND coalesce(channel, 'studio') = 'studio'
-    AND batch_id NOT IN (SELECT id FROM batches WHERE held)"""
+SCREENS: tuple[Screen, ...] = ("translate", "review")
 
 
 def webhook_path(project: Project) -> str:
@@ -57,7 +55,7 @@ class StudioChannel:
                 raise StudioUnavailable(outage.problem)
             project = projects.by_id(self._db, project.id)
             try:
-                for screen in _ON_SCREEN:
+                for screen in SCREENS:
                     try:
                         self._exchange_on(project, screen)
                     except ProjectMissing:
@@ -76,14 +74,16 @@ class StudioChannel:
 
     def _show(self, project: Project, problem: str) -> None:
         if problem != project.studio_problem:
-            self._db.change("projects", project.id, studio_problem=problem)
+            projects.update(self._db, project.id, studio_problem=problem)
 
     def _exchange_on(self, project: Project, screen: Screen) -> None:
         """What is there is read before anything is sent, as a restored workspace does not know all of it."""
         may_send = project.state != "paused" and (
             screen == "review" or (project.state != "new" and project.settings.use_studio)
         )
-        if self._stored_link(project, screen) or (may_send and self._tasks(project, screen, _SENDABLE)):
+        if self._stored_link(project, screen) or (
+            may_send and _on(screen, tasks.ready_for_studio(self._db, project.id))
+        ):
             studio_id = self._link(project, screen)
             self._poll(project, screen, studio_id)
             self._audit(project, screen, studio_id)
@@ -91,12 +91,8 @@ class StudioChannel:
             if may_send:
                 self._publish(project, screen, studio_id)
 
-    def _tasks(self, project: Project, screen: Screen, condition: str) -> list[Row]:
-        return tasks.where(self._db, project.id, f"{_ON_SCREEN[screen]} AND {condition}")
-
-    def _stored_link(self, project: Project, screen: Screen) -> Row | None:
-        sql = "SELECT * FROM studio_links WHERE project_id = :project AND screen = :screen"
-        return self._db.row(sql, project=project.id, screen=screen)
+    def _stored_link(self, project: Project, screen: Screen) -> studio_links.Link | None:
+        return studio_links.every(self._db, project.id).get(screen)
 
     def _link(self, project: Project, screen: Screen) -> int:
         """Found by the project's key at each start, as a stored id may belong to another Label Studio."""
@@ -105,13 +101,12 @@ class StudioChannel:
         title = project.name if screen == "translate" else f"{project.name} review"
         studio_id = self._studio.ensure_project(project.key, title, screen, project.source_lang, project.target_lang)
         stored = self._stored_link(project, screen)
-        out = self._tasks(project, screen, "state = 'open' AND channel = 'studio'")
-        gone = self._studio.missing(studio_id, [task["uid"] for task in out])
+        out = _on(screen, tasks.open_in_studio(self._db, project.id))
+        gone = self._studio.missing(studio_id, [task.uid for task in out])
         with self._db.write():
-            if stored is None or stored["studio_id"] != studio_id or (out and len(gone) == len(out)):
-                link = {"project_id": project.id, "screen": screen, "studio_id": studio_id, "cursor": None}
-                self._db.table("studio_links").insert(link, replace=True)
-                tasks.change(self._db, out, "state = 'open'", state="new")  # its project is gone, so publish again
+            if stored is None or stored.studio_id != studio_id or (out and len(gone) == len(out)):
+                studio_links.replace(self._db, project.id, screen, studio_id)
+                task_changes.mark_unsent(self._db, out)  # its project is gone, so publish again
         self._register_webhook(project, studio_id)
         self._linked[project.id, screen] = studio_id
         return studio_id
@@ -127,60 +122,64 @@ class StudioChannel:
             events.record(self._db, project.id, "notice", f"Answers come by polling alone. {error}", once="webhook")
 
     def _poll(self, project: Project, screen: Screen, studio_id: int) -> None:
-        cursor = (self._stored_link(project, screen) or {}).get("cursor")
+        cursor = link.cursor if (link := self._stored_link(project, screen)) else None
         changes = self._studio.changes(studio_id, cursor)
-        self._take_back_strays(project, studio_id, {answer.uid for answer in changes.answers})
+        self._recover_unrecorded(project, studio_id, {answer.uid for answer in changes.answers})
         answers.record(self._db, project, changes.answers)
         if changes.cursor != cursor:
-            self._db.table("studio_links").update((project.id, screen), {"cursor": changes.cursor})
+            studio_links.set_cursor(self._db, project.id, screen, changes.cursor)
 
-    def _take_back_strays(self, project: Project, studio_id: int, uids: set[str]) -> None:
+    def _recover_unrecorded(self, project: Project, studio_id: int, uids: set[str]) -> None:
         if unknown := [uid for uid in uids if tasks.by_uid(self._db, project.id, uid) is None]:
-            recovery.take_back(self._db, project, self._studio.published(studio_id, unknown), "studio")
+            recovery.recover(self._db, project, self._studio.published(studio_id, unknown), "studio")
 
     def _withdraw(self, project: Project, screen: Screen, studio_id: int) -> None:
-        if recalled := self._tasks(project, screen, f"{OUT} AND recalled"):
-            gone = self._studio.withdraw(studio_id, [task["uid"] for task in recalled])
-            tasks.change(self._db, [task for task in recalled if task["uid"] in gone], OUT, state="withdrawn")
+        if recalled := _on(screen, tasks.recalled(self._db, project.id)):
+            gone = self._studio.withdraw(studio_id, [task.uid for task in recalled])
+            task_changes.withdraw(self._db, [task for task in recalled if task.uid in gone])
 
     def _audit(self, project: Project, screen: Screen, studio_id: int) -> None:
         if time.monotonic() - self._audited_at.get(studio_id, -AUDIT_SECONDS) < AUDIT_SECONDS:
             return
         waiting = self._studio.waiting(studio_id)
-        self._take_back_strays(project, studio_id, waiting)
-        out = self._tasks(project, screen, "state = 'open' AND channel = 'studio' AND NOT recalled")
-        if gone := self._studio.missing(studio_id, {task["uid"] for task in out} - waiting):
+        self._recover_unrecorded(project, studio_id, waiting)
+        out = [task for task in _on(screen, tasks.open_in_studio(self._db, project.id)) if not task.recalled]
+        if gone := self._studio.missing(studio_id, {task.uid for task in out} - waiting):
             # Set aside, or the strategy would pick again just what somebody deleted.
-            tasks.change(self._db, [task for task in out if task["uid"] in gone], OUT, state="skipped")
+            task_changes.mark_skipped(self._db, [task for task in out if task.uid in gone])
             message = f"{counted(len(gone), 'open task')} deleted in Label Studio now count as skipped."
             events.record(self._db, project.id, "notice", message)
-        unread = {task["uid"] for task in out} - waiting - gone
+        unread = {task.uid for task in out} - waiting - gone
         if unread & self._unread.get(studio_id, set()):
             # Two audits saw it answered and no poll did: Label Studio's clock was set back, behind the cursor.
-            self._db.table("studio_links").update((project.id, screen), {"cursor": None})
+            studio_links.set_cursor(self._db, project.id, screen, None)
         self._unread[studio_id] = unread
         known = (tasks.by_uid(self._db, project.id, uid) for uid in waiting)
         # An import that timed out can land after its tasks were given up.
-        self._studio.withdraw(studio_id, [task["uid"] for task in known if task and task["state"] == "withdrawn"])
+        self._studio.withdraw(studio_id, [task.uid for task in known if task and task.state == "withdrawn"])
         self._audited_at[studio_id] = time.monotonic()
 
     def _publish(self, project: Project, screen: Screen, studio_id: int) -> None:
-        if not self._tasks(project, screen, _SENDABLE):
+        if not _on(screen, tasks.ready_for_studio(self._db, project.id)):
             return
         with self._db.write():
-            sendable = self._tasks(project, screen, _SENDABLE)
-            tasks.change(self._db, sendable, channel="studio")
-        glossary = terms.glossary(self._db, project)
+            sendable = _on(screen, tasks.ready_for_studio(self._db, project.id))
+            task_changes.claim(self._db, sendable, "studio")
+        glossary = glossary_of(self._db, project)
         self._studio.publish(studio_id, [self._outgoing(task, glossary) for task in sendable])
-        tasks.change(self._db, sendable, "state = 'new'", state="open")
+        task_changes.mark_sent(self._db, sendable)
 
-    def _outgoing(self, task: Row, glossary: Glossary) -> OutgoingTask:
+    def _outgoing(self, task: Task, glossary: Glossary) -> OutgoingTask:
         return OutgoingTask(
-            task["uid"],
-            task["source"],
-            task["draft"],
-            model=model_name(task["draft_checkpoint_id"]),
-            context=segments.context(self._db, task["segment_id"]),
-            terms=terms.hints(glossary, task["source"]),
-            comment=task["comment"],
+            task.uid,
+            task.source,
+            task.draft,
+            model=model_name(task.draft_checkpoint_id),
+            context=units.guidance(self._db, task.segment_id).notes,
+            terms=glossary.hints(task.source),
+            comment=task.comment,
         )
+
+
+def _on(screen: Screen, listed: list[Task]) -> list[Task]:
+    return [task for task in listed if (task.kind == "review") == (screen == "review")]

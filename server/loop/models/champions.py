@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ....training.models.spec import ModelSpec
 from ...errors import Conflict
-from ...store import checkpoints, checksums, events, segments
+from ...jobs.training import Prepare
+from ...store import checkpoints, checksums, events, projects, segments, translations
 from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...text import with_new_characters
@@ -23,9 +24,9 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
 
 
 def finished_champion(loop: Loop, project: Project) -> Checkpoint:
-    """For what leaves Riffle, which must not come from a stand-in unnoticed."""
+    """The champion, for text or a model that leaves Riffle. One that only stands in until a rebuild is refused."""
     champion = ensure_champion(loop, project)
-    if loop.fresh(project).rebuild_requested and segments.has_dev(loop.db, project.id):
+    if loop.fresh(project).requested == "rebuild" and segments.has_dev(loop.db, project.id):
         raise Conflict(
             f"The model of {project.name} has to be rebuilt first. Wait for the server to do it, "
             f"or run: riffle project train {project.name}"
@@ -35,20 +36,16 @@ def finished_champion(loop: Loop, project: Project) -> Checkpoint:
 
 def start_from(loop: Loop, project: Project, folder: str) -> None:
     with loop.db.write():
-        loop.db.change("projects", project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
+        projects.update(loop.db, project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
 
 
 def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
     """Save the model with the characters of the project's text, and return its folder's name."""
-    texts = loop.db.conn.execute(
-        """SELECT text FROM segments WHERE project_id = :project AND role IS NOT NULL
-        UNION ALL SELECT text FROM translations WHERE project_id = :project AND role != 'test'
-        UNION ALL SELECT target FROM terms WHERE project_id = :project""",
-        {"project": project.id},
+    samples = with_new_characters(
+        project.spelling.apply(text) for text in translations.known_texts(loop.db, project.id)
     )
-    samples = with_new_characters(project.spelling.apply(text) for (text,) in texts)
     out = loop.new_checkpoint_path(project, "base")
-    added = loop.run(project, "prepare", spec=spec, texts=samples, out=out)
+    added = loop.run(project, Prepare(spec, samples, out))
     checksums.write(out)
     report_characters(loop, project, added)
     return out.name
@@ -84,12 +81,12 @@ def _replace(loop: Loop, project: Project, damaged: Checkpoint) -> None:
     if damaged.parent_id is None:
         folder = prepare(loop, project, project.base_spec)
         with db.write():
-            db.change("checkpoints", damaged.id, folder=folder, pruned=False, dev_score_id=None, test_score_id=None)
+            checkpoints.update(db, damaged.id, folder=folder, pruned=False, dev_score_id=None, test_score_id=None)
             events.record(db, project.id, "notice", f"{lost}, and was made again from the base model.")
         return
     with db.write():
-        db.change("checkpoints", damaged.id, pruned=True)
+        checkpoints.update(db, damaged.id, pruned=True)
         if loop.fresh(project).champion_id == damaged.id:
             lineage = checkpoints.lineage(db, damaged.id)
-            heir = next(iter(checkpoints.usable(db, lineage)), lineage[-1])
-            checkpoints.stand_in(db, project.id, heir, f"{lost}. ")
+            ancestor = next(iter(checkpoints.usable(db, lineage)), lineage[-1])
+            checkpoints.fall_back_to(db, project.id, ancestor, f"{lost}. ")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from filelock import Timeout
 
 from ...errors import JobFailed
-from ...store import checkpoints
+from ...store import checkpoints, projects
 from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...workspace import Workspace
@@ -42,7 +42,7 @@ def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], lis
     """The folders that stay, and those whose signals do. A simulation's projects share their base's."""
     db = workspace.db
     with db.write():
-        champion_id = db.value("SELECT champion_id FROM projects WHERE id = :id", id=project.id)
+        champion_id = projects.by_id(db, project.id).champion_id
         forward, backward = (
             [one for one in checkpoints.every(db, project.id, reverse=reverse) if not one.pruned]
             for reverse in (False, True)
@@ -50,6 +50,5 @@ def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], lis
         for earlier in ([one for one in forward if one.id != champion_id], backward[1:]):
             tuned = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS]
             for checkpoint in tuned[project.settings.keep_checkpoints :]:
-                db.change("checkpoints", checkpoint.id, pruned=True)
-        champions = "SELECT folder FROM checkpoints WHERE id IN (SELECT champion_id FROM projects) OR kind = 'base'"
-        return db.column("SELECT folder FROM checkpoints WHERE NOT pruned"), db.column(champions)
+                checkpoints.update(db, checkpoint.id, pruned=True)
+        return checkpoints.folders_on_disk(db), checkpoints.champion_and_base_folders(db)

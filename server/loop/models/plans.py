@@ -1,12 +1,11 @@
 """What the champion has yet to learn."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ....training.results import Pair
 from ....training.settings import TrainSettings
-from ...store import checkpoints, segments, translations
+from ...store import checkpoints, segments, trainings, translations
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
@@ -40,40 +39,34 @@ def plan_for(
     return TrainingPlan(lineage[0], foundation, new, earlier, dev, test)
 
 
-def plan(db: Database, project: Project, kind: str) -> TrainingPlan | None:
+def next_plan(db: Database, project: Project, kind: str) -> TrainingPlan | None:
     """None if there is nothing to learn, or if just this was tried before."""
     background = kind == "background"
     lineage = checkpoints.lineage(db, project.champion_id)
     champion = lineage[0]
     labels = translations.background(db, project) if background else translations.trainable(db, project)
     if kind == "imported":
-        labels = [label for label in labels if label.origin == "imported"]
+        labels = [label for label in labels if label.origin in ("imported", "correction")]
     learned = checkpoints.learned_texts(db, champion.id, "background" if background else "labeled")
     if champion.spelling != project.settings.spelling and not background:
         learned = {}
     new = [label for label in labels if learned.get(label.segment_id) != label.target]
     earlier = [label for label in labels if learned.get(label.segment_id) == label.target]
-    lesson = plan_for(db, project, lineage, new, earlier)
+    plan = plan_for(db, project, lineage, new, earlier)
     versions = [label.translation_id for label in (labels if background else new)]
     recipe = project.settings.only(TrainSettings).model_dump(), project.settings.signature(), project.settings.seed
     # Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round.
-    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, lesson.dev, recipe)
-    tried = db.value(
-        """SELECT 1 FROM trainings WHERE project_id = :project AND inputs = :inputs
-        AND (checkpoint_id IS NULL OR checkpoint_id IN (SELECT value FROM json_each(:lineage)))""",
-        project=project.id,
-        inputs=inputs,
-        lineage=json.dumps([checkpoint.id for checkpoint in lineage]),
-    )
-    return replace(lesson, inputs=inputs) if new and not tried else None
+    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, plan.dev, recipe)
+    tried = trainings.was_tried(db, project.id, inputs, (checkpoint.id for checkpoint in lineage))
+    return replace(plan, inputs=inputs) if new and not tried else None
 
 
-def claim(db: Database, lesson: TrainingPlan) -> None:
-    """Call it in the transaction that read the lesson, so that none of its sources joins dev or test in between."""
-    if not lesson.dev:
+def claim(db: Database, plan: TrainingPlan) -> None:
+    """Call it in the transaction that read the plan, so that none of its sources joins dev or test in between."""
+    if not plan.dev:
         raise Waiting(NO_DEV_SET)
     segments.mark_trained(
         db,
-        lesson.champion.project_id,
-        [*(label.source for label in lesson.new), *(pair[0] for pair in lesson.synthetic)],
+        plan.champion.project_id,
+        [*(label.source for label in plan.new), *(pair[0] for pair in plan.synthetic)],
     )

@@ -6,7 +6,7 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.models.spec import ModelSpec
 from ....training.results import Pair, TrainRequest
 from ....training.settings import TrainSettings
-from ...store import checkpoints, segments, translations
+from ...store import checkpoints, segments, trainings, translations
 from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...store.translations import Label
@@ -26,8 +26,7 @@ def champion(loop: Loop, project: Project) -> Checkpoint:
 def learn(loop: Loop, project: Project, round_id: int, synthetic: Sequence[Pair]) -> None:
     """Learn the human pairs and `synthetic`, all turned round. Background pairs come first, once."""
     db, settings = loop.db, project.settings.only(TrainSettings).model_copy(update={"start_from": "champion"})
-    taught = db.value("SELECT 1 FROM trainings WHERE project_id = :id AND kind LIKE 'reverse%'", id=project.id)
-    if not taught and (background := translations.background(db, project)):
+    if not trainings.has_reverse(db, project.id) and (background := translations.background(db, project)):
         _train(loop, project, "reverse background", round_id, background, [], settings)
     if labels := translations.trainable(db, project):
         one_pass = learning.for_synthetic(db, project, settings)
@@ -42,7 +41,7 @@ def without_spelling(decoding: DecodeSettings) -> DecodeSettings:
 def _train(
     loop: Loop,
     project: Project,
-    kind: str,
+    kind: trainings.Kind,
     round_id: int,
     labels: list[Label],
     synthetic: Sequence[Pair],
@@ -67,6 +66,12 @@ def _train(
         learned, checkpoint_id = [label.translation_id for label in labels], None
         if result.promoted:
             checkpoint_id = checkpoints.add(db, project, kind, request.out.name, parent, learned, reverse=True)
-        counts = {"pairs": len(labels), "synthetic_pairs": len(synthetic)}
-        learning.record(db, project, kind, request, result, round_id=round_id, checkpoint_id=checkpoint_id, **counts)
+        trainings.add(
+            *(db, project.id, kind, result),
+            seed=request.seed,
+            round_id=round_id,
+            checkpoint_id=checkpoint_id,
+            pairs=len(labels),
+            synthetic_pairs=len(synthetic),
+        )
     housekeeping.prune(loop.workspace, loop.fresh(project))

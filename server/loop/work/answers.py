@@ -4,105 +4,86 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ....integration.studio.records import Answer
-from ... import clock
-from ...store import events, segments, tasks, terms
-from ...store.database import Database, Row
+from ...store import events, settling, task_changes, tasks, versions
+from ...store.database import Database
 from ...store.projects import Project
-from ...text import fingerprint, normalize, same_person
-from ...translation.terms import Glossary
-from . import budget, reviews, versions
+from ...store.tasks import Task
+from ...store.versions import Origin
+from ...text import fingerprint, fold_spaces, same_person
+from ...translation.terms import Glossary, glossary_of
+from . import budget, checking, reviews
 
 Outcome = Literal["stored", "suspect", "unchanged", "declined", "unknown"]
 
-_DECLINED = {"skip": "skipped", "bad_source": "bad_source", "empty": "empty", "returned": "skipped"}
+_DECLINED: dict[str, tasks.State] = {"skip": "skipped", "bad_source": "bad_source", "returned": "skipped"}
 
 
-def record(db: Database, project: Project, answers: Iterable[Answer], origin: str = "human") -> list[Outcome]:
+def record(db: Database, project: Project, answers: Iterable[Answer], origin: Origin = "human") -> list[Outcome]:
     """In one transaction: all of them are stored, or none."""
     answers = list(answers)
     if not answers:
         return []
-    glossary = terms.glossary(db, project)
+    glossary = glossary_of(db, project)
     with db.write():
         outcomes: list[Outcome] = [_record(db, project, answer, origin, glossary) for answer in answers]
-        tasks.recall_needless(db, project.id)
+        task_changes.recall_needless(db, project.id)
     return outcomes
 
 
-def _record(db: Database, project: Project, answer: Answer, origin: str, glossary: Glossary) -> Outcome:
+def _record(db: Database, project: Project, answer: Answer, origin: Origin, glossary: Glossary) -> Outcome:
     task = tasks.by_uid(db, project.id, answer.uid)
     if task is None:
         return "unknown"
-    if not _is_news(db, task, answer):
+    if not task_changes.is_new_answer(db, task, answer.answer_id, fingerprint(answer.kind, answer.text)):
         return "unchanged"
     has_text = answer.kind == "translation" and bool(answer.text.strip())
     outcome: Outcome = "stored"
-    if task["kind"] == "review":
+    if task.kind == "review":
         outcome = _review(db, project, task, answer, has_text)
     elif has_text:
         _close_and_pay(db, project, task, answer)
-        version = versions.add(db, project, task, answer, origin, glossary)
+        version = checking.check_and_store(db, project, task, answer, origin, glossary)
         reviews.follow_up(db, project, task, version)
-        outcome = "suspect" if version["status"] == "suspect" else "stored"
+        outcome = "suspect" if version.status == "suspect" else "stored"
     else:
         _decline(db, task, answer)
         outcome = "declined"
-    segments.settle(db, [task["segment_id"]])
+    settling.settle(db, [task.segment_id])
     return outcome
 
 
-def _is_news(db: Database, task: Row, answer: Answer) -> bool:
-    return bool(
-        db.run(
-            """INSERT INTO answers VALUES (:task, :answer, :seen)
-            ON CONFLICT DO UPDATE SET fingerprint = :seen WHERE fingerprint != :seen""",
-            task=task["id"],
-            answer=answer.answer_id,
-            seen=fingerprint(answer.kind, answer.text),
-        )
-    )
-
-
-def _close_and_pay(db: Database, project: Project, task: Row, answer: Answer) -> None:
+def _close_and_pay(db: Database, project: Project, task: Task, answer: Answer) -> None:
     """A task is paid once, to whoever did it first."""
-    if task["paid"] or task["state"] == "answered":
-        tasks.change(db, [task], state="answered")
+    if task.paid or task.state == "answered":
+        task_changes.change_outcome(db, task, "answered")
         return
     # A task that was given up holds no budget, so a late answer is paid only if there is some left.
-    paid = task["state"] in ("new", "open") or budget.ledger(db, project).covers(
-        task["kind"], task["words"], task["price"]
-    )
+    paid = task.is_out or budget.ledger(db, project).covers(task.kind, task.words, task.price)
     if not paid:
-        message = f"{answer.translator} answered {task['uid']} after its budget was used elsewhere. It is kept, unpaid."
+        message = f"{answer.translator} answered {task.uid} after its budget was used elsewhere. It is kept, unpaid."
         events.record(db, project.id, "notice", message)
     _close(db, task, answer, "answered", paid=paid)
 
 
-def _close(db: Database, task: Row, answer: Answer, state: str, paid: bool = False) -> None:
-    done = {"translator": answer.translator, "seconds": answer.seconds, "answered_at": clock.now()}
-    tasks.change(db, [task], state=state, paid=paid, recalled=False, **done)
+def _close(db: Database, task: Task, answer: Answer, state: tasks.State, paid: bool = False) -> None:
+    task_changes.close(db, task, state, answer.translator, answer.seconds, paid=paid)
 
 
-def _decline(db: Database, task: Row, answer: Answer) -> None:
-    if task["state"] != "answered" and not task["paid"]:
+def _decline(db: Database, task: Task, answer: Answer) -> None:
+    if task.state != "answered" and not task.paid:
         _close(db, task, answer, _DECLINED.get(answer.kind, "empty"))
     elif answer.kind == "bad_source":
         # A later flag is deliberate. A later blank may be a slip, and leaves the translation in use.
-        db.run(
-            """UPDATE translations SET status = 'withdrawn'
-            WHERE task_id = :task AND answer_id = :answer AND status IN ('accepted', 'suspect')""",
-            task=task["id"],
-            answer=answer.answer_id,
-        )
-        tasks.change(db, [task], state="bad_source")
+        versions.withdraw_answer(db, task, answer.answer_id)
+        task_changes.change_outcome(db, task, "bad_source")
 
 
-def _review(db: Database, project: Project, task: Row, answer: Answer, has_text: bool) -> Outcome:
-    reviewed = versions.by_id(db, project, task["reviews_id"])
-    if same_person(reviewed["translator"], answer.translator):
-        if task["state"] in ("new", "open"):
+def _review(db: Database, project: Project, task: Task, answer: Answer, has_text: bool) -> Outcome:
+    reviewed = versions.by_id(db, project, task.reviews_id)
+    if same_person(reviewed.translator, answer.translator):
+        if task.is_out:
             _close(db, task, answer, "withdrawn")
-            reviews.request(db, project, reviewed, f"This needs a reviewer other than {reviewed['translator']}.")
+            reviews.request(db, project, reviewed, f"This needs a reviewer other than {reviewed.translator}.")
         return "declined"
     if answer.kind in ("skip", "empty") or (answer.kind == "translation" and not has_text):
         _decline(db, task, answer)
@@ -111,9 +92,9 @@ def _review(db: Database, project: Project, task: Row, answer: Answer, has_text:
     if answer.kind == "returned":
         reviews.send_back(db, project, reviewed, answer.comment)
     elif answer.kind == "bad_source":
-        reviews.reject_source(db, reviewed)
-    elif normalize(answer.text) == normalize(reviewed["text"]) and task["state"] != "answered":
-        reviews.accept(db, reviewed)
+        reviews.reject_source(db, project, reviewed)
+    elif fold_spaces(answer.text) == fold_spaces(reviewed.target) and task.state != "answered":
+        versions.accept(db, reviewed)
     else:
-        versions.add_correction(db, project, task, answer, reviewed)
+        reviews.correct(db, task, answer, reviewed)
     return "stored"

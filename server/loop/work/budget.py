@@ -1,13 +1,12 @@
 """What is spent, what is promised to open tasks, and what is left. Money is counted in millionths."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from ....selection import Budget
 from ...settings import ProjectSettings
-from ...store import events
+from ...store import events, pay, task_changes, tasks
 from ...store.database import Database
 from ...store.projects import Project
-from ...store.tasks import OUT
 
 MILLION = 1_000_000
 NEARLY_SPENT = 0.9
@@ -74,20 +73,14 @@ def smallest(*limits: int | None) -> int | None:
 
 
 def ledger(db: Database, project: Project) -> Ledger:
-    totals = db.rows(
-        f"""SELECT total(paid * (kind != 'review') * words) AS paid_words, total(paid * price) AS paid_money,
-            total(({OUT}) * (kind != 'review') * words) AS open_words, total(({OUT}) * price) AS open_money
-        FROM tasks WHERE project_id = :project""",
-        project=project.id,
-    )
-    return Ledger(project.settings, **{name: int(total) for name, total in totals[0].items()})
+    return Ledger(project.settings, **asdict(pay.totals(db, project.id)))
 
 
 def price_unpriced(db: Database, project: Project) -> None:
     """Work done before there was a rate gets the first rate that is set. A later change leaves it alone."""
-    for task in db.rows("SELECT id, kind, words FROM tasks WHERE project_id = :id AND price IS NULL", id=project.id):
-        if (cost := price(project.settings, task["kind"], task["words"])) is not None:
-            db.run("UPDATE tasks SET price = :price WHERE id = :id", price=cost, id=task["id"])
+    for task in tasks.unpriced(db, project.id):
+        if (cost := price(project.settings, task.kind, task.words)) is not None:
+            task_changes.set_price(db, task, cost)
 
 
 def warn_if_nearly_spent(db: Database, project: Project) -> None:

@@ -2,21 +2,28 @@
 
 import math
 import random
+from typing import Literal
 
-from ....selection import Budget, SelectionSettings, needs_references, select
+from ....selection import Budget, Selection, SelectionSettings, needs_references, select
+from ....selection.duplicates import LIKE_LABELED, LIKE_PICK
 from ....training.decoding.settings import DecodeSettings
-from ...jobs.records import SelectRequest, SelectResult
+from ...jobs.selecting import Select
 from ...settings import ProjectSettings
 from ...settings.loop import DEFAULT_ROUND_SENTENCES
-from ...store import events, segments
+from ...store import events, segments, units
+from ...store.batches import Purpose, SelectionSummary
+from ...store.database import Database
 from ...store.projects import Project
+from ...store.tasks import Task
+from ...translation import paragraphs
 from ...wording import counted
 from ..context import Loop
-from . import budget
+from . import budget, drafts
 from .ordering import Order, order
 
 # A bought dev and test set together take no more than this of the pool, and of the budget.
 POOL_SHARE, BUDGET_SHARE = 0.2, 0.5
+EVALUATION_ROLES: tuple[Literal["dev", "test"], ...] = ("dev", "test")
 
 
 def round_size(settings: ProjectSettings, share: float = 1.0) -> Budget:
@@ -24,13 +31,24 @@ def round_size(settings: ProjectSettings, share: float = 1.0) -> Budget:
     return Budget(*(limit and math.floor(limit * share) for limit in (sentences, settings.round_words)))
 
 
+def left_of(size: Budget, taken: list[Task]) -> Budget:
+    words = sum(task.words for task in taken)
+    return Budget(size.sentences and max(0, size.sentences - len(taken)), size.words and max(0, size.words - words))
+
+
 def free_segments(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
     taken = segments.size(loop.db, project.id, "pool", "translated").segments
-    return segments.free_pool(loop.db, project.id, project.settings.pool_sample, project.seed_for("sample", taken))
+    ids, texts = segments.free_pool(
+        loop.db, project.id, project.settings.pool_sample, project.seed_for("sample", taken)
+    )
+    if had := paragraphs.finished_by_sentence(loop.db, project):
+        kept = [at for at, segment_id in enumerate(ids) if segment_id not in had]
+        return [ids[at] for at in kept], [texts[at] for at in kept]
+    return ids, texts
 
 
-def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: int | None = None) -> list[int]:
-    """Order the champion's picks, as far as the budget goes. Returns the tasks' ids."""
+def pick(loop: Loop, project: Project, purpose: Purpose, wanted: Budget, round_id: int | None = None) -> list[Task]:
+    """Order the champion's picks, as far as the budget goes."""
     db, settings = loop.db, project.settings
     left = budget.ledger(db, project).affordable()
     size = Budget(budget.smallest(wanted.sentences, left.sentences), budget.smallest(wanted.words, left.words))
@@ -40,7 +58,7 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
     champion, channel = loop.champion(project), loop.channel_for(project)
     references = channel.references if channel and needs_references(settings.strategy) else None
     covered = segments.covered_sources(db, project.id)
-    request = SelectRequest(
+    job = Select(
         spec=loop.spec(champion),
         pool=pool,
         budget=size,
@@ -51,20 +69,42 @@ def pick(loop: Loop, project: Project, purpose: str, wanted: Budget, round_id: i
         aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
         cache=loop.workspace.signals_path(champion.folder),
-        with_drafts=channel is None or channel.shows_drafts,
     )
-    result: SelectResult = loop.run(project, "pick", request=request)
-    picks = result.selection.picks
+    result = loop.run(project, job)
+    picks = _completed(db, result.selection, ids, size)
+    shows_drafts = channel is None or channel.shows_drafts
+    texts = drafts.of_segments(loop, project, champion, list(picks)) if shows_drafts else [None] * len(picks)
     orders = [
-        Order(ids[pick.index], rank=pick.rank, score=pick.score, draft=draft, draft_checkpoint_id=champion.id)
-        for pick, draft in zip(picks, result.drafts or [None] * len(picks), strict=True)
+        Order(segment_id, rank=rank, score=score, draft=draft, draft_checkpoint_id=champion.id)
+        for rank, ((segment_id, score), draft) in enumerate(zip(picks.items(), texts, strict=True), 1)
     ]
-    held_back = {reason: len(held) for reason, held in result.selection.held_back.items()}
-    summary = {"strategy": settings.strategy, "considered": result.selection.considered, "held_back": held_back}
+    held_back = {
+        reason: count
+        for reason, held in result.selection.held_back.items()
+        if (count := sum(ids[index] not in picks for index in held))
+    }
+    summary = SelectionSummary(settings.strategy, result.selection.considered, held_back)
     if result.too_long:
         message = f"The model read {counted(result.too_long, 'over-long segment')} in pieces. Import them as sentences."
         events.record(db, project.id, "notice", message, once=message)
     return order(db, project, purpose, orders, round_id=round_id, selection=summary)
+
+
+def _completed(db: Database, selection: Selection, ids: list[int], size: Budget) -> dict[int, float | None]:
+    """The segments to order, each with its score. To a strategy, a plural form or another context is only a repeat.
+
+    A plural entry is finished only when all its forms are, so they go out together. A document's near-duplicates
+    teach the least, so they take whatever room is left.
+    """
+    repeats = [ids[index] for reason in (LIKE_PICK, LIKE_LABELED) for index in selection.held_back.get(reason, ())]
+    wanted = {ids[pick.index]: pick.score for pick in selection.picks}
+    picks: dict[int, float | None] = {}
+    words = 0
+    for segment_id in [*wanted, *sorted(units.wanted_whole(db, repeats))]:
+        for each in [segment_id, *units.other_forms(db, segment_id)]:
+            if each not in picks and size.allows(len(picks) + 1, words + (cost := segments.by_id(db, each).words)):
+                picks[each], words = wanted.get(each), words + cost
+    return picks
 
 
 def buy_references(loop: Loop, project: Project, round_id: int | None = None) -> None:
@@ -74,37 +114,21 @@ def buy_references(loop: Loop, project: Project, round_id: int | None = None) ->
     """
     db = loop.db
     dev = [segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken")]
-    drawn = [] if any(dev) or _unordered(loop, project, "dev") else _draw(loop, project)
+    drawn = [] if any(dev) or segments.bought_but_unordered(db, project.id, "dev") else _draw(loop, project)
     with db.write():
         for role, segment_id in drawn:
-            still_free = "id = :id AND state = 'free' AND NOT trained"
-            db.run(f"UPDATE segments SET bought_as = :role WHERE {still_free}", role=role, id=segment_id)
-        segments.settle(db, [segment_id for _, segment_id in drawn])
-        for role in ("dev", "test"):
-            orders = [Order(segment_id, role) for segment_id in _unordered(loop, project, role)]
+            if (segment := segments.by_id(db, segment_id)).state == "free" and not segment.trained:
+                segments.buy_as(db, segment_id, role)
+        for role in EVALUATION_ROLES:
+            orders = [Order(segment_id, role) for segment_id in segments.bought_but_unordered(db, project.id, role)]
             order(db, project, role, orders, round_id=round_id)
-
-
-def _unordered(loop: Loop, project: Project, role: str) -> list[int]:
-    return loop.db.column(
-        """SELECT id FROM segments WHERE project_id = :project AND role = :role AND state = 'free'
-        AND bought_as IS NOT NULL ORDER BY id""",
-        project=project.id,
-        role=role,
-    )
 
 
 def _draw(loop: Loop, project: Project) -> list[tuple[str, int]]:
     db, settings = loop.db, project.settings
     has_test = segments.size(db, project.id, "test").segments > 0
     roles = ["dev"] * settings.dev_sentences + ["test"] * (0 if has_test else settings.test_sentences)
-    used = set(
-        db.column(
-            """SELECT id FROM segments WHERE project_id = :project AND trained
-            UNION SELECT segment_id FROM translations WHERE project_id = :project AND role = 'labeled'""",
-            project=project.id,
-        )
-    )
+    used = segments.unfit_for_evaluation(db, project.id)
     rows = [row for row in zip(*free_segments(loop, project), strict=True) if row[0] not in used]
     if not settings.dev_sentences or not rows:
         return []

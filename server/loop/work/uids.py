@@ -1,25 +1,33 @@
-"""A task's uid: a random name, then a signature over what the task is."""
+"""A task's uid: a random name, then a signature over what the task is, then its segment's variant if it has one."""
 
 import hashlib
 import hmac
 import secrets
 from itertools import product
+from typing import get_args
 
 from ...store.projects import Project
+from ...store.tasks import Kind, Role
 
 _NAME_CHARACTERS, _SIGNATURE_CHARACTERS = 11, 8
-_NATURES = list(product(("translate", "second", "review"), ("labeled", "dev", "test")))
+_KINDS_AND_ROLES: list[tuple[Kind, Role]] = list(product(get_args(Kind), get_args(Role)))
 
 
-def new_uid(project: Project, kind: str, role: str, source: str) -> str:
-    return _signed(project, f"t{secrets.token_hex(_NAME_CHARACTERS // 2)}", kind, role, source)
+def new_uid(project: Project, kind: Kind, role: Role, source: str, variant: str) -> str:
+    return _signed(project, f"t{secrets.token_hex(_NAME_CHARACTERS // 2)}", kind, role, source, variant)
 
 
-def nature_of(project: Project, uid: str, source: str) -> tuple[str, str] | None:
-    """The task's kind and role, or None if this project did not make the uid for this source."""
-    return next((each for each in _NATURES if _signed(project, uid[:_NAME_CHARACTERS], *each, source) == uid), None)
+def variant_of(uid: str) -> str:
+    return uid[_NAME_CHARACTERS + _SIGNATURE_CHARACTERS :]
 
 
-def _signed(project: Project, name: str, *facts: str) -> str:
-    signature = hmac.new(project.signing_key.encode(), "\n".join([name, *facts]).encode(), hashlib.sha256)
-    return name + signature.hexdigest()[:_SIGNATURE_CHARACTERS]
+def kind_and_role(project: Project, uid: str, source: str) -> tuple[Kind, Role] | None:
+    """None if this project did not make the uid for this source."""
+    name, variant = uid[:_NAME_CHARACTERS], variant_of(uid)
+    return next((each for each in _KINDS_AND_ROLES if _signed(project, name, *each, source, variant) == uid), None)
+
+
+def _signed(project: Project, name: str, kind: Kind, role: Role, source: str, variant: str) -> str:
+    facts = "\n".join(filter(None, [name, kind, role, source, variant]))
+    signature = hmac.new(project.signing_key.encode(), facts.encode(), hashlib.sha256)
+    return name + signature.hexdigest()[:_SIGNATURE_CHARACTERS] + variant

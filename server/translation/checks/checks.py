@@ -1,28 +1,22 @@
 """The checks that decide whether a translation is suspect."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ....training.codes.comparing import listed, placeholder_problem
 from ....training.codes.finding import prose
+from ...store.versions import Finding
 from ..folding import fold, length, tidy, words
 from ..terms import Glossary
 from .numbers import number_problem
 from .scripts import base_language, count_letters, scripts_of
 
+_INLINE_CODE = re.compile(r"</?[a-z]+\d+/?>")  # a file's own code, as its reader shows it
 _LENGTH_RATIO = 2.2
 # Added to both lengths, because a short text's translation varies more.
 _LENGTH_SLACK = 12
 # About 600 words a minute, over the source and the draft together.
 _FASTEST_LETTERS_A_SECOND = 60
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """`code` is one of empty, placeholder, number, copy, length, limit, script, unread and term."""
-
-    code: str
-    message: str
 
 
 def check_translation(
@@ -52,7 +46,8 @@ def check_translation(
         "number": number_problem(said, written, target_lang),
         "copy": copy,
         "length": _length_problem(said, written),
-        "limit": _limit_problem(translation, max_length),
+        "limit": limit_problem(translation, max_length),
+        "lines": lines_problem(source, translation),
         "script": None if copy else _script_problem(said, written, target_lang),
         "unread": _unread_problem(source, translation, draft, seconds),
         "term": _term_problem(source, translation, glossary),
@@ -83,10 +78,17 @@ def _length_problem(source: str, translation: str) -> str | None:
     return None
 
 
-def _limit_problem(translation: str, max_length: int | None) -> str | None:
-    if max_length is None or len(translation) <= max_length:
+def limit_problem(translation: str, max_length: int | None) -> str | None:
+    if max_length is None or (size := len(_INLINE_CODE.sub("", translation.strip()))) <= max_length:
         return None
-    return f"The translation has {len(translation)} characters, and there is room for {max_length}."
+    return f"The translation has {size} characters, and there is room for {max_length}."
+
+
+def lines_problem(source: str, translation: str) -> str | None:
+    """Translators rightly wrap their lines in other places, so only the loss of every break counts."""
+    if "\n" in source.strip() and "\n" not in translation.strip():
+        return "The source has several lines, and the translation has one."
+    return None
 
 
 def _script_problem(source: str, translation: str, target_lang: str) -> str | None:

@@ -171,7 +171,7 @@ def test_a_forged_webhook_is_at_most_a_poll(shop):
     polled = []
     client = create_app(Services(shop.loop, shop.runner, poll_soon=polled.append)).test_client()
     task = shop.start().open()[0]
-    forged = {"action": "ANNOTATION_CREATED", "task": {"data": {"uid": task["uid"]}}, "annotation": {"result": []}}
+    forged = {"action": "ANNOTATION_CREATED", "task": {"data": {"uid": task.uid}}, "annotation": {"result": []}}
     changes = shop.db.conn.total_changes
     for secret in ("guess", shop.project.webhook_secret):
         client.post(f"/hooks/studio/{shop.project.key}", json=forged, headers={"X-Riffle-Secret": secret})

@@ -3,8 +3,10 @@ import sqlite3
 import pytest
 
 from riffle.integration.formats import FormatError, ReadOptions, read_units
-from riffle.server.actions import exports, imports, staging
+from riffle.server.actions import exports, imports
+from riffle.server.actions.adding import reading
 from riffle.server.errors import RiffleError
+from riffle.server.store import importing
 from riffle.server.workspace import Workspace
 from tests.support.projects import DEV, POOL, SPARE, german
 
@@ -24,7 +26,7 @@ def test_repeats_share_a_segment_whatever_their_spacing_and_composition(office):
     report = add_text(shop, "Café  noir\nCafe\u0301 noir \nTea\n")
     assert (report.units, report.segments, report.words) == (3, 2, 3)
     assert add_text(shop, "Tea\nMilk\n", "more.txt").known_segments == 1
-    assert (shop.status.pool.segments, shop.db.value("SELECT count(*) FROM occurrences")) == (3, 5)
+    assert (shop.status.pool.segments, shop.db.value("SELECT count(*) FROM units")) == (3, 5)
 
 
 def test_a_dry_run_shows_the_rows_and_what_is_left_out_and_stores_nothing(office):
@@ -43,7 +45,7 @@ def test_adding_a_file_again_changes_nothing(office):
 
 
 def test_a_file_that_breaks_late_stores_nothing_and_names_the_row(office, monkeypatch):
-    monkeypatch.setattr(staging, "CHUNK", 2)
+    monkeypatch.setattr(reading, "CHUNK", 2)
     shop = office()
     with pytest.raises(FormatError, match="6"):
         add_text(shop, "".join(f'{{"source": "line {word}"}}\n' for word in "abcde") + "{broken\n", "pool.jsonl")
@@ -51,7 +53,7 @@ def test_a_file_that_breaks_late_stores_nothing_and_names_the_row(office, monkey
 
 
 def test_an_import_that_is_cut_short_while_storing_leaves_nothing_in_use(office, monkeypatch):
-    monkeypatch.setattr(imports, "CHUNK", 10)
+    monkeypatch.setattr(importing, "CHUNK", 10)
     shop = office()
 
     def interrupt(stage, done, total):
@@ -67,7 +69,7 @@ def test_an_import_that_is_cut_short_while_storing_leaves_nothing_in_use(office,
 def test_undoing_an_import_keeps_what_was_paid_for_and_recalls_the_rest(office):
     shop = office().stock().start()
     shop.answer(shop.open()[0])
-    imports.undo(shop.db, shop.project, "pool.jsonl")
+    imports.undo(shop.workspace, shop.project, "pool.jsonl")
     shop.loop.channel.exchange(shop.project)
     assert (shop.status.pool.segments, len(shop.labeled()), shop.open()) == (0, 1, [])
 

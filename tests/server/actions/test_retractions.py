@@ -34,7 +34,7 @@ def test_retracted_work_leaves_the_data_and_the_model_and_can_come_back(shop):
 
 
 def test_work_that_no_model_learned_is_retracted_with_no_rebuild(office):
-    shop = office().stock().start().finish_round()
+    shop = office(always_promote=True).stock().start().finish_round()
     shop.answer(shop.open()[0], who="ben")
     assert not retractions.retract(shop.db, shop.project, translator="ben").rebuild
     with pytest.raises(NotFound, match="ana, ben"):

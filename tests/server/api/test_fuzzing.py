@@ -20,4 +20,4 @@ def test_no_request_is_answered_with_a_500(office, serve_riffle):
     done = subprocess.run([*command, header], capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"})
     assert done.returncode == 0, done.stdout
     assert int(re.search(r"(\d+) generated", done.stdout)[1]) > 500 and server.get("/audit")["total"] > 20
-    assert not shop.db.rows("SELECT kind, error FROM jobs WHERE error LIKE '%a fault in Riffle%'")
+    assert not shop.db.all(dict, "SELECT kind, error FROM jobs WHERE error LIKE '%a fault in Riffle%'")

@@ -9,9 +9,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from riffle.server.environment import Cluster
 from riffle.server.errors import JobFailed
-from riffle.server.jobs.records import Cluster
 from riffle.server.jobs.runner import ProcessRunner
+from riffle.server.jobs.training import TrainInOrder
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.models.spec import ModelSpec
 from riffle.training.results import OrderedRun
@@ -42,7 +43,7 @@ def one_round(folder, model, cluster=None):
     champion = shop.loop.champion(shop.project)
     assert champion.kind == "round"
     return {
-        "picks": shop.db.rows("SELECT segment_id, score, draft FROM tasks ORDER BY id"),
+        "picks": shop.db.all(dict, "SELECT segment_id, score, draft FROM tasks ORDER BY id"),
         "scores": shop.db.column("SELECT chrf FROM scores ORDER BY id"),
         "weights": (shop.workspace.checkpoint_path(champion.folder) / "model.safetensors").read_bytes(),
     }
@@ -91,9 +92,7 @@ def test_a_long_task_takes_a_gpu_if_there_is_any_and_is_heard_from_as_it_runs(cl
     runner, heard = ProcessRunner(cluster=Cluster(cluster.address)), []
     pairs, settings = [(source, source) for source in POOL], TrainSettings(epochs=8, batch_size=1)
     run = OrderedRun(pairs=pairs, settings=settings, decoding=DecodeSettings(), dropout_seed=0, scored={})
-    runner.run(
-        "train_in_order", lambda *report: heard.append(report), spec=ModelSpec(str(tiny_t5), "en", "de"), run=run
-    )
+    runner.run(TrainInOrder(ModelSpec(str(tiny_t5), "en", "de"), run), lambda *report: heard.append(report))
     runner.close()
     assert any(stage == "training" and 0 < done < total == 400 for stage, done, total in heard)
     assert a_gpu_was_taken()

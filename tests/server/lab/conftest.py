@@ -33,16 +33,16 @@ def jobs(monkeypatch):
         stop_at = None
 
         def named(self, name):
-            return [job.arguments for job in self if job.name == name]
+            return [vars(job) for job in self if job.name == name]
 
     seen, call = Jobs(), runner.call
 
-    def watched(job, progress):
-        result = call(job, progress)
+    def watched(assignment, *callbacks):
+        result = call(assignment, *callbacks)
         if len(seen) == seen.stop_at:
             seen.stop_at = None
             raise KeyboardInterrupt
-        seen.append(job)
+        seen.append(assignment.job)
         return result
 
     monkeypatch.setattr(runner, "call", watched)

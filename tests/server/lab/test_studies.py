@@ -43,7 +43,7 @@ def test_variance_changes_only_the_order_within_a_subset_and_can_grow(riffle, da
     command = ["study", "variance", *data, "--count", 8, "--subsets", 2, "--out", "out"]
     assert "makes no use of: seeds" in riffle(*command, "--shuffles", 2, "--seeds", 3).err
     riffle(*command, "--shuffles", 3)
-    runs = [job["run"] for job in jobs.named("train_in_order")]
+    runs = [job["order"] for job in jobs.named("traininorder")]
     assert len(runs) == len(rows()) == len({tuple(run.pairs) for run in runs}) == 6
     assert len({frozenset(run.pairs) for run in runs}) == 2 and len({run.dropout_seed for run in runs}) == 1
 
@@ -62,7 +62,7 @@ def test_the_soup_is_the_mean_of_the_shuffles_and_unshuffled_is_the_order_of_sel
     riffle("study", "shuffles", *data, "--count", 9, "--shuffles", 3, "--strategy", "delfy", "--out", "out")
     torch.testing.assert_close(means[-1], torch.stack(weights).mean(0))
     picks = riffle("select", "pool.jsonl", "--strategy", "delfy", "--count", 9, "--set", "hold_back_junk=false").out
-    assert [source for source, _ in jobs.named("train_in_order")[0]["run"].pairs] == picks.splitlines()
+    assert [source for source, _ in jobs.named("traininorder")[0]["order"].pairs] == picks.splitlines()
     assert not torch.equal(weights[0], weights[1]) and not list(Path("out").rglob("*.safetensors"))
 
 

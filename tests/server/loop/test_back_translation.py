@@ -17,7 +17,7 @@ GERMAN_TEXT = list(dict.fromkeys(map(german, SPARE[:20])))
 @pytest.fixture
 def shop(office, tmp_path):
     def start(mode, **settings):
-        shop = office(back_translation=mode, epochs=15, synthetic_epochs=12, **settings).stock()
+        shop = office(back_translation=mode, epochs=15, synthetic_epochs=12, always_promote=True, **settings).stock()
         (path := tmp_path / "text.de").write_text("\n".join([*GERMAN_TEXT, german(DEV[0]), german(TEST[0])]))
         imports.add(shop.workspace, shop.project, path, role="monolingual")
         return shop.start()

@@ -4,7 +4,6 @@ import pytest
 
 from riffle.server.actions import projects
 from riffle.server.errors import Conflict
-from riffle.server.loop import steps
 from riffle.server.loop.work import picking
 from riffle.server.reports.curve import curve
 from riffle.server.reports.models import list_checkpoints
@@ -18,8 +17,8 @@ def sources(pairs):
 
 def test_rounds_follow_each_other_and_each_learns_its_own_batch(office):
     shop = office(rounds=2, shuffles=2).stock().start()
-    first = {task["source"] for task in shop.open()}
-    second = {task["source"] for task in shop.finish_round().open()}
+    first = {task.source for task in shop.open()}
+    second = {task.source for task in shop.finish_round().open()}
     shop.finish_round()
 
     one, two = shop.runner.trainings
@@ -34,8 +33,8 @@ def test_rounds_follow_each_other_and_each_learns_its_own_batch(office):
 def test_each_round_is_drafted_by_the_champion_of_its_time(office):
     shop = office().stock().start()
     for _ in range(2):
-        assert {task["draft_checkpoint_id"] for task in shop.open()} == {shop.project.champion_id}
-        assert all(task["draft"] is not None for task in shop.open())
+        assert {task.draft_checkpoint_id for task in shop.open()} == {shop.project.champion_id}
+        assert all(task.draft is not None for task in shop.open())
         shop.finish_round()
 
 
@@ -43,7 +42,7 @@ def test_no_dev_or_test_source_is_selected_or_trained_on(office):
     shop = office(round_sentences=50).stock(pool=[*DEV, *TEST, *POOL[:4]])
     shop.add("labeled", [DEV[0], SPARE[0]])
     shop.add("background", [TEST[0], SPARE[1]])
-    assert {task["source"] for task in shop.start().open()} == set(POOL[:4])
+    assert {task.source for task in shop.start().open()} == set(POOL[:4])
     shop.finish_round()
     assert {source for run in shop.runner.trainings for source in sources(run.new)} == {*POOL[:4], *SPARE[:2]}
     assert "pool has run out" in shop.status.activity
@@ -56,7 +55,7 @@ def test_a_skip_a_flag_and_a_blank_are_neither_learned_nor_paid_nor_sent_again(o
     shop.answer(flagged, kind="bad_source")
     shop.answer(blank, "  ")
     shop.finish_round()
-    assert sources(shop.runner.trainings[0].new) == {task["source"] for task in rest}
+    assert sources(shop.runner.trainings[0].new) == {task.source for task in rest}
     assert (shop.status.spending.paid_words, len(shop.open())) == (9, 2)
 
 
@@ -66,9 +65,9 @@ def test_an_edit_is_a_new_version_that_is_paid_once_and_reaches_the_next_model(o
     shop.finish_round()
     assert [shop.answer(task, "die das der") for _ in range(2)] == ["stored", "unchanged"]
     shop.finish_round()
-    versions = shop.db.column("SELECT text FROM translations WHERE task_id = :id", id=task["id"])
-    assert versions == [german(task["source"]), "die das der"]
-    assert (task["source"], "die das der") in shop.runner.trainings[1].new
+    versions = shop.db.column("SELECT text FROM translations WHERE task_id = :id", id=task.id)
+    assert versions == [german(task.source), "die das der"]
+    assert (task.source, "die das der") in shop.runner.trainings[1].new
     assert shop.status.spending.paid_words == 36
 
 
@@ -107,17 +106,17 @@ def test_a_reserve_is_out_while_the_model_trains_and_gets_the_new_champions_draf
     shop.runner.during_training = lambda: (shop.loop.channel.exchange(shop.project), seen.extend(shop.open()))
     shop.finish_round()
     assert (len(seen), len(shop.open())) == (3, 6)
-    assert {task["uid"] for task in seen} < {task["uid"] for task in shop.open()}
-    assert {task["draft_checkpoint_id"] for task in shop.open()} == {shop.project.champion_id}
+    assert {task.uid for task in seen} < {task.uid for task in shop.open()}
+    assert {task.draft_checkpoint_id for task in shop.open()} == {shop.project.champion_id}
 
 
 def test_without_a_dev_set_one_is_bought_first_with_no_drafts(office):
     shop = office(dev_sentences=4, test_sentences=3)
     shop.add("pool", POOL)
     bought = shop.start().open()
-    assert [(task["role"], task["draft"]) for task in bought] == [("dev", None)] * 4 + [("test", None)] * 3
+    assert [(task.role, task.draft) for task in bought] == [("dev", None)] * 4 + [("test", None)] * 3
     shop.finish_round().finish_round()
-    assert not sources(shop.runner.trainings[0].new) & {task["source"] for task in bought}
+    assert not sources(shop.runner.trainings[0].new) & {task.source for task in bought}
     assert (curve(shop.db, shop.project).evaluation_words, shop.status.spending.paid_words) == (21, 39)
 
 
@@ -127,21 +126,21 @@ def test_the_champion_is_scored_again_when_dev_changes(office):
     assert len(shop.finish_round().runner.trainings[0].champion_dev.outputs) == len(DEV) + 2
 
 
-@pytest.mark.parametrize("step", steps.STEPS)
+@pytest.mark.parametrize("step", ["selecting", "publishing", "translating", "training"])
 def test_a_step_that_is_cut_short_before_it_is_stored_can_be_repeated(office, step):
     shop = office().stock().start()
     if step == "training":
         projects.change_settings(shop.db, shop.project, {"rounds": 1})
         shop.finish_round()
         shop.db.change("projects", shop.project.id, state="running")
-    before = shop.db.rows("SELECT uid, state FROM tasks"), len(shop.runner.trainings)
+    before = shop.db.all(dict, "SELECT uid, state FROM tasks"), len(shop.runner.trainings)
     shop.db.run("UPDATE rounds SET step = :step WHERE number = 1", step=step)
     shop.run()
-    assert (shop.db.rows("SELECT uid, state FROM tasks"), len(shop.runner.trainings)) == before
+    assert (shop.db.all(dict, "SELECT uid, state FROM tasks"), len(shop.runner.trainings)) == before
 
 
 def test_old_checkpoints_leave_the_disk_and_a_kept_one_can_be_made_champion(office):
-    shop = office(keep_checkpoints=1).stock().start().finish_round().finish_round().finish_round()
+    shop = office(keep_checkpoints=1, always_promote=True).stock().start().finish_round().finish_round().finish_round()
     assert [one.on_disk for one in list_checkpoints(shop.db, shop.project).items] == [True, True, False, True]
     assert len(list(shop.workspace.folder("checkpoints").iterdir())) == 3
     with pytest.raises(Conflict, match="no longer on disk"):
@@ -151,7 +150,7 @@ def test_old_checkpoints_leave_the_disk_and_a_kept_one_can_be_made_champion(offi
 
 
 def test_background_data_is_kept_only_if_dev_improves_and_is_not_paid_work(office):
-    shop = office(learning_rate=1e-9).stock()
+    shop = office(learning_rate=1e-9, always_promote=True).stock()
     shop.add("background", SPARE[:10])
     assert shop.start().status.champion.kind == "base"
     shop.set(learning_rate=1e-2, epochs=10)
@@ -165,7 +164,7 @@ def test_spelling_rules_reach_training_and_leave_the_text_as_typed(office):
     shop = office(spelling={"’": "'"}).stock().start()
     task = shop.open()[0]
     shop.answer(task, "d’ie das der")
-    assert shop.finish_round().labeled()[task["source"]] == "d’ie das der"
+    assert shop.finish_round().labeled()[task.source] == "d’ie das der"
     assert shop.runner.trainings[0].decoding.spelling == {"’": "'"}
 
 

@@ -24,7 +24,7 @@ from tests.support.witness import Witness, check_champion, check_workspace, stor
 
 
 def everything(db):
-    return {table: db.rows(f"SELECT * FROM {table}") for table in db.table_names()}
+    return {table: db.all(dict, f"SELECT * FROM {table}") for table in db.table_names()}
 
 
 def test_a_restored_or_moved_workspace_is_whole_and_goes_on(office, tmp_path):
@@ -101,11 +101,11 @@ def test_a_bought_dev_set_is_still_the_dev_set_after_a_restore(live, office, stu
     back_up(shop.workspace, tmp_path / "backup.zip")
     run = Live(shop, studio.url, studio.api_key, api).finish_rounds(1)
     roles = "SELECT text, role FROM segments WHERE state = 'translated' ORDER BY id"
-    before = shop.db.rows(roles)
+    before = shop.db.all(dict, roles)
     run.workspace = shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new")).workspace
     run.restart()
     run.tick().tick().check_at_rest()
-    assert shop.db.rows(roles) == before and {row["role"] for row in before} == {"dev", "test", "pool"}
+    assert shop.db.all(dict, roles) == before and {row["role"] for row in before} == {"dev", "test", "pool"}
 
 
 def test_a_sheet_that_went_out_after_the_backup_is_taken_back_but_not_a_changed_row(office, tmp_path):

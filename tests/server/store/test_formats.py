@@ -51,7 +51,7 @@ def test_it_opens_whole_and_goes_on(kept, office, tmp_path):
 def test_a_new_workspace_has_the_schema_of_a_migrated_one(office, tmp_path):
     """So schema.sql cannot be edited in the place of a migration."""
     schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
-    assert restore(KEPT[0], tmp_path / "restored").db.rows(schema) == office().db.rows(schema)
+    assert restore(KEPT[0], tmp_path / "restored").db.all(dict, schema) == office().db.all(dict, schema)
 
 
 def keep(number, folder):

@@ -1,4 +1,4 @@
--- Format version 1. Later changes are new migrations in database.py, never edits to this file.
+-- Format version 1. A released format is never edited: a change is the next file.
 
 CREATE TABLE projects (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,0 +1,1 @@
+"""Adding files and folders to a project: listing them, reading them, and saying what they bring."""

@@ -1,0 +1,1 @@
+"""Rebuilding a project's files in the target language."""

@@ -1,0 +1,47 @@
+"""The names of delivered files."""
+
+from pathlib import PurePosixPath
+from string import Formatter
+
+from ....integration.formats import DELIVERABLE
+from ...errors import RiffleError
+from ...store.imports import Import
+from ...store.projects import Project
+from ...wording import file_name
+
+FIELDS = ("dir", "name", "stem", "ext", "lang")
+SAME_TREE, TREE_FOR_EACH_LANGUAGE = "{dir}/{name}", "{lang}/{dir}/{name}"
+
+
+def download_name(project: Project, file: Import) -> str:
+    return file_name(PurePosixPath(file.name).stem, f".{project.target_lang}{_extension(file)}")
+
+
+def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
+    """The file's place in the delivered folder."""
+    original, extension = PurePosixPath(file.name), _extension(file)
+    stem = original.stem if original.suffix.lower() in DELIVERABLE else original.name
+    values = {"dir": str(original.parent), "name": stem + extension, "stem": stem, "ext": extension[1:]}
+    path = PurePosixPath(_checked(pattern).format(**values, lang=project.target_lang))
+    if path.is_absolute() or ".." in path.parts or not path.name:
+        raise RiffleError(
+            f"The pattern {pattern!r:.80} leads out of the folder. Use one such as {TREE_FOR_EACH_LANGUAGE}."
+        )
+    return path
+
+
+def _extension(file: Import) -> str:
+    suffix = PurePosixPath(file.name).suffix
+    return {".pot": ".po"}.get(suffix.lower(), suffix if suffix.lower() in DELIVERABLE else ".txt")
+
+
+def _checked(pattern: str) -> str:
+    """Only bare fields, as Python's `format` would also reach attributes and pad to any width."""
+    try:
+        fields = [parsed[1:] for parsed in Formatter().parse(pattern) if parsed[1] is not None]
+    except ValueError:
+        fields = [("", "", None)]
+    if "\0" in pattern or any(name not in FIELDS or spec or conversion for name, spec, conversion in fields):
+        known = ", ".join(f"{{{name}}}" for name in FIELDS)
+        raise RiffleError(f"The pattern {pattern!r:.80} has a field that is not one of {known}. Correct it.")
+    return pattern

@@ -1,0 +1,107 @@
+"""The text that each unit of a file gets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ....integration.formats import FormatError, Unit, read_units
+from ....training.codes.output import Output
+from ...loop.context import Loop
+from ...loop.models.champions import finished_champion
+from ...store import machine_texts, segments, trust, units
+from ...store.database import Database
+from ...store.imports import Import
+from ...store.projects import Project
+from ...store.trust import Choice, Place
+from ...translation import memory, paragraphs
+from ...translation.checks.checks import limit_problem
+from ...translation.paragraphs import Parts
+from ...translation.pipeline import Model, Suggestion, suggest
+from ...workspace import Workspace
+
+NO_SEGMENT = 0
+_NEVER = 2**63  # With no record of when a text was marked unfinished, no answer counts as later.
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file's units, each with what people have written for it."""
+
+    file: Import
+    units: list[Unit]
+    parts: list[Parts]
+
+
+def document(workspace: Workspace, project: Project, file: Import) -> Document:
+    db, options = workspace.db, file.options.model_copy(update={"need_targets": False})
+    try:
+        found = list(read_units(workspace.folder("imports") / file.file, options))
+    except FormatError as error:
+        error.file = f"The workspace's copy of {file.name}"
+        raise
+    choices = trust.choose(db, _places(db, file, found))
+    return Document(file, found, [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)])
+
+
+def suggestions(project: Project, documents: Sequence[Document], model: Model) -> list[list[Suggestion]]:
+    """For each document, one for each unit. The model does what is left of all of them in one job."""
+    every = [parts for each in documents for parts in each.parts]
+    sources, written = [text for each in every for text in each.texts], [one for each in every for one in each.written]
+    made = iter(suggest(sources, model, written))
+    return [
+        [
+            _within_limit(unit, parts.joined(project, list(islice(made, len(parts.spans)))))
+            for unit, parts in zip(each.units, each.parts, strict=True)
+        ]
+        for each in documents
+    ]
+
+
+class CachedChampion:
+    """The champion as the pipeline calls it. What it wrote for an earlier delivery is not decoded again."""
+
+    def __init__(self, loop: Loop, project: Project) -> None:
+        self._loop, self._project = loop, project
+        self.decoded = 0
+
+    def __call__(self, sources: list[str]) -> list[Output]:
+        db, project = self._loop.db, self._project
+        champion = finished_champion(self._loop, project)
+        model = f"{champion.folder}|{project.settings.signature()}"
+        known = {source: found for source in sources if (found := machine_texts.find(db, project.id, model, source))}
+        if missing := [source for source in sources if source not in known]:
+            new = dict(zip(missing, self._loop.model(project, champion)(missing), strict=True))
+            machine_texts.save(db, project.id, model, new)
+            known, self.decoded = known | new, self.decoded + len(new)
+        return [known[source] for source in sources]
+
+
+def _places(db: Database, file: Import, found: list[Unit]) -> list[Place]:
+    if file.has_every_unit:
+        return [unit.place for unit in units.of_import(db, file.id)]
+
+    def place(unit: Unit) -> Place:
+        """A corpus's untranslated rows are not stored, and an older release stored other units."""
+        keys = segments.key_of(unit.source, unit.context, unit.form), segments.key_of(" ".join(unit.source.split()))
+        segment = next((each for key in keys if (each := segments.by_key(db, file.project_id, key))), None)
+        target = None if file.own_translations == "ignored" else unit.target
+        unfinished = None if unit.machine else unit.unfinished
+        return Place(segment.id if segment else NO_SEGMENT, file.id, target, unfinished, marked_after=_NEVER)
+
+    return list(map(place, found))
+
+
+def _parts(db: Database, project: Project, file: Import, unit: Unit, choice: Choice | None) -> Parts:
+    if file.own_translations == "ignored" and unit.target and not (choice and choice.is_finished):
+        choice = Choice(unit.target, "file", None)  # a corpus's translations give way to any that Riffle has
+    written = choice and memory.as_suggestion(project, choice, unit.source, unit.also_source)
+    if file.name.lower().endswith(".docx") and not (choice and choice.is_finished):
+        parts = paragraphs.by_sentence(db, project, unit.source)
+        if not written or all(each and not each.problems for each in parts.written):
+            return parts
+    return paragraphs.whole(unit.source, written)
+
+
+def _within_limit(unit: Unit, suggestion: Suggestion) -> Suggestion:
+    problem = suggestion.origin not in ("file", "correction") and limit_problem(suggestion.text, unit.max_length)
+    return replace(suggestion, problems=(*suggestion.problems, problem)) if problem else suggestion

@@ -1,0 +1,79 @@
+"""Jobs that translate with a model."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...training.codes.comparing import placeholder_problem
+from ...training.codes.output import Output
+from ...training.decoding.settings import DecodeSettings
+from ...training.models.spec import ModelSpec
+from ...training.results import Evaluation, Pair
+from ...training.settings import Metric
+from .job import Job, JobContext
+
+if TYPE_CHECKING:
+    from ...training.models.translator import Translator
+
+
+@dataclass(frozen=True)
+class Translate(Job[list[Output]]):
+    spec: ModelSpec
+    sources: list[str]
+    decoding: DecodeSettings
+    keep_loaded: bool = False
+    """Run in this process, and keep the model in memory for the next such job."""
+
+    def run(self, context: JobContext) -> list[Output]:
+        from ...training.decoding.translate import translate_outputs
+
+        work = partial(translate_outputs, sources=self.sources, settings=self.decoding)
+        if self.keep_loaded:
+            return work(_last_loaded(self.spec, context.devices[0]), progress=context.progress)
+        return context.with_model(self.spec, work)
+
+
+@dataclass(frozen=True)
+class Evaluate(Job[Evaluation]):
+    spec: ModelSpec
+    pairs: list[Pair]
+    decoding: DecodeSettings
+    metric: Metric
+
+    def run(self, context: JobContext) -> Evaluation:
+        from ...training.evaluation import evaluate
+
+        return context.with_model(
+            self.spec, partial(evaluate, pairs=self.pairs, decoding=self.decoding, metric=self.metric)
+        )
+
+
+@dataclass(frozen=True)
+class TranslateSurest(Job[list[Pair]]):
+    """Translate greedily that share of the texts which has the lowest mean token entropy."""
+
+    spec: ModelSpec
+    texts: list[str]
+    share: float
+    decoding: DecodeSettings
+    cache: Path
+
+    def run(self, context: JobContext) -> list[Pair]:
+        signals = context.signals(self.spec, self.decoding, self.cache)
+        order = signals.statistic("mean_entropy", self.texts).argsort(kind="stable")
+        surest = [self.texts[index] for index in order[: math.ceil(self.share * len(self.texts))]]
+        drafts = dict(zip(surest, signals.drafts(surest), strict=True))
+        # Scoring has decoded them all already, but without protecting their codes.
+        if damaged := [text for text in drafts if placeholder_problem(text, drafts[text])]:
+            outputs = Translate(self.spec, damaged, self.decoding.model_copy(update={"beam": 1})).run(context)
+            drafts.update(zip(damaged, (output.text for output in outputs), strict=True))
+        return list(drafts.items())
+
+
+@lru_cache(maxsize=1)
+def _last_loaded(spec: ModelSpec, device: str) -> "Translator":
+    from ...training.models.translator import load
+
+    return load(spec, device)

@@ -1,0 +1,52 @@
+"""What models wrote for earlier deliveries."""
+
+import json
+from collections.abc import Mapping
+
+from ...training.codes.output import Output
+from ..text import digest, fingerprint, normalize
+from .database import Database
+
+_OF_SOURCE = "FROM machine_texts WHERE project_id = :project AND source_digest = :source"
+
+
+def find(db: Database, project_id: int, model: str, source: str) -> Output | None:
+    """`model` names the weights and the decoding settings."""
+    return db.first(
+        lambda text, placed: Output(text, tuple(json.loads(placed))),
+        f"SELECT text, placed {_OF_SOURCE} AND inputs = :inputs",
+        project=project_id,
+        source=_digest(source),
+        inputs=fingerprint(model, source),
+    )
+
+
+def save(db: Database, project_id: int, model: str, outputs: Mapping[str, Output]) -> None:
+    rows = (
+        (
+            project_id,
+            _digest(source),
+            digest(output.text),
+            fingerprint(model, source),
+            output.text,
+            json.dumps(output.placed),
+        )
+        for source, output in outputs.items()
+    )
+    with db.write():
+        db.conn.executemany(
+            """INSERT OR REPLACE INTO machine_texts (project_id, source_digest, text_digest, inputs, text, placed)
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            rows,
+        )
+
+
+def is_edited(db: Database, project_id: int, source: str, text: str) -> bool:
+    """Whether a text with the model's mark differs from all that the model wrote for its source. If there is no record
+    of the source, the mark is believed."""
+    written = db.column(f"SELECT text {_OF_SOURCE}", project=project_id, source=_digest(source))
+    return bool(written) and normalize(text) not in map(normalize, written)
+
+
+def _digest(source: str) -> bytes:
+    return digest(normalize(source))

@@ -1,0 +1,120 @@
+"""Totals of the work that was done and of what it cost. Money is counted in millionths."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from .database import Database
+from .segments import Size
+from .tasks import OUT
+
+_VOLUME = """translator, sum(kind != 'review') AS sentences, sum((kind != 'review') * words) AS words,
+    sum(kind = 'review') AS reviewed_sentences, sum((kind = 'review') * words) AS reviewed_words"""
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Words are those translated. Money also covers reviewing."""
+
+    paid_words: int
+    paid_money: int
+    open_words: int
+    open_money: int
+
+
+@dataclass(frozen=True)
+class Volume:
+    translator: str
+    sentences: int
+    words: int
+    reviewed_sentences: int
+    reviewed_words: int
+
+
+@dataclass(frozen=True)
+class Earnings(Volume):
+    money: int | None
+
+
+@dataclass(frozen=True)
+class Pace(Volume):
+    words_per_hour: float | None
+
+
+@dataclass(frozen=True)
+class Quality:
+    translator: str
+    edit_share: float | None = None
+    suspects: int = 0
+    retracted: int = 0
+    agreement: float | None = None
+    agreement_sentences: int = 0
+
+
+def totals(db: Database, project_id: int) -> Totals:
+    return db.all(
+        lambda **sums: Totals(**{name: int(total) for name, total in sums.items()}),
+        f"""SELECT total(paid * (kind != 'review') * words) AS paid_words, total(paid * price) AS paid_money,
+            total(({OUT}) * (kind != 'review') * words) AS open_words, total(({OUT}) * price) AS open_money
+        FROM tasks WHERE project_id = :project""",
+        project=project_id,
+    )[0]
+
+
+def paid_for(db: Database, project_id: int, *, evaluation: bool) -> Size:
+    """What was translated for the dev and test sets, or else for training."""
+    return db.all(
+        Size,
+        """SELECT count(*) AS segments, coalesce(sum(words), 0) AS words FROM tasks
+        WHERE project_id = :project AND paid AND (role != 'labeled') = :evaluation AND kind != 'review'""",
+        project=project_id,
+        evaluation=evaluation,
+    )[0]
+
+
+def earnings(db: Database, project_id: int, since: date, until: date) -> list[Earnings]:
+    """Each task counts once, on the UTC day of its first answer."""
+    return db.all(
+        Earnings,
+        f"""SELECT {_VOLUME}, sum(price) AS money FROM tasks WHERE project_id = :project AND paid
+        AND substr(answered_at, 1, 10) BETWEEN :since AND :until GROUP BY translator COLLATE NOCASE""",
+        project=project_id,
+        since=since.isoformat(),
+        until=until.isoformat(),
+    )
+
+
+def pace(db: Database, project_id: int) -> list[Pace]:
+    """The busiest person first."""
+    timed = "iif(kind != 'review' AND seconds > 0, {}, NULL)"
+    return db.all(
+        Pace,
+        f"""SELECT {_VOLUME}, 3600.0 * sum({timed.format("words")}) / sum({timed.format("seconds")}) AS words_per_hour
+        FROM tasks WHERE project_id = :project AND (paid OR state = 'answered')
+        GROUP BY translator COLLATE NOCASE ORDER BY words DESC""",
+        project=project_id,
+    )
+
+
+def quality(db: Database, project_id: int) -> list[Quality]:
+    """From each person's last answer to each task."""
+    return db.all(
+        Quality,
+        """WITH answers AS MATERIALIZED (
+            SELECT max(t.id), t.* FROM tasks k CROSS JOIN translations t ON t.task_id = k.id
+            WHERE k.project_id = :project AND k.kind != 'review' GROUP BY t.task_id, t.translator
+        ), compared AS (SELECT segment_id, avg(agreement) AS shared FROM answers WHERE agreement IS NOT NULL GROUP BY 1)
+        SELECT translator, avg(edit_share) AS edit_share, sum(findings != '[]') AS suspects,
+            sum(id IN (SELECT translation_id FROM retracted)) AS retracted,
+            avg(shared) AS agreement, count(shared) AS agreement_sentences
+        FROM answers LEFT JOIN compared USING (segment_id) GROUP BY lower(translator)""",
+        project=project_id,
+    )
+
+
+def people(db: Database, project_id: int) -> list[str]:
+    """Everyone who has answered a task, in each spelling of their name."""
+    return db.column(
+        """SELECT translator FROM tasks WHERE project_id = :project AND translator IS NOT NULL
+        UNION SELECT t.translator FROM tasks k JOIN translations t ON t.task_id = k.id WHERE k.project_id = :project""",
+        project=project_id,
+    )

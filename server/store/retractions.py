@@ -1,0 +1,97 @@
+"""Retractions: sets of translations that are out of use until the retraction is undone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .. import clock
+from . import settling
+from .database import LISTED, Database, listed
+from .paging import Page, Paging, page_of_rows
+
+_RETRACTIONS = """SELECT id, subject, created_at, undone_at,
+    (SELECT count(*) FROM retracted WHERE retraction_id = id) AS translations
+    FROM retractions WHERE project_id = :project"""
+_SEGMENT_IDS = """SELECT DISTINCT segment_id FROM retracted JOIN translations ON id = translation_id
+    WHERE retraction_id = :id"""
+
+
+@dataclass(frozen=True)
+class Retraction:
+    id: int
+    subject: str
+    translations: int
+    created_at: str
+    undone_at: str | None
+
+
+def work_of_people(db: Database, project_id: int, names: Iterable[str]) -> list[int]:
+    sql = f"SELECT id FROM translations WHERE project_id = :project AND translator IN {LISTED}"
+    return db.column(sql, project=project_id, listed=listed(names))
+
+
+def work_of_imports(db: Database, import_ids: Iterable[int]) -> list[int]:
+    return db.column(f"SELECT id FROM translations WHERE import_id IN {LISTED}", listed=listed(import_ids))
+
+
+def work_of_batch(db: Database, project_id: int, batch_id: int) -> list[int]:
+    """With reviewers' corrections of it."""
+    return db.column(
+        """SELECT id FROM translations WHERE project_id = :project AND task_id IN (
+            SELECT id FROM tasks WHERE batch_id = :batch
+            UNION SELECT r.id FROM tasks k JOIN translations t ON t.task_id = k.id
+            JOIN tasks r ON r.segment_id = k.segment_id AND r.reviews_id = t.id WHERE k.batch_id = :batch
+        )""",
+        project=project_id,
+        batch=str(batch_id),
+    )
+
+
+def add(db: Database, project_id: int, subject: str, version_ids: list[int]) -> tuple[int, int] | None:
+    """Its id and its number of segments. None if retractions of this subject hold all of the versions already."""
+    with db.write():
+        if not db.value(
+            """SELECT 1 FROM json_each(:listed) given WHERE NOT EXISTS (
+                SELECT 1 FROM retracted JOIN retractions r ON r.id = retraction_id
+                WHERE translation_id = given.value AND lower(r.subject) = lower(:subject)
+            )""",
+            listed=listed(version_ids),
+            subject=subject,
+        ):
+            return None
+        made = db.add("retractions", project_id=project_id, subject=subject, created_at=clock.now())
+        db.add_many("retracted", ("translation_id", "retraction_id"), ((version, made) for version in version_ids))
+        settling.settle(db, segment_ids := db.column(_SEGMENT_IDS, id=made))
+    return made, len(segment_ids)
+
+
+def undo(db: Database, retraction_id: int) -> list[int]:
+    """Returns the ids of its segments."""
+    with db.write():
+        segment_ids = db.column(_SEGMENT_IDS, id=retraction_id)
+        db.run("DELETE FROM retracted WHERE retraction_id = :id", id=retraction_id)
+        db.change("retractions", retraction_id, undone_at=clock.now())
+        settling.settle(db, segment_ids)
+    return segment_ids
+
+
+def standing(db: Database, project_id: int, retraction_id: int | None) -> Retraction | None:
+    """That one, or with no id the last one, if it has not been undone."""
+    sql = f"{_RETRACTIONS} AND undone_at IS NULL AND id = coalesce(:id, id) + 0 ORDER BY id DESC"
+    return db.first(Retraction, sql, project=project_id, id=None if retraction_id is None else str(retraction_id))
+
+
+def undone_import_in(db: Database, retraction_id: int) -> str | None:
+    """The name of an undone import whose translations it holds."""
+    return db.value(
+        """SELECT i.name FROM retracted JOIN translations t ON t.id = translation_id
+        JOIN imports i ON i.id = t.import_id WHERE retraction_id = :id AND i.state = 'undone'""",
+        id=retraction_id,
+    )
+
+
+def holds_any(db: Database, version_ids: Iterable[int]) -> bool:
+    return bool(db.value(f"SELECT 1 FROM retracted WHERE translation_id IN {LISTED}", listed=listed(version_ids)))
+
+
+def page(db: Database, project_id: int, paging: Paging | None) -> Page[Retraction]:
+    return page_of_rows(db, paging, Retraction, f"{_RETRACTIONS} ORDER BY id DESC", project=project_id)

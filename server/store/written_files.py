@@ -1,0 +1,20 @@
+"""The checksums of the files outside the workspace that commands have written."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from .database import Database
+
+
+def checksum(db: Database, path: Path) -> str | None:
+    return db.value("SELECT sha256 FROM written_files WHERE path = :path", path=_key(path))
+
+
+def record(db: Database, checksums: Mapping[Path, str]) -> None:
+    with db.write():
+        sql = "INSERT OR REPLACE INTO written_files (path, sha256) VALUES (?, ?)"
+        db.conn.executemany(sql, ((_key(path), checksum) for path, checksum in checksums.items()))
+
+
+def _key(path: Path) -> str:
+    return path.resolve().as_uri()  # which is ASCII, whatever bytes the path has

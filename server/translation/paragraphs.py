@@ -1,0 +1,55 @@
+"""Matches a paragraph that was not split, sentence by sentence, against what people have translated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from ...integration.formats.sentences import join_sentences, sentence_spans
+from ..store import units
+from ..store.database import Database
+from ..store.projects import Project
+from . import memory
+from .pipeline import Origin, Suggestion
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A source as the pieces that are translated apart, with what people wrote for each."""
+
+    source: str
+    spans: list[tuple[int, int]]
+    written: list[Suggestion | None]
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.source[start:end] for start, end in self.spans]
+
+    def joined(self, project: Project, suggestions: Sequence[Suggestion]) -> Suggestion:
+        """Its origin is that of its least trusted sentence."""
+        if len(suggestions) == 1:
+            return suggestions[0]
+        text = join_sentences(self.source, self.spans, [each.text for each in suggestions], project.target_lang)
+        least = max(
+            suggestions, key=lambda each: -1 if each.origin == "source" else get_args(Origin).index(each.origin)
+        )
+        return Suggestion(text, least.origin, tuple(dict.fromkeys(p for each in suggestions for p in each.problems)))
+
+
+def whole(source: str, written: Suggestion | None) -> Parts:
+    return Parts(source, [(0, len(source))], [written])
+
+
+def by_sentence(db: Database, project: Project, source: str) -> Parts:
+    """It stays whole if people have translated none of its sentences."""
+    spans = sentence_spans(source, project.source_lang)
+    written = memory.of_sources(db, project, [source[start:end] for start, end in spans]) if len(spans) > 1 else []
+    return Parts(source, spans, written) if any(written) else whole(source, None)
+
+
+def finished_by_sentence(db: Database, project: Project) -> set[int]:
+    """The ids of Word paragraphs that need no translator, as every sentence of theirs is finished."""
+    return {
+        segment_id
+        for segment_id, text in units.free_in_word_files(db, project.id)
+        if all(each and not each.problems for each in by_sentence(db, project, text).written)
+    }
