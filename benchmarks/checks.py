@@ -1,6 +1,6 @@
 """False alarms of the checks on human translations, and how many seeded faults they catch.
 
-    python -m benchmarks.checks CORPORA [--split develop] [--show]
+    python -m benchmarks.checks CORPORA [--catalogs /usr/share/locale] [--split develop] [--show]
 
 Thresholds are chosen on the split `develop`. The split `report` shares no line with it.
 """
@@ -13,9 +13,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import polib
+
 from riffle.server.translation.checks import check_translation, column_warnings
+from riffle.training.codes.comparing import placeholder_problem
+from riffle.training.codes.markup import find_markup
 
 RESULTS = Path(__file__).parent / "results" / "checks.json"
+CATALOG_LANGUAGES = {"develop": ("de", "ja", "ru", "tr"), "report": ("fr", "ko", "pl", "zh_CN")}
 MOST_CORRUPTED = 300
 FIELD = re.compile(r"%[sdf]")
 DIGITS = re.compile(r"\d+")
@@ -89,6 +94,21 @@ def false_alarms(pairs: list[Pair], language: str, show: bool) -> dict[str, obje
     return {"pairs": len(pairs), "flagged": flagged, "percent": round(100 * flagged / len(pairs), 2), "codes": codes}
 
 
+def catalog_alarms(folder: Path, split: str, show: bool) -> dict[str, int]:
+    """The placeholder check on installed gettext catalogs, which have many more kinds of code than the corpora."""
+    counts = Counter[str]()
+    for language in CATALOG_LANGUAGES[split]:
+        # The iso_* catalogs are lists of names.
+        for path in sorted(path for path in (folder / language).rglob("*.mo") if not path.name.startswith("iso_")):
+            for entry in filter(lambda entry: entry.msgstr, polib.mofile(str(path))):
+                problem = placeholder_problem(entry.msgid, entry.msgstr)
+                for group in ("all", "with markup or an address") if find_markup(entry.msgid) else ("all",):
+                    counts.update({group: 1, f"{group}, flagged": int(problem is not None)})
+                if show and problem:
+                    print(language, problem, repr(entry.msgid), repr(entry.msgstr), sep=" | ")
+    return counts
+
+
 def seeded_faults(pairs: list[Pair], language: str, rng: random.Random) -> Iterator[tuple[str, bool]]:
     for name, (code, fault) in FAULTS.items():
         cases = [(source, faulty) for source, target in pairs if (faulty := fault(source, target, rng))]
@@ -117,6 +137,7 @@ def column_faults(pairs: list[Pair], language: str, rng: random.Random) -> Itera
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
+    parser.add_argument("--catalogs", type=Path, help="a folder of compiled gettext catalogs, by language")
     parser.add_argument("--split", choices=("develop", "report"), default="report")
     parser.add_argument("--show", action="store_true", help="print each flagged human translation")
     parser.add_argument("--out", type=Path, default=RESULTS)
@@ -136,6 +157,10 @@ def main() -> None:
         print(name, json.dumps(row))
     results = json.loads(arguments.out.read_text()) if arguments.out.exists() else {}
     results[arguments.split] = {"false_alarms": alarms, "seeded_faults": faults}
+    if arguments.catalogs:
+        counts = catalog_alarms(arguments.catalogs, arguments.split, arguments.show)
+        results[arguments.split]["catalogs"] = counts
+        print("catalogs", json.dumps(counts))
     arguments.out.write_text(json.dumps(results, indent=1) + "\n")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
@@ -54,7 +53,7 @@ class KeepStandIns(LogitsProcessor):
         self._regrets: dict[tuple[int, ...], Tensor] = {}
         """For each passage and beam of the last step, the regret that each next token would bring it to."""
 
-    def __call__(self, input_ids: torch.LongTensor, scores: torch.FloatTensor) -> torch.FloatTensor:
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         start, end = len(self._translator.decoder_prefix), self._translator.eos_id
         if input_ids.shape[1] < start:
             return scores

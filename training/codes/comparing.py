@@ -10,7 +10,7 @@ from .markup import find_markup
 from .patterns import SlowPatternError, pattern_codes
 
 _POSITION = re.compile(r"%(\d+)\$")
-_TAKES_NO_PLACE = re.compile(r"%(?:\(|#@|<(?!PRI)|\d+!|L?n$|m$|\w+%)")
+_TAKES_NO_PLACE = re.compile(r"%(?:\(|#@|<(?!PRI)|\d+!|L?n$|(?:\d+\$)?m$|\w+%)")
 _TIME_FIELD = re.compile(r"%[-_^#0EO]?[YyHIMBZTRDVUWjkl]|%[-_^]d")
 _URL_ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")
 _MOST_LISTED = 5

@@ -5,16 +5,8 @@ from collections.abc import Iterator
 
 from .code import Code, Role, between
 from .markup import find_markup
+from .printf import PRINTF
 
-# No word glued to a percentage, and the space flag only away from numbers: "50%ige" and "50 % d'eau" are prose.
-_PRINTF = (
-    r"(?!(?<=\d)%-?[^\W\d_]{2}|%-[A-Z][a-z])"
-    r"%(?:\#@\w++@|<PRI\w++>|\d{1,2}![\w.*-]++!|[A-Z][A-Z_\d]{2,}+%|:{1,3}z|[EO][YymHMBCV]\b"
-    r"|(?:\([\w. -]++\)|\d{1,3}\$|<\w++>|<(?=[a-z]\b))?(?:[-+\#'_^]{1,3}|[,(](?=[\d.]*+[df]\b))?"
-    r"(?:\d++|\*(?:\d++\$)?)?(?:\.(?:\d++|\*(?:\d++\$)?))?"
-    r"(?:(?:hh?|ll?|I64|I32|[zjtqL])?[diuoxXfFeEgGs]|l[cS]|Ln|<PRI\w++>|[tT][A-Za-z]\b|[cpr@S])"
-    r"|(?:\d{1,3}\$|[-_^\#0])?(?!L\d)(?:[tT][A-Za-z]\b|[A-Za-z])|(?<!\d%)(?<!\d\s%)\ [\d.]*+[dif](?![\w'’]))"
-)
 _FIELD = (
     r"\{\{\{[^{}]{1,200}\}\}\}|\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}"
     r"|[$%\#]?\{\s*+(?:[$-]?[\w.\[\]]++(?:-\w++)*+)?\s*+"
@@ -24,7 +16,7 @@ _FIELD = (
 _CODE = re.compile(
     r"(?P<escape>%%|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|\#\d++|\#[xX][\dA-Fa-f]++);)"
     r"|(?P<icu>\{\s*+(?P<argument>\w++)\s*+,\s*+(?P<form>plural|selectordinal|select)\s*+,(?:\s*+offset:\s*+\d++)?)"
-    rf"|(?P<brace>{_FIELD})|(?P<printf>{_PRINTF})|(?P<numbered>(?<!\d)%L?[1-9](?![\dA-F]|[.,]\d))"
+    rf"|(?P<brace>{_FIELD})|(?P<printf>{PRINTF})|(?P<numbered>(?<!\d)%L?[1-9](?![\dA-F]|[.,]\d))"
     r"|(?P<tag></?(?P<name>\w[\w:.-]*+)(?:\s++[\w:.@-]++\s*+=\s*+(?:\"[^\"]{0,2000}+\"|'[^']{0,2000}+'|[^\s<>]++)"
     r"|\s++(?:(?:disabled|checked|hidden|required|download)\b|(?P<word>[\w:.-]++)))*+\s*+/?>"
     r"|\[/?(?P<bbcode>[a-z_]++)(?: \w++)?(?:=[^\s\[\]]{1,200})?\])"

@@ -39,11 +39,10 @@ def find_markup(text: str) -> list[Code]:
 
 def _blanked(text: str, codes: list[Code]) -> str:
     """The text with these codes hidden, so that nothing is found inside them."""
-    pieces, position = [], 0
+    characters = list(text)
     for code in codes:
-        pieces += [text[position : code.start], "\0" * (code.end - max(position, code.start))]
-        position = max(position, code.end)
-    return "".join([*pieces, text[position:]])
+        characters[code.start : code.end] = "\0" * (code.end - code.start)
+    return "".join(characters)
 
 
 def _spans(text: str) -> Iterator[Code]:
@@ -54,10 +53,8 @@ def _spans(text: str) -> Iterator[Code]:
         elif role in _ROLES_OF_WORDS:
             yield from _pair(text, match.span(), match.span("body"), f":{role}:")
         elif titled := _TITLED.fullmatch(body):
-            start = match.start("body")
-            yield from _pair(
-                text, match.span(), (start, start + titled.end("title")), _target_key(role, titled["target"])
-            )
+            title = match.start("body"), match.start("body") + titled.end("title")
+            yield from _pair(text, match.span(), title, _target_key(role, titled["target"]))
         else:
             yield Code("link", match[0], *match.span(), _target_key(role, body))
 

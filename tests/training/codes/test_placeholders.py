@@ -32,6 +32,8 @@ tangles = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
         ("50% water", "50 % d'eau"),
         ("%m/%d/%Y, %I:%M %p", "%d.%m.%Y, %H:%M"),
         ("%s: %m in %d", "%m bei %s in %d"),
+        ("%s in %d: %m", "%2$d: %3$m bei %1$s"),
+        ("Bad %-encoding", "Falsche %-Kodierung"),
         ("It&#39;s", "Es ist"),
         ("Run `make %s` now", "Jetzt „make %s“ starten"),
         ("Use `%s' or `%s'", "Nimm »%s« oder »%s«"),
