@@ -83,19 +83,27 @@ def undo(workspace: Workspace, project: Project, id_or_name: int | str) -> retra
 
     Its text leaves the pool and its own translations are retracted. Translations that were paid for stay.
     """
-    db = workspace.db
-    with workspace.lock(f"imports-{project.id}"), db.write():
-        try:
-            file = imports.find(db, project, id_or_name)
-            subject = f"the undone import {file.id} ({file.name})"
-            undone, restored = [file.id], [file.previous_id] if file.previous_id else []
-        except NotFound:
-            if (addition := _last_addition(db, project, str(id_or_name))) is None:
-                raise
-            subject = f"the undone folder {Path(str(id_or_name)).name}"
-            undone, restored = imports.changed_by(db, project.id, addition)
-        imports.undo(db, undone, restored)
-        return retractions.take_back(db, project, subject, stored_retractions.work_of_imports(db, undone))
+    return undo_in_all(workspace, [project], id_or_name)[0]
+
+
+def undo_in_all(workspace: Workspace, group: Sequence[Project], id_or_name: int | str) -> list[retractions.Retraction]:
+    """In every one of the projects, or in none."""
+    with _changing_files(workspace, group), workspace.db.write():
+        return [_undo(workspace.db, project, id_or_name) for project in group]
+
+
+def _undo(db: Database, project: Project, id_or_name: int | str) -> retractions.Retraction:
+    try:
+        file = imports.find(db, project, id_or_name)
+        subject = f"the undone import {file.id} ({file.name})"
+        undone, restored = [file.id], [file.previous_id] if file.previous_id else []
+    except NotFound:
+        if (addition := _last_addition(db, project, str(id_or_name))) is None:
+            raise
+        subject = f"the undone folder {Path(str(id_or_name)).name}"
+        undone, restored = imports.changed_by(db, project.id, addition)
+    imports.undo(db, undone, restored)
+    return retractions.take_back(db, project, subject, stored_retractions.work_of_imports(db, undone))
 
 
 def in_languages(project: Project, options: ReadOptions | None) -> ReadOptions:

@@ -1,6 +1,5 @@
 """Puts a command's output in place, and never destroys a file that Riffle did not write."""
 
-import hashlib
 import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 from ...integration.formats.errors import naming
 from ..errors import Conflict
 from ..store import written_files
+from ..store.copies import sha256_of
 from ..store.database import Database
 
 
@@ -29,11 +29,11 @@ def put_in_place(db: Database, written: Mapping[Path, Path]) -> dict[Path, Path]
     for out in written:
         if blocking := next((each for each in out.parents if each.is_file()), out if out.is_dir() else None):
             raise Conflict(f"{out} cannot be written, as {blocking} is in the way. Choose another name, or move it.")
-    kept, checksums = {}, {out: _checksum(file) for out, file in written.items()}
+    kept, checksums = {}, {out: sha256_of(file) for out, file in written.items()}
     for out, file in written.items():
         with naming(out):
             out.parent.mkdir(parents=True, exist_ok=True)
-            place, old = out.resolve(), _checksum(out) if out.exists() else None
+            place, old = out.resolve(), sha256_of(out) if out.exists() else None
             if old == checksums[out]:
                 # Riffle cannot claim a file that it found there.
                 checksums[out] = written_files.checksum(db, out) or ""
@@ -52,8 +52,3 @@ def put_in_place(db: Database, written: Mapping[Path, Path]) -> dict[Path, Path]
 def _free_name(out: Path) -> Path:
     names = (out.with_name(f"{out.name}{f'.{number}' if number > 1 else ''}.bak") for number in count(1))
     return next(name for name in names if not name.exists())
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

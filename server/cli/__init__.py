@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from . import data, lab, models, operations, projects, reports, serving, standalone, team
+from . import adding, delivering, glossary, lab, models, operations, projects, reports, serving, standalone, team, units
 from .output import fail
 
 app = typer.Typer(
@@ -20,7 +20,8 @@ app = typer.Typer(
 )
 for commands in (
     serving.commands,
-    data.commands,
+    adding.commands,
+    delivering.commands,
     reports.commands,
     team.commands,
     standalone.commands,
@@ -30,7 +31,15 @@ for commands in (
     app.add_typer(commands)
 projects.project.add_typer(models.project)
 projects.project.add_typer(reports.project)
-for group in (projects.project, data.imports, data.glossary, team.batch, team.suspect, operations.token):
+for group in (
+    projects.project,
+    adding.imports,
+    units.unit,
+    glossary.glossary,
+    team.batch,
+    team.suspect,
+    operations.token,
+):
     app.add_typer(group, no_args_is_help=True)
 
 

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from ...integration.formats import ReadOptions
 
 Name = Annotated[str, Argument(metavar="NAME", help="The project.")]
+NameOrGroup = Annotated[str, Argument(metavar="NAME", help="The project, or a group of sibling projects.")]
+Import = Annotated[str, Argument(metavar="IMPORT", help="A file's path or name, or its import's id.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Out = Annotated[Path, Option("--out", help="The file to write; its extension sets the format.")]
 Assignments = Annotated[

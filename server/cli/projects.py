@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from .options import AsJson, Assignments, Model, Name, changes
+from .options import AsJson, Assignments, Model, Name, NameOrGroup, changes
 from .output import as_setting, say, show_json, show_table, tell
 
 project = Typer(name="project", help="Create, start, pause and inspect projects.")
@@ -14,45 +14,54 @@ project = Typer(name="project", help="Create, start, pause and inspect projects.
 def create(
     name: Name,
     source_lang: Annotated[str, Option(metavar="TAG", help="The source language, such as en.")],
-    target_lang: Annotated[str, Option(metavar="TAG", help="The target language, such as ht or pt-BR.")],
+    target_lang: Annotated[
+        str, Option(metavar="TAG", help="Such as ht or pt-BR. Several, as in de,fr,ht, make sibling projects.")
+    ],
     model: Model = None,
     assignments: Assignments = None,
 ) -> None:
     """Create a project."""
     from ..actions import projects
+    from .groups import audit_for_each
     from .opening import open_workspace
 
-    checked = projects.check_new(name, source_lang, target_lang, model, changes(assignments))
-    made = projects.store_new(open_workspace(name, create=True).db, checked)
-    tell(*checked.info.notices)
-    say(f"Created {made.name}, {made.source_lang} to {made.target_lang}, on {made.model}.")
-    tell(f"Next, add the text to translate: riffle add {made.name} FILE")
+    checked = projects.check_group(name, source_lang, target_lang, model, changes(assignments))
+    audit_for_each(workspace := open_workspace(create=True), [each.name for each in checked])
+    made = projects.store_group(workspace.db, checked)
+    tell(*projects.notices_of(checked))
+    say(*(f"Created {each.name}, {each.source_lang} to {each.target_lang}, on {each.model}." for each in made))
+    tell(f"Next, add the text to translate: riffle add {name} FILE_OR_FOLDER")
 
 
 @project.command()
-def start(name: Name) -> None:
+def start(name: NameOrGroup) -> None:
     """Start the rounds. They run while `riffle serve` does."""
     from ..actions import projects
-    from .opening import open_project
+    from .groups import open_projects
 
-    workspace, found = open_project(name)
-    projects.start(workspace.db, found)
-    say(f"{found.name} is running." if workspace.is_served() else f"{found.name} will run under: riffle serve")
+    workspace, found = open_projects(name)
+    with workspace.db.write():
+        for each in found:
+            projects.start(workspace.db, each)
+    say(
+        *(f"{each.name} {'is running.' if workspace.is_served() else 'will run under: riffle serve'}" for each in found)
+    )
 
 
 @project.command()
-def pause(name: Name) -> None:
+def pause(name: NameOrGroup) -> None:
     """Select, publish and train nothing new. Answers are still stored."""
     from ..actions import projects
-    from .opening import open_project
+    from .groups import open_projects
 
-    workspace, found = open_project(name)
-    projects.pause(workspace.db, found)
-    say(f"{found.name} is paused.")
+    workspace, found = open_projects(name)
+    for each in [each for each in found if each.state == "running"] or found:
+        projects.pause(workspace.db, each)
+        say(f"{each.name} is paused.")
 
 
 @project.command()
-def resume(name: Name) -> None:
+def resume(name: NameOrGroup) -> None:
     """Go on after a pause, a failure or a stop rule."""
     start(name)
 

@@ -17,18 +17,22 @@ project = Typer()
 
 @commands.command()
 def status(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="By default, every project.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="A project or a group; by default, all.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a project is doing or waiting for."""
     from ..errors import NotFound
     from ..reports.status import status
     from ..store import projects
-    from .opening import open_project, open_workspace
+    from .groups import open_projects
+    from .opening import open_workspace
 
     if name is not None:
-        one = status(*open_project(name))
-        return show_json(one) if as_json else say(*_status_lines(one))
+        workspace, found = open_projects(name)
+        every = [status(workspace, each) for each in found]
+        if as_json:
+            return show_json(every if len(every) > 1 else every[0])
+        return say(*(line for each in every for line in _status_lines(each)))
     try:
         workspace = open_workspace()
         every = [status(workspace, each) for each in projects.every(workspace.db)]
@@ -132,7 +136,7 @@ def _status_lines(status: "Status") -> list[str]:
     facts = {"state": f"{status.state}. {status.activity}"}
     if status.round is not None:
         facts["round"] = f"{status.round}, {status.step}: {status.batch_done} of {status.batch_tasks} tasks are in"
-    for role in ("pool", "labeled", "dev", "test", "background"):
+    for role in ("pool", "labeled", "memory", "dev", "test", "background"):
         if (amount := getattr(status, role)).segments or role in ("pool", "labeled"):
             facts[role] = f"{counted(amount.segments, 'segment')}, {counted(amount.words, 'word')}"
     limit = "" if spent.budget_words is None else f", of a budget of {spent.budget_words:,}"
@@ -146,5 +150,10 @@ def _status_lines(status: "Status") -> list[str]:
         facts["champion"] = f"checkpoint {champion.id} ({champion.kind}){scored}"
     if status.suspects:
         facts["suspect"] = f"{status.suspects:,} held out of training. See: riffle suspect list {status.name}"
+    if status.unused_translations:
+        facts["files"] = (
+            f"They hold {counted(status.unused_translations, 'finished translation')} that the pool still counts as "
+            f"untranslated. To use them: riffle import reread {status.name}"
+        )
     title = f"{status.name}: {status.source_lang} to {status.target_lang}, on {status.model}"
     return [title, *(f"  {name:<11}{fact}".rstrip() for name, fact in facts.items())]

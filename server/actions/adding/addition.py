@@ -1,6 +1,5 @@
 """One project's part of an add: which files are new, changed or gone, and storing them out of sight."""
 
-import hashlib
 import shutil
 import uuid
 from collections.abc import Sequence
@@ -11,11 +10,10 @@ from ....integration.formats import ReadOptions
 from ....integration.formats.errors import naming
 from ....training.progress import Progress
 from ...errors import RiffleError
-from ...store import importing, imports, incoming, task_changes
+from ...store import copies, importing, imports, incoming, task_changes
 from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
-from ...text import fingerprint
 from ...wording import counted
 from ...workspace import Workspace
 from . import findings, languages, versions
@@ -43,11 +41,12 @@ class Addition:
         self._copies = workspace.folder("imports") / f"{project.id}-{uuid.uuid4().hex[:12]}"
         self._new: list[tuple[NewImport, Path | None]] = []
         self._gone: list[Import] = []
+        self._lost: list[tuple[Path, Path, Path | None]] = []
         self._ids: list[int] = []
         self._moved: tuple[str, str] | None = None
 
     def take_file(self, path: Path, target_path: Path | None) -> None:
-        target_copy = target_path and _copy(target_path, self._copies / "target" / target_path.name)
+        target_copy = target_path and _copy(target_path, self._copies / copies.TARGET_FOLDER / target_path.name)
         mark = self._fingerprint(_copy(path, self._copies / path.name), target_copy)
         namesake = self._namesake(path)
         # The same bytes are the same file, whatever their name, unless they are to replace another.
@@ -58,7 +57,8 @@ class Addition:
         self._take(previous.name if previous else path.name, path.name, mark, previous, target_copy)
         if previous and self._is_unchanged(previous, mark):
             self.report.already_imported, self.report.id = True, previous.id
-            self.report.files[0] = FileReport(path=previous.name, state="unchanged", id=previous.id)
+            self.report.files.clear()
+            self._keep(previous, path, target_path)
         elif namesake and not previous:
             self.report.warnings.append(
                 f"The project has {namesake.name} already, and this adds to it. If it is that file's next version, "
@@ -87,7 +87,7 @@ class Addition:
                 and self._is_unchanged(previous, self._fingerprint(path))
                 and previous.folder
             ):
-                self.report.files.append(FileReport(path=name, state="unchanged", id=previous.id))
+                self._keep(previous, path)
             else:
                 # The copy is what is read, so a delivery later rebuilds exactly the file that was added.
                 mark = self._fingerprint(_copy(path, self._copies / name))
@@ -121,6 +121,11 @@ class Addition:
 
     def activate(self) -> None:
         db, project, report = self._db, self._project, self.report
+        for copy, path, target_path in self._lost:
+            _copy(path, copy)
+            if target_path:
+                shutil.rmtree(copy.parent / copies.TARGET_FOLDER, ignore_errors=True)
+                _copy(target_path, copy.parent / copies.TARGET_FOLDER / target_path.name)
         if self._moved:
             imports.move_folder(db, project.id, *self._moved)
         if not report.already_imported:
@@ -203,9 +208,15 @@ class Addition:
             )
 
     def _fingerprint(self, path: Path, target_path: Path | None = None) -> str:
-        return fingerprint(
-            self._how.role, self._how.options.model_dump(), _hash(path), target_path and _hash(target_path)
-        )
+        with naming(path):
+            return copies.fingerprint_of(self._how.role, self._how.options, path, target_path)
+
+    def _keep(self, file: Import, path: Path, target_path: Path | None = None) -> None:
+        """The file is unchanged. If the workspace has lost its copy, this one takes its place."""
+        self.report.files.append(FileReport(path=file.name, state="unchanged", id=file.id))
+        if not copies.is_intact(self._copies.parent, file):
+            self._lost.append((self._copies.parent / file.file, path, target_path))
+            self.report.restored_copies.append(file.name)
 
 
 def _copy(path: Path, copy: Path) -> Path:
@@ -214,8 +225,3 @@ def _copy(path: Path, copy: Path) -> Path:
         with copy.open("wb") as file:
             shutil.copyfileobj(original, file)
     return copy
-
-
-def _hash(path: Path) -> str:
-    with naming(path), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -60,6 +60,7 @@ class ImportReport(BaseModel):
     changes: UnitChanges | None = Field(default=None, description="Against the previous version, if there is one.")
     files: list[FileReport] = []
     files_left_out: list[FileLeftOut] = []
+    restored_copies: list[str] = Field(default=[], description="Files whose copy the workspace had lost.")
     left_out: list[Omission] = []
     warnings: list[str] = []
     preview: list[PreviewRow] = []

@@ -6,9 +6,10 @@ from itertools import islice
 
 from ....integration.formats import FormatError, Unit, read_units
 from ....training.codes.output import Output
+from ...errors import Conflict
 from ...loop.context import Loop
 from ...loop.models.champions import finished_champion
-from ...store import machine_texts, segments, trust, units
+from ...store import copies, machine_texts, segments, trust, units
 from ...store.database import Database
 from ...store.imports import Import
 from ...store.projects import Project
@@ -34,10 +35,12 @@ class Document:
 
 def document(workspace: Workspace, project: Project, file: Import) -> Document:
     db, options = workspace.db, file.options.model_copy(update={"need_targets": False})
+    if not copies.is_intact(workspace.folder("imports"), file):
+        raise Conflict(f"The workspace's copy of {file.name} is lost or damaged. Add the same file again to mend it.")
     try:
         found = list(read_units(workspace.folder("imports") / file.file, options))
     except FormatError as error:
-        error.file = f"The workspace's copy of {file.name}"
+        error.file = file.name
         raise
     choices = trust.choose(db, _places(db, file, found))
     return Document(file, found, [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)])

@@ -1,0 +1,51 @@
+"""`riffle unit`: the places in a file, and a lead's corrections of them."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from .options import AsJson, Import, Name
+from .output import say, show_items
+
+unit = Typer(name="unit", help="List a file's units, or correct one.")
+
+
+@unit.command("list")
+def list_units(
+    name: Name,
+    document: Import,
+    search: Annotated[
+        str, Option(metavar="TEXT", help="Only units with this in their source, text, id or context.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """List a file's units, each with the text that people have written for it."""
+    from ..reports.units import list_units
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    listed = list_units(workspace.db, project, document, search=search).items
+    used = [field for field in ("id", "context", "form") if any(getattr(each, field) for each in listed)]
+    show_items(listed, as_json, "number", "row", *used, "source", "text", "origin", "finished")
+
+
+@unit.command()
+def correct(
+    name: Name,
+    document: Import,
+    which: Annotated[str, Argument(metavar="UNIT", help="Its number in `riffle unit list`, or its id.")],
+    text: Annotated[str | None, Argument(metavar="[TEXT]", help="The right translation.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Take the unit's correction back.")] = False,
+) -> None:
+    """Give one unit a finished translation, whatever it had. No other unit changes."""
+    import psutil
+
+    from ..actions.corrections import correct
+    from ..errors import RiffleError
+    from .opening import open_project
+
+    if undo == (text is not None):
+        raise RiffleError("Give the unit's translation, or --undo.")
+    workspace, project = open_project(name)
+    done = correct(workspace.db, project, document, which, text, f"user {psutil.Process().username()}")
+    say(f"{'Took back the correction of' if undo else 'Corrected'} unit {done.position}: {done.source!r:.200}.")
