@@ -3,7 +3,7 @@ import pytest
 from tests.support.tiny_models import tiny_model
 
 pytest.register_assert_rewrite("tests.support.witness", "tests.support.kills")
-SUPPORT = ("browser", "commands", "cluster", "projects", "servers", "studio", "live")
+SUPPORT = ("browser", "commands", "cluster", "leads", "projects", "servers", "studio", "live")
 pytest_plugins = [f"tests.support.{name}" for name in SUPPORT]
 
 

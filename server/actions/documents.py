@@ -13,7 +13,7 @@ from ...integration.formats import FormatError, Rendering, Unit
 from ...integration.formats.errors import naming
 from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
-from ..store import imports
+from ..store import doubts, imports
 from ..store.imports import Import
 from ..store.projects import Project
 from ..translation.pipeline import Suggestion
@@ -101,6 +101,7 @@ def _write(loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path) 
                 loop.progress("writing", len(reports), len(wanted))
                 reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path)
         kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path in reports})
+    doubts.record(loop.db, (each for _, document, _ in wanted for each in document.chosen))
     files = [
         report.model_copy(update={"kept_as": str(kept[out / path])}) if out / path in kept else report
         for path, report in reports.items()

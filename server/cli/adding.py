@@ -130,9 +130,8 @@ def _show_report(report: "ImportReport", dry_run: bool) -> None:
         by_reason[file.reason].append(file.path)
     say(*(f"Left out ({reason}): {_some(paths)}." for reason, paths in by_reason.items()))
     if report.restored_copies:
-        say(
-            f"{'Would restore' if dry_run else 'Restored'} the workspace's lost copy of {_some(report.restored_copies)}."
-        )
+        verb = "Would restore" if dry_run else "Restored"
+        say(f"{verb} the workspace's lost copy of {_some(report.restored_copies)}.")
     if report.already_imported:
         return
     for omission in report.left_out:

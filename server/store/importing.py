@@ -112,8 +112,8 @@ def _carry_over(db: Database, ids: Collection[int]) -> None:
             WHERE old.segment_id = units.segment_id AND +old.import_id = {previous}
             AND old.unfinished = units.unfinished
         ), (
-            -- A suspect answer is delivered with such a mark, and a later verdict on it must count.
-            SELECT min(id) - 1 FROM translations WHERE segment_id = units.segment_id AND +status = 'suspect'
+            SELECT marked_after FROM delivered_doubts
+            WHERE segment_id = units.segment_id AND text = trim(units.unfinished, char(9, 10, 13, 32))
         ), (SELECT max(id) FROM translations), 0) WHERE import_id IN {LISTED} AND unfinished IS NOT NULL""",
         listed=listed(ids),
     )

@@ -44,8 +44,9 @@ def save(db: Database, project_id: int, model: str, outputs: Mapping[str, Output
 def is_edited(db: Database, project_id: int, source: str, text: str) -> bool:
     """Whether a text with the model's mark differs from all that the model wrote for its source. If there is no record
     of the source, the mark is believed."""
+    # Where the model wrote nothing, the source stood in.
     written = db.column(f"SELECT text {_OF_SOURCE}", project=project_id, source=_digest(source))
-    return bool(written) and normalize(text) not in map(normalize, written)
+    return bool(written) and normalize(text) not in map(normalize, [source, *written])
 
 
 def _digest(source: str) -> bytes:

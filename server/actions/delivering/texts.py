@@ -30,6 +30,7 @@ class Document:
 
     file: Import
     units: list[Unit]
+    chosen: list[tuple[Place, Choice | None]]
     parts: list[Parts]
 
 
@@ -42,8 +43,9 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
     except FormatError as error:
         error.file = file.name
         raise
-    choices = trust.choose(db, _places(db, file, found))
-    return Document(file, found, [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)])
+    choices = trust.choose(db, places := _places(db, file, found))
+    parts = [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)]
+    return Document(file, found, list(zip(places, choices, strict=True)), parts)
 
 
 def suggestions(project: Project, documents: Sequence[Document], model: Model) -> list[list[Suggestion]]:

@@ -51,3 +51,10 @@ CREATE TABLE machine_texts (
 CREATE TABLE written_files (path TEXT PRIMARY KEY, sha256 TEXT NOT NULL) WITHOUT ROWID;
 
 ALTER TABLE projects ADD COLUMN group_name TEXT COLLATE NOCASE;  -- shared by sibling projects
+
+-- A text that a delivery last marked as one to check, and the highest translation id that does not settle the doubt.
+CREATE TABLE delivered_doubts (
+    segment_id INTEGER PRIMARY KEY REFERENCES segments,
+    text TEXT NOT NULL,
+    marked_after INTEGER NOT NULL
+);

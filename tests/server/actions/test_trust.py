@@ -1,0 +1,188 @@
+"""Which text a unit gets, and so what is learned and what is for sale. The translations here are model-written."""
+
+import polib
+import pytest
+
+from riffle.integration.formats import ReadOptions, read_units
+from riffle.server.actions import corrections, documents, exports, retractions, suspects, translating
+from riffle.server.errors import RiffleError
+from riffle.server.reports.translations import list_translations
+from riffle.server.reports.units import list_units
+from tests.support.projects import DEV, german
+
+FUZZY = "#, fuzzy"
+
+
+def pairs(lead, role, *rows):
+    (path := lead.shop.folder / f"{role}.csv").write_text("source,target\n" + "\n".join(map(",".join, rows)), "utf-8")
+    return lead.add(path, role=role)
+
+
+def correct(lead, name, unit, text):
+    corrections.correct(lead.shop.db, lead.shop.project, name, unit, text, "the lead")
+
+
+def test_finished_translations_are_learned_and_shared_and_only_the_rest_is_bought(lead):
+    lead.write("app.po", ("Open", "Öffnen"), "Close", ("Save", "Sparen", FUZZY))
+    lead.write("help.po", "Open")
+    assert (lead.add().finished, lead.shop.labeled()) == (1, {"Open": "Öffnen"})
+    assert lead.buy({"Close": "Schließen", "Save": "Speichern"}) == ["Close", "Save"]
+    assert lead.delivered() == [("Öffnen", True), ("Schließen", True), ("Speichern", True)]
+    assert (lead.delivered("help.po"), lead.order()) == ([("Öffnen", True)], [])
+
+
+def test_an_old_corpus_replaces_neither_paid_work_nor_a_files_own_and_says_how_often_it_disagrees(lead):
+    lead.write("app.po", ("Open", "Öffnen"), "Close")
+    lead.add()
+    lead.buy({"Close": "Schließen"})
+    rows = ("Open", "Offen"), ("Close", "Nah"), ("Other", "Andere")
+    (path := lead.shop.folder / "old.csv").write_text("source,target\n" + "\n".join(map(",".join, rows)), "utf-8")
+    assert [lead.add(path, role="labeled", dry_run=dry_run).disagreements for dry_run in (True, False)] == [2, 2]
+    assert lead.delivered() == [("Öffnen", True), ("Schließen", True)]
+    assert lead.shop.labeled() == {"Open": "Öffnen", "Close": "Schließen", "Other": "Andere"}
+
+
+def test_a_memory_is_delivered_to_check_and_drafted_and_learned_only_on_request(lead):
+    lead.write("app.po", "Open")
+    lead.add()
+    pairs(lead, "memory", ("Open", "Offen"), ("Elsewhere", "Anderswo"))
+    assert (lead.delivered(), lead.shop.labeled(), lead.shop.status.pool.segments) == ([("Offen", False)], {}, 1)
+    assert [(row["source"], row["draft"]) for row in lead.order()] == [("Open", "Offen")]
+    lead.shop.set(learn_memory=True)
+    assert lead.shop.labeled() == {"Open": "Offen", "Elsewhere": "Anderswo"}
+
+
+def test_each_context_has_its_own_answer(lead):
+    verb, adjective = 'msgctxt "verb"', 'msgctxt "adjective"'
+    lead.write(
+        "app.po", ("Open", "", verb), ("Open", "", adjective), ("Turkey", "Truthahn", 'msgctxt "bird"'), "Turkey"
+    )
+    lead.add()
+    assert lead.delivered()[2:] == [("Truthahn", True), ("Truthahn", False)]
+    answers = {"verb": "Öffnen", "adjective": "Offen", "": "Türkei"}
+    lead.answer(lead.order(), lambda row: answers[row["context"]])
+    assert lead.delivered() == [(text, True) for text in ("Öffnen", "Offen", "Truthahn", "Türkei")]
+
+
+def test_a_text_that_a_reviewer_marks_is_passed_over_until_a_translator_confirms_it(lead):
+    lead.write("app.po", "Open")
+    lead.write("help.po", "Open")
+    lead.add()
+    lead.buy({"Open": "Offen"})
+    lead.write("app.po", ("Open", "Offen", "# do not ship", FUZZY))
+    lead.write("help.po", ("Open", "Offen"))
+    lead.add()
+    assert (lead.delivered(), lead.delivered("help.po")) == ([("Offen", False)], [("Offen", True)])
+    assert (lead.out / "app.po").read_bytes() == (lead.folder / "app.po").read_bytes()
+
+    [row] = lead.order()
+    assert row["context"] == "do not ship"
+    lead.answer([row], lambda row: "Offen")
+    lead.write("app.po", ("Open", "Offen", "# do not ship", FUZZY), ("New", "Neu"))
+    lead.add()
+    assert (lead.delivered()[0], lead.order()) == (("Offen", True), [])
+
+
+@pytest.mark.parametrize("verdict_first", [False, True])
+def test_a_suspect_answer_is_delivered_to_check_and_its_verdict_outlasts_that_mark(lead, verdict_first):
+    lead.write("app.po", "Take 2 pills")
+    lead.add()
+    lead.buy({"Take 2 pills": "Nimm 5 Pillen"})
+    assert lead.delivered() == [("Nimm 5 Pillen", False)]
+    lead.deliver_all(lead.folder)
+    [suspect] = list_translations(lead.shop.db, lead.shop.project, status="suspect").items
+    steps = [lead.add, lambda: suspects.accept(lead.shop.db, lead.shop.project, suspect.id)]
+    for step in reversed(steps) if verdict_first else steps:
+        step()
+    assert (lead.delivered(), lead.order()) == ([("Nimm 5 Pillen", True)], [])
+
+
+def test_the_models_own_text_comes_back_as_untranslated_unless_a_person_edited_it(lead):
+    lead.write("app.po", "open the file", "save a file")
+    lead.add()
+    lead.deliver_all(lead.folder)
+    entries = polib.pofile(lead.folder / "app.po")
+    entries[1].msgstr = "von Hand"
+    entries.save()
+    assert lead.add().unfinished == 1
+    assert lead.deliver_all().files[0].origins == {"model": 1, "unfinished": 1}
+
+
+def test_retranslating_puts_finished_units_up_for_sale_and_the_same_answer_settles_one(lead):
+    path = lead.write("app.po", ("Open", "Öffnen"), ("Close", "Nah"))
+    lead.add(path)
+    lead.add(path, retranslate=True)
+    assert (lead.delivered(), lead.shop.labeled()) == ([("Öffnen", False), ("Nah", False)], {})
+    assert lead.buy({"Open": "Öffnen", "Close": "Schließen"}) == ["Close", "Open"]
+    assert lead.delivered() == [("Öffnen", True), ("Schließen", True)]
+
+
+def test_a_correction_changes_one_unit_and_is_learned_and_can_be_taken_back(lead):
+    lead.write("app.po", ("Open", "Offen"), "Show %s")
+    lead.write("help.po", ("Open", "Offen"))
+    lead.add()
+    with pytest.raises(RiffleError, match="lacks %s"):
+        correct(lead, "app.po", 2, "Zeigen")
+    correct(lead, "app.po", 1, "Öffnen")
+    correct(lead, "app.po", 2, "%s zeigen")
+    assert (lead.delivered(), lead.delivered("help.po")) == ([("Öffnen", True), ("%s zeigen", True)], [("Offen", True)])
+    assert (lead.shop.labeled(), lead.order()) == ({"Open": "Öffnen", "Show %s": "%s zeigen"}, [])
+    correct(lead, "app.po", 1, None)
+    assert [one.origin for one in list_units(lead.shop.db, lead.shop.project, "app.po").items] == ["file", "correction"]
+
+
+def test_a_correction_outlives_its_version_unless_the_next_has_a_finished_text(lead):
+    lead.write("app.po", ("Open", "Offen"), "Close")
+    lead.add()
+    correct(lead, "app.po", 1, "Öffnen")
+    correct(lead, "app.po", 2, "Schließen")
+    for new in ("Neu", "Neuer"):
+        lead.write("app.po", ("New", new), ("Open", "Auf"), "Close")
+        assert any("1 unit that had been corrected" in each for each in lead.add().warnings) == (new == "Neu")
+        assert lead.delivered()[1:] == [("Auf", True), ("Schließen", True)]
+
+
+def test_a_partly_translated_sheet_counts_and_a_wholly_translated_corpus_stays_for_sale(lead):
+    assert pairs(lead, "pool", ("Open", "Öffnen"), ("Close", "")).finished == 1
+    assert (lead.shop.labeled(), lead.shop.status.pool.segments) == ({"Open": "Öffnen"}, 1)
+    (path := lead.shop.folder / "corpus.tsv").write_text("source\ttarget\nYes\tJa\nNo\tNein\n")
+    assert "add the file as labeled" in lead.add(path).warnings[0]
+    assert lead.buy({"Close": "Zu", "Yes": "Jawohl", "No": ""}) == ["Close", "No", "Yes"]
+    documents.deliver(lead.shop.loop, lead.shop.project, "corpus.tsv", out := lead.shop.folder / "de.tsv")
+    assert [unit.target for unit in read_units(out, ReadOptions())] == ["Jawohl", "Nein"]
+
+
+def test_a_source_in_the_dev_set_is_learned_in_no_context(lead):
+    lead.shop.add("dev", DEV)
+    lead.write("app.po", (DEV[0], "eins"), (DEV[1], "zwei", 'msgctxt "menu"'), DEV[2], ("Open", "Öffnen"))
+    lead.add()
+    assert lead.shop.labeled() == {"Open": "Öffnen"}
+    assert [text for text, _ in lead.delivered()] == ["eins", "zwei", german(DEV[2]), "Öffnen"]
+
+
+def test_retracting_a_file_takes_its_translations_from_every_unit(lead):
+    lead.write("app.po", ("open the file", "Unsinn"))
+    lead.write("help.po", "open the file")
+    lead.add()
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="app.po")
+    assert (lead.deliver_all().human, lead.shop.labeled(), len(lead.order())) == (0, {}, 1)
+
+
+def test_an_export_has_each_finished_text_with_its_units_id(lead):
+    text = "id,source,target\nmenu.open,Open,Öffnen\nshop.open,Open,Geöffnet\nmenu.close,Close,\n"
+    lead.add(lead.write("app.csv", text=text))
+    found = {}
+    for role in ("labeled", "pool"):
+        exports.export_text(lead.shop.db, lead.shop.project, role, out := lead.shop.folder / f"{role}.xlf")
+        found[role] = [(u.unit_id, u.target) for u in read_units(out, ReadOptions(source_lang="en", target_lang="de"))]
+    assert found == {"labeled": [("menu.open", "Öffnen"), ("shop.open", "Geöffnet")], "pool": [("menu.close", None)]}
+
+
+def test_translating_a_sentence_gives_peoples_text_first_and_keeps_the_codes_of_the_rest(lead):
+    lead.write("app.po", ("Open", "Öffnen"), ("Turkey", "Truthahn", 'msgctxt "bird"'))
+    lead.add()
+    known, other, number, made = translating.translate(
+        lead.shop.loop, lead.shop.project, ["Open", "Turkey", "42", "save %s"]
+    )
+    assert (known.text, known.problems, other.origin, number.text) == ("Öffnen", (), "other_context", "42")
+    assert (made.origin, made.text.count("%s")) == ("model", 1)
