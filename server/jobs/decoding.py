@@ -1,6 +1,7 @@
 """Jobs that translate with a model."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...training.codes.comparing import placeholder_problem
 from ...training.codes.output import Output
+from ...training.decoding.hints import Hints
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
 from ...training.results import Evaluation, Pair
@@ -25,11 +27,13 @@ class Translate(Job[list[Output]]):
     decoding: DecodeSettings
     keep_loaded: bool = False
     """Run in this process, and keep the model in memory for the next such job."""
+    hints: Sequence[Hints] = ()
+    """Empty, or one for each source."""
 
     def run(self, context: JobContext) -> list[Output]:
         from ...training.decoding.translate import translate_outputs
 
-        work = partial(translate_outputs, sources=self.sources, settings=self.decoding)
+        work = partial(translate_outputs, sources=self.sources, settings=self.decoding, hints=self.hints)
         if self.keep_loaded:
             return work(_last_loaded(self.spec, context.devices[0]), progress=context.progress)
         return context.with_model(self.spec, work)

@@ -5,37 +5,39 @@ from functools import partial
 from itertools import groupby
 
 import torch
-from transformers import LogitsProcessorList
+from transformers import LogitsProcessor, LogitsProcessorList
 
 from ..codes.passage import Passage
 from ..decoding.pieces import Piece
 from ..decoding.settings import DecodeSettings
 from ..models.translator import Translator
 from .batching import Padded, backing_off, batches, decoding_dtype, token_budget
+from .beam_steps import BeamSteps
 from .constraints import KeepStandIns, StandInTokens
 from .modes import inference
+from .tokens import Generated
 
 _LEAST_CONSTRAINED_BEAM = 4
 
 
 def beam_search(
     translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings
-) -> Iterator[tuple[int, list[int]]]:
-    """Yields each piece's index and the tokens after the decoder's prefix."""
+) -> Iterator[tuple[int, Generated]]:
+    """Yields each piece's index and what was written after the decoder's prefix."""
     budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
     return backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
 
 
 def constrained_search(
     translator: Translator, pieces: Sequence[Piece], passages: Sequence[Passage], settings: DecodeSettings
-) -> Iterator[tuple[int, list[int]]]:
+) -> Iterator[tuple[int, Generated]]:
     """The same, steered towards the stand-ins of each piece's passage."""
     if not pieces:
         return iter(())
     wide = settings.model_copy(update={"beam": max(settings.beam, _LEAST_CONSTRAINED_BEAM)})
     tokens = StandInTokens(translator)
 
-    def search(indices: list[int], budget: int) -> Iterator[tuple[int, list[int]]]:
+    def search(indices: list[int], budget: int) -> Iterator[tuple[int, Generated]]:
         for batch in batches(pieces, indices, budget // (2 * wide.beam)):
             own = [pieces[index] for index in batch]
             steer = KeepStandIns(translator, tokens, [passages[one.text] for one in own], [one.cap for one in own])
@@ -46,7 +48,7 @@ def constrained_search(
 
 def _search(
     translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, indices: list[int], budget: int
-) -> Iterator[tuple[int, list[int]]]:
+) -> Iterator[tuple[int, Generated]]:
     # `generate` takes one cap for a batch, and the cap decides which beam wins.
     for _, same_cap in groupby(sorted(indices, key=lambda index: -pieces[index].cap), lambda index: pieces[index].cap):
         for batch in batches(pieces, list(same_cap), budget // (2 * settings.beam)):
@@ -54,11 +56,12 @@ def _search(
 
 
 def _generate(
-    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, steering: Sequence[KeepStandIns] = ()
-) -> list[list[int]]:
+    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, steering: Sequence[LogitsProcessor] = ()
+) -> list[Generated]:
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
     batch = Padded(pieces, translator.pad_id, device)
     lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
+    steps = BeamSteps(settings.beam, steering)
     with inference(translator.model, bf16=lowered):
         outputs = translator.model.generate(
             input_ids=batch.tokens,
@@ -69,9 +72,12 @@ def _generate(
             max_new_tokens=None,
             num_beams=settings.beam,
             length_penalty=settings.length_penalty,
-            logits_processor=LogitsProcessorList(steering),
+            logits_processor=LogitsProcessorList([steps]),
             do_sample=False,
             use_cache=True,
+            return_dict_in_generate=True,
         )
-    rows = outputs[:, 1 + len(forced) :].tolist()
-    return [row[: row.index(translator.eos_id) + 1] if translator.eos_id in row else row for row in rows]
+    rows = outputs.sequences[:, 1 + len(forced) :].tolist()
+    rows = [row[: row.index(translator.eos_id) + 1] if translator.eos_id in row else row for row in rows]
+    paths = outputs.beam_indices[:, len(forced) :].tolist()
+    return [Generated(row, steps.along(path, row, len(forced))) for row, path in zip(rows, paths, strict=True)]

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..codes.passage import Passage
+from ..decoding.certainty import Written
+from ..decoding.hints import Hints
 from ..settings import TrainSettings
 
 if TYPE_CHECKING:
@@ -37,11 +39,14 @@ class Backend(Protocol):
 
     name: str
 
-    def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Greedy or by beam search, as the settings say. A blank text gives ""."""
+    def translate(self, texts: Sequence[str], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, Written]]:
+        """Greedy or by beam search, as the settings say. A blank text gives "".
+
+        `hints` is empty, or has one for each text.
+        """
         ...
 
-    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
+    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]:
         """Translations that try to keep every stand-in. A passage that it cannot search for may be left out."""
         ...
 

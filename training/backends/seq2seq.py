@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..codes.passage import Passage
+from ..decoding.certainty import Certainty, Written
+from ..decoding.hints import Hints
 from ..decoding.pieces import Piece, by_text, join_outputs, pieces_of
 from ..decoding.settings import DecodeSettings
 from ..errors import ModelError
@@ -22,7 +24,7 @@ from ..models.translator import Translator
 from ..settings import TrainSettings
 from .beam import beam_search, constrained_search
 from .protocol import Signals
-from .tokens import GreedyDecoder
+from .tokens import Generated, GreedyDecoder
 
 
 class Seq2SeqBackend(ABC):
@@ -43,21 +45,21 @@ class Seq2SeqBackend(ABC):
     def decoder(self) -> GreedyDecoder:
         return self._new_decoder()
 
-    def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
+    def translate(self, texts: Sequence[str], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, Written]]:
         pieces = pieces_of(self._translator, texts, self._settings)
         if self._settings.beam > 1:
             results = beam_search(self._translator, pieces, self._settings)
         else:
-            results = ((index, decoded.tokens) for index, decoded in self.decoder.decode(pieces))
+            results = self.decoder.decode(pieces)
         for index, _, outputs in by_text(len(texts), pieces, results):
-            yield index, join_outputs(self._translator, outputs)
+            yield index, self._written(outputs)
 
-    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
+    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]:
         pieces = pieces_of(self._translator, [passage.masked for passage in passages], self._settings)
         counts = Counter(piece.text for piece in pieces)
         whole = [piece for piece in pieces if counts[piece.text] == 1]
-        for index, tokens in constrained_search(self._translator, whole, passages, self._settings):
-            yield whole[index].text, join_outputs(self._translator, [tokens])
+        for index, generated in constrained_search(self._translator, whole, passages, self._settings):
+            yield whole[index].text, self._written([generated])
 
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
         pieces = pieces_of(self._translator, texts, self._settings)
@@ -89,6 +91,10 @@ class Seq2SeqBackend(ABC):
 
     def save(self, folder: Path) -> None:
         self._translator.save(folder)
+
+    def _written(self, outputs: Sequence[Generated]) -> Written:
+        text = join_outputs(self._translator, [output.tokens for output in outputs])
+        return Written(text, Certainty.of_all(output.certainty for output in outputs))
 
     def _source_signals(self, pieces: list[Piece], embeddings: list[NDArray[np.float32]]) -> Signals:
         if len(pieces) == 1:

@@ -7,16 +7,40 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..decoding.certainty import Certainty
 from ..decoding.pieces import Piece
+
+STATISTICS = 5
+_LEAST_PROBABILITY = 1e-30
 
 
 @dataclass(frozen=True)
-class Decoded:
+class Generated:
     tokens: list[int]
     """What followed the decoder's prefix, with the end token."""
-    sums: NDArray[np.float64]
-    """The sums of p1, p1 - p2 and entropy over those tokens."""
+    steps: NDArray[np.float32]
+    """For each token: the model's p1, p1 - p2 and entropy, then the token's probability and its neighbours' support."""
+
+    @property
+    def sums(self) -> NDArray[np.float64]:
+        """The sums of p1, p1 - p2 and entropy."""
+        return self.steps[:, :3].sum(0, dtype=np.float64)
+
+    @property
+    def certainty(self) -> Certainty:
+        _, margin, entropy, _, support = self.steps.mean(0).tolist()
+        logs = np.log(self.steps[:, 3].clip(_LEAST_PROBABILITY, 1))
+        return Certainty(len(self.tokens), float(logs.mean()), float(logs.min()), margin, entropy, support)
+
+
+@dataclass(frozen=True)
+class Decoded(Generated):
     embedding: NDArray[np.float32]
+
+
+def unsteered(statistics: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Rows of `Generated.steps` from (p1, p1 - p2, entropy), where the model's first choice is taken."""
+    return np.column_stack([statistics, statistics[:, 0], np.zeros(len(statistics), np.float32)])
 
 
 class GreedyDecoder(Protocol):

@@ -1,9 +1,12 @@
 """Translates with any model so that every code survives. Each step takes only the passages that the last one failed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import Literal, Protocol
 
+from ..decoding.certainty import Certainty, Written
+from ..decoding.hints import Hints
 from .assembling import assemble
 from .order import is_complete
 from .output import Output
@@ -19,52 +22,68 @@ _MOST_SEARCHED_SLOTS = 24
 class Model(Protocol):
     """The part of a back end that is used here."""
 
-    def translate(self, texts: Sequence[str]) -> Iterator[tuple[int, str]]: ...
+    def translate(self, texts: Sequence[str], hints: Sequence[Hints]) -> Iterator[tuple[int, Written]]: ...
 
-    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, str]]: ...
+    def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]: ...
 
 
 def translate_guarded(
-    model: Model, form: CodeForm, sources: Sequence[str], respell: Callable[[str], str], patterns: Sequence[str]
+    model: Model,
+    form: CodeForm,
+    sources: Sequence[str],
+    respell: Callable[[str], str],
+    patterns: Sequence[str],
+    hints: Sequence[Hints] = (),
 ) -> Iterator[tuple[int, Output]]:
-    """Yields each source's index and output as soon as all its passages are translated."""
+    """Yields each source's index and output as soon as all its passages are translated.
+
+    `hints` is empty, or has one for each source.
+    """
     templates = [template_of(source, patterns) for source in sources]
     owners = [(index, place) for index, template in enumerate(templates) for place in range(len(template.passages))]
-    outputs: list[dict[int, Marked]] = [{} for _ in templates]
+    outputs: list[dict[int, tuple[Marked, Certainty]]] = [{} for _ in templates]
+    passages = [templates[index].passages[place] for index, place in owners]
+    if hints:
+        passages = [replace(one, hints=hints[index]) for one, (index, _) in zip(passages, owners, strict=True)]
     yield from ((index, Output(template.source)) for index, template in enumerate(templates) if not template.passages)
-    for number, marked in _translated(model, form, [passage for each in templates for passage in each.passages]):
+    for number, marked, certainty in _translated(model, form, passages):
         index, place = owners[number]
-        outputs[index][place] = marked
+        outputs[index][place] = marked, certainty
         if len(own := outputs[index]) == len(templates[index].passages):
-            yield index, assemble(templates[index], [own[place] for place in sorted(own)], respell, patterns)
+            output = assemble(templates[index], [own[place][0] for place in sorted(own)], respell, patterns)
+            yield index, replace(output, certainty=Certainty.of_all(own[place][1] for place in sorted(own)))
 
 
-def _translated(model: Model, form: CodeForm, passages: Sequence[Passage]) -> Iterator[tuple[int, Marked]]:
+def _translated(model: Model, form: CodeForm, passages: Sequence[Passage]) -> Iterator[tuple[int, Marked, Certainty]]:
     left = dict(enumerate(passages))
     if form == "raw":
         raw = [index for index, passage in left.items() if _may_be_shown_raw(passage)]
-        for place, text in model.translate([passages[index].raw for index in raw]):
+        for place, (text, certainty) in model.translate(
+            [passages[at].raw for at in raw], [passages[at].hints for at in raw]
+        ):
             passage = passages[index := raw[place]]
             if is_complete(passage, marked := passage.read_raw(text)):
                 del left[index]
-                yield index, marked
+                yield index, marked, certainty
 
-    failed: dict[int, str] = {}
+    failed: dict[int, Written] = {}
     indices = list(left)
-    for place, text in model.translate([passages[index].masked for index in indices]):
+    for place, (text, certainty) in model.translate(
+        [one.masked for one in left.values()], [one.hints for one in left.values()]
+    ):
         passage = passages[index := indices[place]]
         if is_complete(passage, marked := passage.read(text)) or not 0 < len(passage.slots) <= _MOST_SEARCHED_SLOTS:
-            yield index, marked
+            yield index, marked, certainty
         else:
-            failed[index] = text
+            failed[index] = Written(text, certainty)
 
     indices = sorted(failed)
-    for place, text in model.search([passages[index] for index in indices]):
+    for place, (text, certainty) in model.search([passages[index] for index in indices]):
         passage = passages[index := indices[place]]
-        if is_complete(passage, marked := passage.read(text)) and not _is_forced(passage, text, failed[index]):
+        if is_complete(passage, marked := passage.read(text)) and not _is_forced(passage, text, failed[index].text):
             del failed[index]
-            yield index, marked
-    yield from ((index, passages[index].read(text)) for index, text in failed.items())
+            yield index, marked, certainty
+    yield from ((index, passages[index].read(text), certainty) for index, (text, certainty) in failed.items())
 
 
 def _is_forced(passage: Passage, searched: str, free: str) -> bool:

@@ -1,6 +1,8 @@
 """What a model makes of one source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from ..decoding.certainty import Certainty
 
 
 @dataclass(frozen=True)
@@ -9,3 +11,4 @@ class Output:
     """The translation, with exactly the codes of its source."""
     placed: tuple[str, ...] = ()
     """The codes that the model did not place, so that they were put in by position. A person should check them."""
+    certainty: Certainty = field(default=Certainty(), compare=False)

@@ -3,12 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 import regex
 
+from ..decoding.hints import Hints
 from .code import Kind, Role
 
 STAND_IN = "X"
@@ -50,6 +51,8 @@ class Passage:
     slots: list[Slot]
     wraps: list[tuple[float, str]]
     """The line breaks inside its sentences, each with the share of the passage that comes before it."""
+    hints: Hints = field(default_factory=Hints)
+    """Those of the whole source."""
 
     @cached_property
     def words(self) -> str:

@@ -15,7 +15,19 @@ class TermHint:
 
 
 @dataclass(frozen=True)
+class Strength:
+    """The neighbours' share of the next token's probability."""
+
+    floor: float
+    """The share is 0 where the nearest neighbour has this cosine or less."""
+    most: float
+    """The share where it is identical."""
+
+
+@dataclass(frozen=True)
 class Hints:
     examples: tuple[tuple[str, str], ...] = ()
     """People's translations of similar sources, the nearest first."""
     terms: tuple[TermHint, ...] = ()
+    strength: Strength | None = None
+    """How far the examples steer the decoder. Unset, they do not."""

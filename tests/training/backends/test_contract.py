@@ -23,6 +23,10 @@ def settings_for(name, **changes):
     return DecodeSettings(backend=name, length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=16, **changes)
 
 
+def texts_in_order(results):
+    return [written.text for written in in_order(results)]
+
+
 def in_order(results):
     return [result for _, result in sorted(results, key=lambda pair: pair[0])]
 
@@ -33,7 +37,7 @@ def test_translations_and_signals_are_those_of_transformers(lively, texts, name,
     backend, expected = open_backend(translator, settings), [generated(translator, text, settings) for text in texts]
     assert backend.name == name
     assert len({len(row["tokens"]) for row in expected}) > 1
-    assert in_order(backend.translate([*texts, " "])) == [*(row["draft"] for row in expected), ""]
+    assert texts_in_order(backend.translate([*texts, " "])) == [*(row["draft"] for row in expected), ""]
     for signals, embedded, row in zip(
         in_order(backend.signals(texts)), in_order(backend.embed(texts)), expected, strict=True
     ):
@@ -46,7 +50,7 @@ def test_translations_and_signals_are_those_of_transformers(lively, texts, name,
 def test_beam_search_is_that_of_transformers(lively, texts, name, family):
     translator, settings = lively(family), settings_for(name, beam=2)
     expected = [generated(translator, text, settings)["draft"] for text in texts[:3]]
-    assert in_order(open_backend(translator, settings).translate(texts[:3])) == expected
+    assert texts_in_order(open_backend(translator, settings).translate(texts[:3])) == expected
 
 
 @pytest.mark.parametrize(("name", "family"), CASES)
@@ -78,9 +82,9 @@ def test_decoding_changes_neither_the_model_nor_the_random_state(translator, tex
     translator.model.train()
     state, weights = torch.get_rng_state(), weights_of(translator.model)
     backend = open_backend(translator, settings_for(name, scoring_dropout=0.3))
-    before = in_order(backend.translate(texts[:2]))
+    before = texts_in_order(backend.translate(texts[:2]))
     list(backend.signals(texts[:2], [1, 2]))
-    assert in_order(backend.translate(texts[:2])) == before
+    assert texts_in_order(backend.translate(texts[:2])) == before
     assert all(module.training for module in translator.model.modules())
     assert torch.equal(torch.get_rng_state(), state)
     torch.testing.assert_close(weights_of(translator.model), weights, rtol=0, atol=0)
@@ -91,14 +95,14 @@ def test_decoding_changes_neither_the_model_nor_the_random_state(translator, tex
 def test_what_is_fine_tuned_is_translated_and_saved(tiny_t5, name, changes, tmp_path):
     translator = load(ModelSpec(str(tiny_t5), "en", "de"))
     backend, (sources, targets) = open_backend(translator, settings_for(name)), zip(*PAIRS, strict=True)
-    assert in_order(backend.translate(sources)) != list(targets)
+    assert texts_in_order(backend.translate(sources)) != list(targets)
     settings = TrainSettings(train_dropout=0, train_precision="float32", **changes)
     run = backend.fine_tune([encode(translator, PAIRS)[0]] * 40, settings, seed=0)
     assert list(run.steps(1e-2)) == list(range(1, 41))
     run.finish()
     backend.save(tmp_path / "saved")
     for each in backend, open_backend(load(saved_spec(tmp_path / "saved")), settings_for(name)):
-        assert in_order(each.translate(sources)) == list(targets)
+        assert texts_in_order(each.translate(sources)) == list(targets)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -7,6 +7,7 @@ import pytest
 
 from riffle.training.codes.comparing import placeholder_problem
 from riffle.training.codes.guard import translate_guarded
+from riffle.training.decoding.certainty import Written
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.decoding.translate import translate_outputs
 from tests.training.codes.oracle import ANYWHERE, IN_ORDER, LINKS, PATTERNS, TAGS, WORDS, assert_kept, random_source
@@ -27,10 +28,10 @@ class Babbler:
     def __init__(self, chance):
         self.chance = chance
 
-    def translate(self, texts):
+    def translate(self, texts, hints=()):
         for index in range(len(texts)):
             pieces = [*self.chance.choices(JUNK, k=self.chance.randint(0, 12)), " Wort "]
-            yield index, "".join(self.chance.sample(pieces, len(pieces)))
+            yield index, Written("".join(self.chance.sample(pieces, len(pieces))))
 
     search = translate
 
@@ -68,8 +69,8 @@ def test_codes_survive_a_random_model(lively, family, settings):
 
 
 class Copier:
-    def translate(self, texts):
-        return enumerate(texts)
+    def translate(self, texts, hints):
+        return enumerate(map(Written, texts))
 
     def search(self, passages):
         assert not passages

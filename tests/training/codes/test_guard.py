@@ -5,6 +5,7 @@ import pytest
 from riffle.training.codes.guard import translate_guarded
 from riffle.training.codes.learning import masked_pairs
 from riffle.training.codes.output import Output
+from riffle.training.decoding.certainty import Written
 
 WRAPPED = "This sentence is so long that somebody has wrapped it\n  at the end of the line."
 
@@ -15,11 +16,13 @@ class Scripted:
     def __init__(self, answers, searched=None):
         self.answers, self.searched = answers, searched or {}
 
-    def translate(self, texts):
-        return enumerate([self.answers[text] for text in texts])
+    def translate(self, texts, hints):
+        return enumerate([Written(self.answers[text]) for text in texts])
 
     def search(self, passages):
-        return ((at, self.searched[one.masked]) for at, one in enumerate(passages) if one.masked in self.searched)
+        return (
+            (at, Written(self.searched[one.masked])) for at, one in enumerate(passages) if one.masked in self.searched
+        )
 
 
 def guarded(source, answers, searched=None, form="stand-ins", patterns=()):

@@ -40,7 +40,7 @@ def habitual(tiny_m2m100):
 @pytest.mark.parametrize("backend", ["fast", "generic"])
 def test_the_search_finds_what_the_model_can_write_and_forces_nothing(habitual, backend):
     settings = SETTINGS.model_copy(update={"backend": backend})
-    assert dict(open_backend(habitual, settings).translate(["open X1 file"])) == {0: "die Datei"}
+    assert dict(open_backend(habitual, settings).translate(["open X1 file"]))[0].text == "die Datei"
     assert translate_outputs(
         habitual, ["open %s file", "%s and %d save", "not %s to", "{a} and {b} save"], settings
     ) == [
@@ -57,7 +57,7 @@ def test_a_checkpoint_learns_both_forms_and_records_that(tiny_t5, tmp_path):
     champion = load(saved_spec(tmp_path / "out"))
     assert champion.code_form == "stand-ins"
     assert translate_outputs(champion, ["open {name}"], SETTINGS) == [Output("die {name} Datei")]
-    assert dict(open_backend(champion, SETTINGS).translate(["open %s"])) == {0: "die %s Datei"}
+    assert dict(open_backend(champion, SETTINGS).translate(["open %s"]))[0].text == "die %s Datei"
 
     (tmp_path / "out" / "riffle.json").write_text(json.dumps({"source_lang": "en", "target_lang": "de"}))
     load(saved_spec(tmp_path / "out")).save(tmp_path / "older")

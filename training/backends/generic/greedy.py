@@ -17,7 +17,7 @@ from ...decoding.settings import DecodeSettings
 from ...models.translator import Translator
 from ..batching import Padded, backing_off, batches, decoding_dtype, token_budget
 from ..modes import inference
-from ..tokens import Decoded
+from ..tokens import STATISTICS, Decoded, unsteered
 from .dropout import SeededMasks, dropout_on
 
 _ENCODER_POSITIONS = -(1 << 30)
@@ -84,7 +84,7 @@ class GenericDecoder:
         encoded, mask, embeddings = self._encode(pieces, seeds)
         caps, live = np.array([piece.cap for piece in pieces]), np.arange(len(pieces))
         outputs: list[list[int]] = [[] for _ in pieces]
-        sums = np.zeros((len(pieces), 3))
+        steps = np.zeros((len(pieces), caps.max(), STATISTICS), np.float32)
         inputs = torch.tensor([prefix] * len(pieces), device=self._device)
         cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
         for length in count(1):
@@ -100,7 +100,7 @@ class GenericDecoder:
             tokens, capped = scores.argmax(-1).cpu().numpy(), caps[live] == length
             if self._model.generation_config.forced_eos_token_id is not None:
                 tokens = np.where(capped, translator.eos_id, tokens)
-            sums[live] += statistics.cpu().numpy()
+            steps[live, length - 1] = unsteered(statistics.cpu().numpy())
             for row, token in zip(live, tokens.tolist(), strict=True):
                 outputs[row].append(token)
             going = np.flatnonzero(~capped & (tokens != translator.eos_id))
@@ -112,7 +112,7 @@ class GenericDecoder:
                 cache.reorder_cache(rows)
                 encoded.last_hidden_state, mask = encoded.last_hidden_state[rows], mask[rows]
                 seeds = None if seeds is None else seeds[rows]
-        return [Decoded(*row) for row in zip(outputs, sums, embeddings, strict=True)]
+        return [Decoded(own, steps[row, : len(own)], embeddings[row]) for row, own in enumerate(outputs)]
 
 
 def _masks(seeds: Tensor | None, first_position: int) -> AbstractContextManager[Any]:

@@ -11,7 +11,7 @@ from torch import Tensor
 from ....decoding.pieces import Piece
 from ...batching import Padded, row_cost
 from ...dropout import Dropout, Rates
-from ...tokens import Decoded
+from ...tokens import STATISTICS, Decoded
 from .linear import mix
 from .network import Decoder, Encoder, Kind
 
@@ -46,7 +46,7 @@ class RunningBatch:
         self._caps = np.array([piece.cap for piece in rows])
         self._seeds = np.array([piece.seed for piece in rows], dtype=np.int64)
         self._outputs = np.zeros((len(rows), self._caps.max()), dtype=np.int64)
-        self._sums = np.zeros((len(rows), 3))
+        self._steps = np.zeros((*self._outputs.shape, STATISTICS), np.float32)
         self._live = np.arange(len(rows))
         self._position = 0
 
@@ -99,10 +99,10 @@ class RunningBatch:
             if self._special.end_at_cap:
                 tokens = np.where(capped, self._special.end, tokens)
             self._outputs[self._live, count - 1] = tokens
-            self._sums[self._live] += statistics
+            self._steps[self._live, count - 1] = statistics
             done = capped | (tokens == self._special.end)
             for row in self._live[done]:
-                decoded = Decoded(self._outputs[row, :count].tolist(), self._sums[row], self._embeddings[row])
+                decoded = Decoded(self._outputs[row, :count].tolist(), self._steps[row, :count], self._embeddings[row])
                 finished.append((self._indices[row], decoded))
             if finished:
                 self._drop(done)

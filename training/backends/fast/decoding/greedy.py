@@ -14,7 +14,7 @@ from ....decoding.settings import DecodeSettings
 from ....models.translator import Translator
 from ...batching import Padded, backing_off, batches, decoding_dtype, row_cost, token_budget
 from ...dropout import Dropout, Rates
-from ...tokens import Decoded
+from ...tokens import Decoded, unsteered
 from .architectures import dropout_rates, read_decoder, read_encoder
 from .batch import RunningBatch, SpecialTokens, spans
 from .network import Decoder, Encoder, Kind
@@ -86,4 +86,5 @@ class FastDecoder:
         tokens, positions, seeds = torch.from_numpy(inputs).to(self._device)
         hidden = self._decoder.stack.run(tokens, positions, attend, Dropout.of(rates, seeds, positions))
         chosen, statistics = (values.cpu().numpy() for values in self._decoder.vocabulary(hidden))
+        statistics = unsteered(statistics)
         return [result for batch, rows in places for result in batch.advance(chosen[rows], statistics[rows])]
