@@ -1,4 +1,4 @@
-"""The import rules between the four folders."""
+"""The rules that import-linter cannot see. `make lint` checks the floors themselves."""
 
 import ast
 import subprocess
@@ -7,34 +7,19 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-FOLDERS = {"selection", "training", "integration", "server"}
-SQL, HTTP = {"sqlite3", "sqlite_utils"}, {"httpx", "requests", "flask", "apiflask", "http", "label_studio_sdk"}
-MODELS = {"torch", "transformers", "peft"}
-BANNED = {"selection": SQL | HTTP | MODELS, "training": SQL | HTTP, "integration": SQL | MODELS}
+SERVER = Path(__file__).parents[1] / "server"
 
 
-def imported(path):
-    """The top-level packages, and Riffle's own folders, that a file imports."""
-    depth = len(path.relative_to(ROOT).parts)
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level in (0, depth):
-            yield from [node.module.partition(".")[0]] if node.module else (alias.name for alias in node.names)
-
-
-def imports_of(folder):
-    return {name for path in (ROOT / folder).rglob("*.py") for name in imported(path)}
-
-
-@pytest.mark.parametrize("folder", BANNED)
-def test_a_folder_keeps_to_its_job(folder):
-    assert not imports_of(folder) & (BANNED[folder] | FOLDERS | {"riffle"})
-
-
-def test_the_server_joins_the_others_and_never_imports_label_studios_server():
-    assert imports_of("server") & (FOLDERS | {"riffle", "label_studio"}) == FOLDERS - {"server"}
+def test_outside_the_store_a_database_is_only_passed_on_or_asked_for_a_transaction():
+    used = {
+        f"{path.relative_to(SERVER)}: db.{node.attr}"
+        for path in SERVER.rglob("*.py")
+        if path.parent.name != "store"
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value).rpartition(".")[2] in ("db", "_db")
+    }
+    allowed = ("db.write", "db.read", "db.close", "db.rehearse", "db.with_first_change")
+    assert used and sorted(each for each in used if not each.endswith(allowed)) == []
 
 
 @pytest.mark.parametrize(
