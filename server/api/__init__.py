@@ -2,7 +2,21 @@
 
 from apiflask import APIFlask
 
-from . import batches, errors, exports, guard, imports, jobs, openapi, projects, rounds, settings, team, translations
+from . import (
+    batches,
+    errors,
+    exports,
+    guard,
+    imports,
+    jobs,
+    openapi,
+    projects,
+    rounds,
+    settings,
+    team,
+    translations,
+    units,
+)
 
 BLUEPRINTS = (
     projects.workspace_routes,
@@ -10,6 +24,7 @@ BLUEPRINTS = (
     settings.workspace_routes,
     settings.routes,
     imports.routes,
+    units.routes,
     rounds.routes,
     batches.routes,
     translations.routes,

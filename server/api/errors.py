@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 
 from ...integration.studio.errors import StudioError
 from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, storage_problem
+from ..web import messages
 from ..web.uploads import MOST_UPLOAD_BYTES
 from .guard import MOST_JSON_BYTES
 
@@ -73,7 +74,7 @@ def _described(error: Exception) -> Error:
         return Error(status=error.code or 500, message=_http_message(error), fields={})
     if isinstance(error, USER_ERRORS):
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
-        return Error(status=status, message=str(error), fields={})
+        return Error(status=status, message=messages.for_api(str(error)), fields={})
     if problem := storage_problem(error):
         return Error(status=HTTPStatus.INSUFFICIENT_STORAGE, message=problem, fields={})
     logger.error("%s %r failed", request.method, request.path, exc_info=error)

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 
 from ..actions import documents, exports, translating
 from ..actions.delivering.names import download_name
-from ..actions.documents import DeliveryReport
+from ..actions.documents import Delivery, DeliveryReport
 from ..store.imports import find
 from ..store.projects import Project
 from ..translation.pipeline import Suggestion
+from ..web import groups
 from ..web.views import services
 from ..wording import file_name
 from .inputs import Input
@@ -34,6 +35,13 @@ class ModelExport(Input):
 
 class ExportedModel(BaseModel):
     notices: list[str]
+
+
+class WholeDelivery(Input):
+    names: str | None = Field(
+        default=None, max_length=200, description="Each file's path, from {dir}, {name}, {stem}, {ext} and {lang}."
+    )
+    siblings: bool = Field(default=False, description="Deliver every project of the group.")
 
 
 class Sources(Input):
@@ -79,6 +87,22 @@ def deliver(project: Project, import_id: int) -> Accepted:
     It has people's translations where there are any, and the champion's elsewhere."""
     loop, name = services().loop, download_name(project, find(services().db, project, import_id))
     return accepted(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
+
+
+@routes.post("/deliver")
+@routes.input(WholeDelivery, arg_name="wanted")
+@routes.output(job_schema(Delivery), status_code=202)
+def deliver_all(project: Project, wanted: WholeDelivery) -> Accepted:
+    """Rebuild every current file to translate, as a zipped folder
+
+    The job's result says which units need a check."""
+    loop, others = services().loop, groups.siblings(project, are_wanted=wanted.siblings)
+    name = groups.delivery_name(project, others)
+
+    def write(folder: Path) -> Delivery:
+        return documents.deliver_all(loop, [project, *others], folder / name, wanted.names)
+
+    return accepted(project, groups.job_kind("deliver-all", others), write)
 
 
 @routes.post("/translate")

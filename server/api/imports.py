@@ -4,19 +4,20 @@ from pathlib import Path
 
 from apiflask import EmptySchema
 from apiflask.fields import UploadFile
-from pydantic import BaseModel, Field
+from flask import request
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from ...integration.formats import ReadOptions
 from ..actions import glossary, imports
 from ..actions.adding.report import ImportReport
 from ..actions.retractions import Retraction
 from ..reports import records
-from ..store.imports import Role, find
+from ..store.imports import Role
 from ..store.paging import Page
 from ..store.projects import Project
-from ..web import uploads
+from ..web import files, groups, messages, uploads
 from ..web.views import services
-from .inputs import PageQuery, PairsUpload
+from .inputs import Input, PageQuery, PairsUpload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 routes = for_project("imports")
@@ -27,18 +28,49 @@ class NewImport(PairsUpload):
     role: Role = "pool"
     licence: str | None = Field(default=None, max_length=200, description="For the model card.")
     split_sentences: bool = Field(default=False, description=ReadOptions.model_fields["split_sentences"].description)
+    replace: bool = Field(default=False, description="It is the next version of the file of its name.")
+    retranslate: bool = Field(default=False, description="Its own translations are unfinished, and can be bought.")
+    include: list[str] = Field(default=[], description="For a zip: take only the files that fit one of these globs.")
+    exclude: list[str] = Field(default=[], description="For a zip: leave out the files that fit one of these globs.")
+    siblings: bool = Field(default=False, description="Add it to every project of the group, or to none.")
     dry_run: bool = Field(default=False, description="Report what would be added, and store nothing.")
+
+    @field_validator("include", "exclude", mode="before")
+    @classmethod
+    def _every_value(cls, _: object, info: ValidationInfo) -> list[str]:
+        """A form repeats a field for each of its values, and APIFlask passes on only the first."""
+        return [pattern for pattern in request.form.getlist(info.field_name or "") if pattern]
+
+
+class FileQuery(PageQuery):
+    search: str = Field(default="", max_length=200, description="Only those with this in their path.")
+
+
+class UndoImport(Input):
+    whole_folder: bool = Field(default=False, description="Undo the last add of the folder that the file belongs to.")
+
+
+class Reread(BaseModel):
+    imports: list[ImportReport] = Field(description="Empty if no file needed it.")
 
 
 class GlossarySize(BaseModel):
     terms: int
 
 
+@routes.get("/files")
+@routes.input(FileQuery, location="query", arg_name="query")
+@routes.output(page_schema(files.FileInfo))
+def list_files(project: Project, query: FileQuery) -> Page[files.FileInfo]:
+    """List the current version of each file, by folder and path"""
+    return files.list_files(services().db, project, query, query.search)
+
+
 @routes.get("/imports")
 @routes.input(PageQuery, location="query", arg_name="paging")
 @routes.output(page_schema(records.ImportInfo))
 def list_imports(project: Project, paging: PageQuery) -> Page[records.ImportInfo]:
-    """List the files that were added, newest first"""
+    """List every version of every file, newest first"""
     return records.list_imports(services().db, project, paging)
 
 
@@ -46,30 +78,46 @@ def list_imports(project: Project, paging: PageQuery) -> Page[records.ImportInfo
 @routes.input(NewImport, location="files", arg_name="new")
 @routes.output(job_schema(ImportReport), status_code=202)
 def add_import(project: Project, new: NewImport) -> Accepted:
-    """Add a file, or try it with a dry run
+    """Add a file or a zipped folder, or try it with a dry run
 
-    It is all or nothing, and adding the same file again changes nothing."""
+    It is all or nothing, and adding the same file again changes nothing.
+    A folder that was added before becomes its next version."""
+    others = groups.siblings(project, are_wanted=new.siblings)
+    how = new.model_dump(include={"role", "licence", "replace", "retranslate", "include", "exclude", "dry_run"})
     workspace, paths = services().workspace, [new.save()]
     if new.target_file:
         paths.append(uploads.save(workspace, new.target_file))
 
     def add(_: Path) -> ImportReport:
-        return imports.add(
-            workspace, project, *paths, role=new.role, options=new.options, licence=new.licence, dry_run=new.dry_run
-        )
+        report = imports.add(workspace, project, *paths, options=new.options, siblings=others, **how)
+        for each in (report, *report.siblings):
+            each.warnings = list(map(messages.for_api, each.warnings))
+        return report
 
-    return accepted(project, "import", add, paths)
+    return accepted(project, groups.job_kind("import", others), add, paths)
+
+
+@routes.post("/imports/reread")
+@routes.output(job_schema(Reread), status_code=202)
+def read_imports_again(project: Project) -> Accepted:
+    """Read again the files that an older Riffle added, so that their finished translations are used
+
+    The status has `unused_translations` when this is needed."""
+    workspace = services().workspace
+    return accepted(project, "reread", lambda _: Reread(imports=imports.read_again(workspace, project)))
 
 
 @routes.post("/imports/<int:import_id>/undo")
+@routes.input(UndoImport, arg_name="wanted")
 @routes.output(job_schema(Retraction), status_code=202)
-def undo_import(project: Project, import_id: int) -> Accepted:
-    """Undo an import
+def undo_import(project: Project, import_id: int, wanted: UndoImport) -> Accepted:
+    """Undo a version of a file, or the last add of its folder
 
-    Its text leaves the pool and its pairs are retracted. Translations that were paid for stay."""
+    What it replaced is current again. Its text leaves the pool and its pairs are retracted.
+    Translations that were paid for stay."""
     workspace = services().workspace
-    find(workspace.db, project, import_id)
-    return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, import_id))
+    undone = files.to_undo(workspace.db, project, import_id, whole_folder=wanted.whole_folder)
+    return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, undone))
 
 
 @routes.get("/glossary")

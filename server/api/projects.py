@@ -12,6 +12,7 @@ from ..reports import records
 from ..reports.status import Status, status
 from ..store.paging import Page, page_of
 from ..store.projects import Project
+from ..web import groups
 from ..web.views import services
 from .inputs import Input, PageQuery
 from .routing import for_project, for_workspace, page_schema
@@ -23,7 +24,9 @@ routes = for_project("projects")
 class NewProject(Input):
     name: str = Field(description="Up to 64 letters, digits, dots, - and _.")
     source_lang: str = Field(max_length=100, description="A language tag, such as `en`.")
-    target_lang: str = Field(max_length=100, description="A language tag, such as `ht`, `pt-BR` or `hat_Latn`.")
+    target_lang: str = Field(
+        max_length=1000, description="A language tag, such as `ht`. Several, as in `de,fr`, make siblings."
+    )
     model: str | None = Field(default=None, max_length=250, description="A model that the operator allows.")
     settings: dict[str, Any] = Field(default={}, description="`GET /api/v1/settings` lists them.")
 
@@ -42,21 +45,31 @@ class StudioLinks(BaseModel):
 @workspace_routes.output(page_schema(Status))
 def list_projects(paging: PageQuery) -> Page[Status]:
     """List the projects, each with its status"""
-    page = page_of(g.grant.projects(services().db), paging)
-    return Page(items=list(map(_status, page.items)), total=page.total, page=page.page, per_page=page.per_page)
+    return page_of(g.grant.projects(services().db), paging).map(_status)
 
 
 @workspace_routes.post("/projects")
 @workspace_routes.input(NewProject, arg_name="new")
 @workspace_routes.output(CreatedProject, status_code=201)
 def create_project(new: NewProject) -> tuple[CreatedProject, dict[str, str]]:
-    """Create a project"""
+    """Create a project
+
+    With several target languages, it creates one called NAME-LANG for each, and answers with the first."""
     g.grant.need_owner()
     allowed.check_new(services().environment, new.model, new.settings)
     project, notices = actions.create(services().db, **dict(new))
     g.project = project
+    groups.siblings(project, are_wanted=bool(project.group_name))
     location = url_for("projects.get_project", name=project.name)
     return CreatedProject(**dict(_status(project)), notices=notices), {"Location": location}
+
+
+@workspace_routes.get("/groups/<group>")
+@workspace_routes.input(PageQuery, location="query", arg_name="paging")
+@workspace_routes.output(page_schema(Status))
+def list_siblings(group: str, paging: PageQuery) -> Page[Status]:
+    """List a group's projects, each with its status"""
+    return page_of(groups.members(group), paging).map(_status)
 
 
 @workspace_routes.get("/studio")

@@ -2,13 +2,14 @@
 
 from flask import Flask
 
-from . import batches, files, formatting, jobs, login, model, overview, projects, settings, team
+from . import adding, batches, files, formatting, jobs, login, model, overview, projects, settings, team, units
 from .login import login_path
 from .site import site
 
 __all__ = ["login_path", "register"]
 
-_JOINED = (batches, files, formatting, jobs, model, overview, projects, settings, team)  # importing adds them to `site`
+# Importing adds them to `site`.
+_JOINED = (adding, batches, files, formatting, jobs, model, overview, projects, settings, team, units)
 
 
 def register(app: Flask) -> None:

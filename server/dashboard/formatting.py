@@ -9,12 +9,32 @@ from markupsafe import Markup, escape
 
 from ...training.models.languages import name_of
 from ..languages import direction
+from ..web import groups, messages
 from ..wording import counted, ranges
 from .site import site
 
 site.add_app_template_global(direction)
 site.add_app_template_global(counted)
 site.add_app_template_global(ranges)
+site.add_app_template_global(groups.is_granted_whole)
+
+ORIGINS = {
+    "correction": "corrected in Riffle",
+    "file": "the file's own",
+    "paid": "paid work",
+    "labeled": "from another file",
+    "other_context": "from another context",
+    "memory": "from the memory",
+    "suspect": "a suspect answer",
+    "unfinished": "unfinished in the file",
+    "model": "the model's",
+    "source": "nothing to translate",
+}
+
+
+@site.app_template_filter()
+def origin(name: str) -> str:
+    return ORIGINS.get(name, name)
 
 
 @site.app_template_filter()
@@ -31,7 +51,7 @@ def language(tag: str) -> str:
 @site.app_template_filter()
 def prose(message: str) -> Markup:
     """A message, with the settings and commands that it puts in backticks set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(messages.for_dashboard(message)))))
 
 
 @site.app_template_filter()

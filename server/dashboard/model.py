@@ -18,15 +18,16 @@ from .site import back, choice, paging, project_route
 
 @project_route("/model", "GET", "POST")
 def model(project: Project) -> str:
-    tools, lines, problem = services(), [], None
+    tools, sources, suggestions, problem = services(), request.form.get("text", "").splitlines(), [], None
     try:
-        if sources := request.form.get("text", "").splitlines():
-            lines = translating.try_out(tools.quick_loop, project, sources)
+        if sources:
+            suggestions = translating.try_out(tools.quick_loop, project, sources)
     except USER_ERRORS as error:
         problem = str(error)
     return render_template(
         "model.html",
-        suggestions=lines,
+        sources=sources,
+        suggestions=suggestions,
         problem=problem,
         examples=models.dev_examples(tools.db, project, paging()),
         word_use=words.champion_words(tools.db, project),

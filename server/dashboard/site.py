@@ -56,12 +56,12 @@ def back(message: str, tone: str = "good") -> ResponseReturnValue:
     flash(message[:MESSAGE_CHARACTERS], tone)
     came_from = urlsplit(request.referrer or "")
     home = url_for(".overview", name=g.project.name) if "project" in g else "/"
-    is_own = came_from.path.startswith("/projects/")
+    is_own = came_from.path.startswith(("/projects/", "/groups/"))
     return redirect(came_from._replace(scheme="", netloc="").geturl() if is_own else home, 303)
 
 
-def paging(parameter: str = "page") -> Paging:
-    return Paging(page=min(max(1, request.args.get(parameter, 1, type=int)), 10**9), per_page=PER_PAGE)
+def paging(parameter: str = "page", per_page: int = PER_PAGE) -> Paging:
+    return Paging(page=min(max(1, request.args.get(parameter, 1, type=int)), 10**9), per_page=per_page)
 
 
 def whole_number(field: str, most: int) -> int | None:

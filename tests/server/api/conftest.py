@@ -15,11 +15,11 @@ class Client:
 
     def __init__(self, shop):
         self.app = create_app(Services(shop.loop, shop.runner))
-        self.http = self.app.test_client()
+        self.http, self.project = self.app.test_client(), SHOP
         self.http.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {tokens.create(shop.db, 'tests')}"
 
     def __call__(self, method, path, status=200, **request):
-        response = self.http.open(path if path.startswith("/api") else SHOP + path, method=method, **request)
+        response = self.http.open(path if path.startswith("/api") else self.project + path, method=method, **request)
         assert response.status_code == status, response.text
         return response.json if response.is_json and response.data else response.data
 

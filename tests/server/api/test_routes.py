@@ -33,6 +33,7 @@ def test_an_upload_can_be_tried_added_and_undone(client, shop):
 
 
 def test_train_now_then_rounds_curve_exports_and_rollback(client, shop):
+    shop.set(always_promote=True)
     shop.stock().start()
     assert client("GET", "/tasks?round=1")["items"][0]["rank"] == 1
     shop.answer(shop.open()[0])

@@ -1,30 +1,10 @@
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.server.dashboard.browsing import downloaded, follow, press, says
 from tests.support.projects import DEV, POOL, Office, german
 
 TABS = ("Overview", "Rounds", "Translations", "Team", "Batches", "Model", "Files", "Settings")
-expect.set_options(timeout=30_000)
-
-
-def press(page, button):
-    page.get_by_role("button", name=button, exact=True).first.click()
-
-
-def follow(page, *links):
-    for link in links:
-        page.get_by_role("link", name=link, exact=True).first.click()
-
-
-def says(page, text):
-    expect(page.locator("main")).to_contain_text(text)
-
-
-def downloaded(page, path):
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    download.value.save_as(path)
-    return path
 
 
 def test_a_lead_creates_a_project_previews_a_sheet_and_starts(office, visit, tiny_t5, tmp_path):
@@ -58,7 +38,7 @@ def test_a_lead_creates_a_project_previews_a_sheet_and_starts(office, visit, tin
 
 
 def test_the_overview_follows_the_rounds_to_a_forecast(office, visit):
-    shop = office(shuffles=2, epochs=20).stock().start().finish_round()
+    shop = office(shuffles=2, epochs=20, always_promote=True).stock().start().finish_round()
     page = visit(shop)
     follow(page, "shop")
     says(page, "too few rounds")
@@ -72,6 +52,7 @@ def test_the_overview_follows_the_rounds_to_a_forecast(office, visit):
     page.get_by_label("English").fill("open the file")
     press(page, "Translate")
     expect(page.get_by_label("German")).not_to_be_empty()
+    says(page, "the model's")
     press(page, "Make champion")
     says(page, "Checkpoint 3 is the champion")
 
