@@ -6,7 +6,7 @@ Nothing else writes those three. Call `settle` in the transaction that changed w
 from collections.abc import Iterable
 from itertools import islice
 
-from . import trust
+from . import match_index, trust
 from .database import LISTED, Database, listed
 
 CHUNK = 20_000
@@ -55,6 +55,7 @@ def settle(db: Database, segment_ids: Iterable[int]) -> None:
     left = iter(segment_ids)
     with db.write():
         while chunk := list(islice(left, CHUNK)):
+            match_index.add(db, chunk)
             ids = listed(chunk)
             db.run(_TALLY, sign=-1, listed=ids)
             db.run(_SETTLE, listed=ids)
@@ -69,6 +70,7 @@ def settle_imports(db: Database, import_ids: Iterable[int]) -> None:
 
 def settle_contested(db: Database) -> None:
     """For an upgrade: wherever there are several translations, the present order of trust chooses among them."""
+    match_index.add_missing(db)
     settle(db, db.column("SELECT segment_id FROM translations GROUP BY segment_id HAVING count(*) > 1"))
 
 

@@ -32,6 +32,11 @@ class Lead:
     def add(self, path=None, **how):
         return imports.add(self.shop.workspace, self.shop.project, path or self.folder, **how)
 
+    def pairs(self, role, *rows):
+        with (path := self.shop.folder / f"{role}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("source", "target"), *rows])
+        return self.add(path, role=role)
+
     def order(self):
         """The rows of the next sheet, or none if nothing is for sale."""
         self.sheets += 1

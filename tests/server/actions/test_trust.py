@@ -13,11 +13,6 @@ from tests.support.projects import DEV, german
 FUZZY = "#, fuzzy"
 
 
-def pairs(lead, role, *rows):
-    (path := lead.shop.folder / f"{role}.csv").write_text("source,target\n" + "\n".join(map(",".join, rows)), "utf-8")
-    return lead.add(path, role=role)
-
-
 def correct(lead, name, unit, text):
     corrections.correct(lead.shop.db, lead.shop.project, name, unit, text, "the lead")
 
@@ -45,7 +40,7 @@ def test_an_old_corpus_replaces_neither_paid_work_nor_a_files_own_and_says_how_o
 def test_a_memory_is_delivered_to_check_and_drafted_and_learned_only_on_request(lead):
     lead.write("app.po", "Open")
     lead.add()
-    pairs(lead, "memory", ("Open", "Offen"), ("Elsewhere", "Anderswo"))
+    lead.pairs("memory", ("Open", "Offen"), ("Elsewhere", "Anderswo"))
     assert (lead.delivered(), lead.shop.labeled(), lead.shop.status.pool.segments) == ([("Offen", False)], {}, 1)
     assert [(row["source"], row["draft"]) for row in lead.order()] == [("Open", "Offen")]
     lead.shop.set(learn_memory=True)
@@ -143,7 +138,7 @@ def test_a_correction_outlives_its_version_unless_the_next_has_a_finished_text(l
 
 
 def test_a_partly_translated_sheet_counts_and_a_wholly_translated_corpus_stays_for_sale(lead):
-    assert pairs(lead, "pool", ("Open", "Öffnen"), ("Close", "")).finished == 1
+    assert lead.pairs("pool", ("Open", "Öffnen"), ("Close", "")).finished == 1
     assert (lead.shop.labeled(), lead.shop.status.pool.segments) == ({"Open": "Öffnen"}, 1)
     (path := lead.shop.folder / "corpus.tsv").write_text("source\ttarget\nYes\tJa\nNo\tNein\n")
     assert "add the file as labeled" in lead.add(path).warnings[0]

@@ -1,0 +1,54 @@
+"""A project's memory: its finished translations that stand, whatever role brought them in."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .database import LISTED, Database, listed
+
+# Of a corpus only the current version counts. A file to translate also leaves its earlier versions to the memory.
+_STANDS = """t.status = 'accepted' AND (
+    i.id IS NULL OR i.state = 'active' OR (i.role = 'pool' AND i.state IN ('replaced', 'gone'))
+) AND (t.origin != 'correction' OR EXISTS (
+    SELECT 1 FROM units u JOIN imports held ON held.id = u.import_id
+    WHERE u.segment_id = t.segment_id AND t.id IN (u.correction_id, u.earlier_correction_id)
+    AND held.state IN ('active', 'gone')
+)) AND NOT EXISTS (
+    SELECT 1 FROM units u JOIN imports held ON held.id = u.import_id
+    WHERE u.segment_id = t.segment_id AND u.unfinished = t.text AND held.state = 'active'
+    AND (t.import_id NOT NULL OR t.id <= u.marked_after)
+)"""
+_TRANSLATIONS = f"""segments s CROSS JOIN standing_translations t ON t.segment_id = s.id
+    LEFT JOIN imports i ON i.id = t.import_id WHERE {_STANDS}"""
+_MOST_TRUSTED_FIRST = """t.origin != 'correction', t.is_second, i.state != 'active', i.role = 'background',
+    i.role = 'memory', i.role != 'pool', t.id DESC"""
+_IS_HELD_OUT = """(t.role IN ('dev', 'test') OR EXISTS (
+    SELECT 1 FROM same_source CROSS JOIN segments other ON other.id = other_id
+    WHERE same_source.segment_id = s.id AND other.role IN ('dev', 'test')
+))"""
+
+
+class Remembered(NamedTuple):
+    translation_id: int
+    source: str
+    target: str
+
+
+def has_any(db: Database, project_id: int) -> bool:
+    return bool(db.value("SELECT 1 FROM translations WHERE project_id = :project LIMIT 1", project=project_id))
+
+
+def sources(db: Database, project_id: int, segment_ids: Iterable[int]) -> dict[int, str]:
+    sql = f"SELECT id, text FROM segments NOT INDEXED WHERE id IN {LISTED} AND project_id = :project"
+    return dict(db.conn.execute(sql, {"listed": listed(segment_ids), "project": project_id}).fetchall())
+
+
+def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered | None:
+    """The segment's most trusted translation. A source of the dev or the test set is held out in every context."""
+    return db.first(
+        Remembered,
+        f"""SELECT t.id AS translation_id, coalesce(s.lines, s.text) AS source, t.text AS target
+        FROM {_TRANSLATIONS} AND s.id = :segment AND (:with_held_out OR NOT {_IS_HELD_OUT})
+        ORDER BY {_MOST_TRUSTED_FIRST} LIMIT 1""",
+        segment=segment_id,
+        with_held_out=with_held_out,
+    )

@@ -1,0 +1,69 @@
+"""Near matches. The translations here are model-written."""
+
+import pytest
+
+from riffle.server.actions import corrections, imports, retractions
+from riffle.server.translation.matches import nearest, similarity
+from tests.support.projects import DEV
+
+
+def found(lead, source, limit=5, **how):
+    return [match.target for match in nearest(lead.shop.db, lead.shop.project, [source], limit, **how)[0]]
+
+
+@pytest.mark.parametrize("role", ["memory", "labeled", "background"])
+def test_a_corpus_is_searched_whatever_its_role_until_it_is_retracted_or_undone(lead, role):
+    assert found(lead, "Open the files") == []
+    lead.pairs(role, ("Close the door", "Tür zu"), ("Open the file", "Datei öffnen"), ("Yes", "Ja"))
+    assert found(lead, "Open the files") == ["Datei öffnen", "Tür zu"]
+    [[match]] = nearest(lead.shop.db, lead.shop.project, ["Open the files"], 5, least=0.7)
+    assert (match.source, match.score) == ("Open the file", similarity("Open the files", "Open the file"))
+    retractions.retract(lead.shop.db, lead.shop.project, import_id=f"{role}.csv")
+    assert found(lead, "Open the files") == []
+    retractions.undo(lead.shop.db, lead.shop.project)
+    assert found(lead, "Open the files", 1) == ["Datei öffnen"]
+    imports.undo(lead.shop.workspace, lead.shop.project, f"{role}.csv")
+    assert found(lead, "Open the files") == []
+
+
+def test_an_answer_is_found_at_once_unless_it_is_suspect(lead):
+    lead.write("app.po", "Take 2 pills", "Take a seat")
+    lead.add()
+    lead.buy({"Take 2 pills": "Nimm 5 Pillen", "Take a seat": "Nimm Platz"})
+    assert found(lead, "Take 3 pills") == ["Nimm Platz"]
+
+
+def test_an_earlier_version_is_searched_but_not_a_text_that_was_marked_or_corrected(lead):
+    lead.write("app.po", ("Open the file", "Datei öffnen"), ("Open the door", "Tor"), ("Open the box", "Boxen"))
+    lead.add()
+    lead.write("app.po", ("Open the door", "Tor", "#, fuzzy"), ("Open the box", "Boxen"))
+    lead.add()
+    corrections.correct(lead.shop.db, lead.shop.project, "app.po", 2, "Kiste öffnen", "the lead")
+    assert found(lead, "Open the files") == ["Datei öffnen", "Kiste öffnen"]
+    corrections.correct(lead.shop.db, lead.shop.project, "app.po", 2, None, "the lead")
+    assert found(lead, "Open the files") == ["Datei öffnen", "Boxen"]
+
+
+def test_held_out_and_given_sources_are_left_out(lead):
+    lead.shop.add("dev", DEV[:1])
+    lead.pairs("memory", (DEV[0], "durchgesickert"), (f"{DEV[0]} now", "jetzt"))
+    assert found(lead, DEV[0]) == ["jetzt"]
+    assert len(found(lead, DEV[0], with_held_out=True)) == 2
+    assert found(lead, DEV[0], without=[f"{DEV[0]}  now"]) == found(lead, f"{DEV[0]} now", without_own=True) == []
+
+
+def test_many_retracted_sources_do_not_hide_one_that_stands(lead):
+    lead.pairs("labeled", *((f"Open the red file {number}", "weg") for number in range(450)))
+    lead.pairs("memory", ("Open the file", "Datei öffnen"))
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="labeled.csv")
+    assert found(lead, "Open the red file now", 1) == ["Datei öffnen"]
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [("无法打开这个文件", "无法保存这个文件"), ("ไม่สามารถเปิดไฟล์นี้ได้", "ไม่สามารถบันทึกไฟล์นี้ได้"), ('"AND" OR *', "and or")],
+)
+def test_any_script_and_any_characters_are_searched(lead, known, new):
+    lead.write("app.po", (known.replace('"', '\\"'), "Treffer"), ("Elsewhere", "Anderswo"))
+    lead.add()
+    assert (found(lead, new, least=0.5), found(lead, ""), found(lead, "…")) == (["Treffer"], [], [])
