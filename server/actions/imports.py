@@ -18,6 +18,7 @@ from . import retractions
 from .adding import folders
 from .adding.addition import Addition, How
 from .adding.report import ImportReport
+from .groups import watching_all
 
 
 def add(
@@ -78,18 +79,23 @@ def read_again(workspace: Workspace, project: Project, progress: Progress = sile
     return [addition.report for addition in additions]
 
 
-def undo(workspace: Workspace, project: Project, id_or_name: int | str) -> retractions.Retraction:
+def undo(
+    workspace: Workspace, project: Project, id_or_name: int | str, *, dry_run: bool = False
+) -> retractions.Retraction:
     """Take back a file's version, or the last add of a folder. What it replaced is current again.
 
     Its text leaves the pool and its own translations are retracted. Translations that were paid for stay.
     """
-    return undo_in_all(workspace, [project], id_or_name)[0]
+    return undo_in_all(workspace, [project], id_or_name, dry_run=dry_run)[0]
 
 
-def undo_in_all(workspace: Workspace, group: Sequence[Project], id_or_name: int | str) -> list[retractions.Retraction]:
+def undo_in_all(
+    workspace: Workspace, group: Sequence[Project], id_or_name: int | str, *, dry_run: bool = False
+) -> list[retractions.Retraction]:
     """In every one of the projects, or in none."""
-    with _changing_files(workspace, group), workspace.db.write():
-        return [_undo(workspace.db, project, id_or_name) for project in group]
+    with _changing_files(workspace, group), watching_all(workspace.db, group, dry_run=dry_run) as seen:
+        done = [_undo(workspace.db, project, id_or_name) for project in group]
+    return [each.model_copy(update={"effects": effect}) for each, effect in zip(done, seen, strict=True)]
 
 
 def _undo(db: Database, project: Project, id_or_name: int | str) -> retractions.Retraction:

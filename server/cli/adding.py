@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from ..wording import counted
 from . import options
+from .effects import DryRun, show_effects
 from .options import AsJson, Import, Name, NameOrGroup
 from .output import progress_bar, say, show_items, show_json, tell
 
@@ -91,16 +92,18 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 
 
 @imports.command()
-def undo(name: NameOrGroup, document: Import) -> None:
+def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
     """Take back a file's version, or a folder's last add. Translations that were paid for stay."""
     from ..actions.imports import undo_in_all
     from .groups import open_projects
     from .opening import train_unless_served
 
     workspace, projects = open_projects(name)
-    for project, retraction in zip(projects, undo_in_all(workspace, projects, document), strict=True):
-        say(f"Took out {retraction.subject}{f' from {project.name}' * (len(projects) > 1)}.")
-        if retraction.rebuild:
+    for project, retraction in zip(projects, undo_in_all(workspace, projects, document, dry_run=dry_run), strict=True):
+        subject = retraction.subject.replace("the undone", "the") + f" from {project.name}" * (len(projects) > 1)
+        say(f"{'Would take' if dry_run else 'Took'} out {subject}.")
+        show_effects(retraction.effects)
+        if retraction.rebuild and not dry_run:
             train_unless_served(workspace, project)
 
 
@@ -140,6 +143,7 @@ def _show_report(report: "ImportReport", dry_run: bool) -> None:
         say(
             f"Left out {omission.count:,}: {omission.reason} ({rows}{', ...' * (omission.count > len(omission.rows))})."
         )
+    show_effects(report.effects)
     tell(*(f"Warning: {warning}" for warning in report.warnings))
 
 

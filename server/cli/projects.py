@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from .effects import DryRun, show_effects
 from .options import AsJson, Assignments, Model, Name, NameOrGroup, changes
 from .output import as_setting, say, show_json, show_table, tell
 
@@ -34,18 +35,21 @@ def create(
 
 
 @project.command()
-def start(name: NameOrGroup) -> None:
+def start(name: NameOrGroup, dry_run: DryRun = False) -> None:
     """Start the rounds. They run while `riffle serve` does."""
     from ..actions import projects
+    from ..actions.groups import watching_all
+    from ..reports.starting import what_starting_orders
     from .groups import open_projects
 
     workspace, found = open_projects(name)
-    with workspace.db.write():
+    with watching_all(workspace.db, found, dry_run=dry_run) as seen:
         for each in found:
             projects.start(workspace.db, each)
-    say(
-        *(f"{each.name} {'is running.' if workspace.is_served() else 'will run under: riffle serve'}" for each in found)
-    )
+    state = "would start." if dry_run else "is running." if workspace.is_served() else "will run under: riffle serve"
+    for each, effects in zip(found, seen, strict=True):
+        say(f"{each.name} {state}", *what_starting_orders(workspace.db, each))
+        show_effects(effects)
 
 
 @project.command()
@@ -61,25 +65,33 @@ def pause(name: NameOrGroup) -> None:
 
 
 @project.command()
-def resume(name: NameOrGroup) -> None:
+def resume(name: NameOrGroup, dry_run: DryRun = False) -> None:
     """Go on after a pause, a failure or a stop rule."""
-    start(name)
+    start(name, dry_run)
 
 
 @project.command("set")
 def change_settings(
-    name: Name, assignments: Annotated[list[str], Argument(metavar="KEY=VALUE...", help="KEY= restores the default.")]
+    name: NameOrGroup,
+    assignments: Annotated[list[str], Argument(metavar="KEY=VALUE...", help="KEY= restores the default.")],
+    dry_run: DryRun = False,
 ) -> None:
-    """Change settings: all of them, or none."""
+    """Change settings: all of them, or none. In a group, each project gets the same values."""
     from ..actions import projects
-    from .opening import open_project
+    from ..actions.groups import watching_all
+    from .groups import open_projects
 
-    workspace, found = open_project(name)
-    changed = projects.change_settings(workspace.db, found, changes(assignments))
-    before, after = (each.settings.model_dump() for each in (found, changed))
-    say(*[f"{key} is now {value}." for key, value in after.items() if value != before[key]] or ["Nothing changed."])
-    if changed.state in ("finished", "failed"):
-        tell(f"To go on: riffle project resume {changed.name}")
+    workspace, found = open_projects(name)
+    with watching_all(workspace.db, found, dry_run=dry_run) as seen:
+        changed = [projects.change_settings(workspace.db, each, changes(assignments)) for each in found]
+    for old, new, effects in zip(found, changed, seen, strict=True):
+        before, after = old.settings.model_dump(), new.settings.model_dump()
+        whose, verb = f"{new.name}: " * (len(found) > 1), "would be" if dry_run else "is now"
+        lines = [f"{key} {verb} {as_setting(value)}." for key, value in after.items() if value != before[key]]
+        say(*(whose + line for line in lines or ["Nothing changed."]))
+        show_effects(effects)
+        if new.state in ("finished", "failed") and not dry_run:
+            tell(f"To go on: riffle project resume {new.name}")
 
 
 @project.command("settings")

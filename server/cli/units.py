@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from .effects import DryRun, show_effects
 from .options import AsJson, Import, Name
 from .output import say, show_items
 
@@ -36,16 +37,23 @@ def correct(
     which: Annotated[str, Argument(metavar="UNIT", help="Its number in `riffle unit list`, or its id.")],
     text: Annotated[str | None, Argument(metavar="[TEXT]", help="The right translation.")] = None,
     undo: Annotated[bool, Option("--undo", help="Take the unit's correction back.")] = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Give one unit a finished translation, whatever it had. No other unit changes."""
     import psutil
 
     from ..actions.corrections import correct
+    from ..actions.effects import watching
     from ..errors import RiffleError
     from .opening import open_project
 
     if undo == (text is not None):
         raise RiffleError("Give the unit's translation, or --undo.")
     workspace, project = open_project(name)
-    done = correct(workspace.db, project, document, which, text, f"user {psutil.Process().username()}")
-    say(f"{'Took back the correction of' if undo else 'Corrected'} unit {done.position}: {done.source!r:.200}.")
+    with watching(workspace.db, project, dry_run=dry_run) as effects:
+        done = correct(workspace.db, project, document, which, text, f"user {psutil.Process().username()}")
+    verbs = (
+        ("Took back the correction of", "Would take back the correction of") if undo else ("Corrected", "Would correct")
+    )
+    say(f"{verbs[dry_run]} unit {done.position}: {done.source!r:.200}.")
+    show_effects(effects)

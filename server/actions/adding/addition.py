@@ -10,12 +10,13 @@ from ....integration.formats import ReadOptions
 from ....integration.formats.errors import naming
 from ....training.progress import Progress
 from ...errors import RiffleError
-from ...store import copies, importing, imports, incoming, task_changes
+from ...store import copies, importing, imports, incoming, task_changes, tasks
 from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
 from ...wording import counted
 from ...workspace import Workspace
+from .. import effects
 from . import findings, languages, versions
 from .folders import Folder
 from .reading import Reader
@@ -116,8 +117,15 @@ class Addition:
                 reader.read(number, file, self._workspace.folder("imports") / file.file, target_copy)
             self._compare(files)
             findings.examine(db, self._project, files, report)
-            if not dry_run and not report.already_imported:
+            report.effects.dry_run = dry_run
+            if report.already_imported:
+                return
+            if not dry_run:
                 self._ids = importing.store(db, self._project.id, files, progress)
+            elif report.role in ("dev", "test") or tasks.out(db, self._project.id):
+                # Trying it holds the write lock, so it is tried only when there is something that it could affect.
+                with effects.watching(db, self._project, dry_run=True) as report.effects:
+                    self._make_current(importing.store(db, self._project.id, files, progress))
 
     def activate(self) -> None:
         db, project, report = self._db, self._project, self.report
@@ -129,14 +137,18 @@ class Addition:
         if self._moved:
             imports.move_folder(db, project.id, *self._moved)
         if not report.already_imported:
-            gone = [file.id for file in self._gone]
-            importing.activate(db, project.id, report.role, self._ids, gone, as_folder=report.is_folder)
-            task_changes.recall_needless(db, project.id)
+            with effects.watching(db, project) as report.effects:
+                self._make_current(self._ids)
             for file, import_id in zip(self._read_files(), self._ids, strict=True):
                 file.id = import_id
             report.id = None if report.is_folder else self._ids[0]
         if self._how.licence:
             imports.set_licence(db, [file.id for file in report.files if file.id], self._how.licence)
+
+    def _make_current(self, ids: list[int]) -> None:
+        gone, report = [file.id for file in self._gone], self.report
+        importing.activate(self._db, self._project.id, report.role, ids, gone, as_folder=report.is_folder)
+        task_changes.recall_needless(self._db, self._project.id)
 
     def _take(
         self,

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from ...store.imports import Role
+from ..effects import Effects
 
 PREVIEW_ROWS = 8
 EXAMPLE_ROWS = 5
@@ -64,6 +65,7 @@ class ImportReport(BaseModel):
     left_out: list[Omission] = []
     warnings: list[str] = []
     preview: list[PreviewRow] = []
+    effects: Effects = Field(default_factory=Effects)
     siblings: list["ImportReport"] = Field(default=[], description="The same for the group's other projects.")
 
     def place(self, file: str, row: int) -> str:

@@ -1,0 +1,23 @@
+"""What starting a project commits its lead to."""
+
+from ..loop.work import budget, picking
+from ..store import segments
+from ..store.database import Database
+from ..store.projects import Project
+from ..wording import counted
+
+
+def what_starting_orders(db: Database, project: Project) -> list[str]:
+    """Starting orders nothing by itself. The rounds then do, within the budget."""
+    settings, sentences = project.settings, []
+    if not any(segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken")):
+        most = counted(settings.dev_sentences + settings.test_sentences, "sentence")
+        sentences.append(f"It has no dev set, so it first orders up to {most} to measure with.")
+    if not settings.use_studio:
+        return [*sentences, "Nothing goes out until you export a sheet."]
+    size, left = picking.round_size(settings), budget.ledger(db, project).affordable()
+    pool = segments.size(db, project.id, "pool", "free")
+    each = " or ".join(counted(n, noun) for n, noun in ((size.sentences, "sentence"), (size.words, "word")) if n)
+    limit = "It has no budget, so it may order all" if left.words is None and left.sentences is None else "Of"
+    within = "" if limit != "Of" else ", it orders what the budget covers"
+    return [*sentences, f"A round orders up to {each}. {limit} the {counted(pool.words, 'word')} for sale{within}."]
