@@ -1,16 +1,22 @@
-"""What an action does to money, to work that is out, and to the dev and test sets: found by comparing before and after.
+"""What an action does to money, to work that is out, and to the dev and test sets, found by comparing before and after.
 
 A dry run is the action itself, in a transaction that is rolled back, so it cannot disagree with the real run.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pydantic import BaseModel, Field
 
+from ..loop.work import budget
+from ..loop.work.budget import MILLION, amount_in_words
+from ..store import pay, projects, recalls, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rehearsal import rolled_back
+from ..store.tasks import Task
+from ..wording import counted, ranges
 
 
 class Effects(BaseModel):
@@ -29,6 +35,20 @@ class Effects(BaseModel):
     test_segments: int = 0
 
 
+class _Snapshot:
+    def __init__(self, db: Database, project_id: int) -> None:
+        self.ledger = budget.ledger(db, projects.by_id(db, project_id))
+        self.out = {task.id: task for task in tasks.out(db, project_id) if not task.recalled}
+        self.needless = {task.id for task in recalls.needless_rows(db, project_id)}
+        self.words, self.money, self.unpaid = Counter[str](), Counter[str](), Counter[str]()
+        for line in pay.earnings(db, project_id):
+            (self.unpaid if line.unpaid else self.words)[line.translator] += line.words
+            self.money[line.translator] += 0 if line.unpaid else line.money or 0
+        self.translated, self.awaited = Counter[str](), Counter[str]()
+        for (role, state), size in segments.sizes(db, project_id).items():
+            (self.translated if state == "translated" else self.awaited)[role] += size.segments
+
+
 @contextmanager
 def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterator[Effects]:
     """Run the block as one transaction. What is yielded is filled in when the block ends.
@@ -37,4 +57,96 @@ def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterat
     """
     effects = Effects(dry_run=dry_run)
     with rolled_back(db) if dry_run else db.write():
+        recalls.expire(db, project.id)  # the clock's doing, and not the action's
+        before = _Snapshot(db, project.id)
         yield effects
+        after = _Snapshot(db, project.id)
+        closed = tasks.by_ids(db, project.id, list(before.out.keys() - after.out.keys()))
+    withdrawn = [task for task in closed if task.state == "withdrawn" or task.recalled]
+    needless = [after.out[task_id] for task_id in after.needless - before.needless]
+    effects.paid_words = after.ledger.paid_words - before.ledger.paid_words
+    effects.paid_money = (after.ledger.paid_money - before.ledger.paid_money) / MILLION
+    effects.open_words = after.ledger.open_words - before.ledger.open_words
+    effects.open_money = (after.ledger.open_money - before.ledger.open_money) / MILLION
+    effects.unpaid_words = after.unpaid.total() - before.unpaid.total()
+    effects.withdrawn_tasks, effects.needless_rows = len(withdrawn), len(needless)
+    effects.dev_segments = after.translated["dev"] - before.translated["dev"]
+    effects.test_segments = after.translated["test"] - before.translated["test"]
+    effects.sentences = [
+        *_of_pay(before, after),
+        *_of_work_taken_back(withdrawn, needless),
+        *_of_work_sent(before, after),
+        *_of_budget(before.ledger, after.ledger),
+        *_of_sets(before, after),
+    ]
+
+
+def _of_pay(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
+    for person in sorted({*before.money, *after.money}):
+        words, money = after.words[person] - before.words[person], after.money[person] - before.money[person]
+        amount = amount_in_words(after.ledger.settings, abs(money))
+        if words or money:
+            change = " and ".join([counted(abs(words), "word")] * bool(words) + [amount] * bool(money))
+            yield f"The statement of {person} {'gains' if (money or words) > 0 else 'loses'} {change}."
+        if (unpaid := after.unpaid[person]) > before.unpaid[person]:
+            yield f"No budget is free for {counted(unpaid, 'word')} by {person}: the work is stored, but unpaid."
+
+
+def _of_work_taken_back(withdrawn: list[Task], needless: list[Task]) -> Iterator[str]:
+    if unsent := [task for task in withdrawn if task.channel is None]:
+        yield f"Withdrawn before anyone had them: {_size(unsent)} of {_batches(unsent)}."
+    if rows := [task for task in withdrawn if task.channel == "sheet"]:
+        yield f"No longer reserved: {_size(rows)} of {_batches(rows)}. If they still come back, they are late work."
+    if online := [task for task in withdrawn if task.channel == "studio"]:
+        yield f"Recalled from Label Studio: {_size(online)} of {_batches(online)}. An answer that comes first is paid."
+    if needless:
+        yield (
+            f"Still out in a sheet, though no longer needed: {_size(needless)} of {_batches(needless)}. "
+            "They are paid if they come back in time, unless the batch is cancelled."
+        )
+
+
+def _of_work_sent(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
+    expiries = {task.id: task.expires_at for task in before.out.values()}
+    if rows := [task for task in after.out.values() if task.expires_at != expiries.get(task.id)]:
+        yield f"Reserved until {max(task.expires_at or '' for task in rows)[:10]}: {_size(rows)}."
+    new = [task for task in after.out.values() if task.id not in before.out and not task.is_in_sheet]
+    if redos := [task for task in new if task.redoes_id]:
+        authors = ", ".join(sorted({task.meant_for or "anyone" for task in redos}))
+        yield f"To be done again by {authors}, and paid only once: {_size(redos)}."
+    if ordered := [task for task in new if not task.redoes_id]:
+        yield f"Ordered, and waiting to go out: {_size(ordered)}."
+
+
+def _of_budget(before: budget.Ledger, after: budget.Ledger) -> Iterator[str]:
+    def amount(money: int | None) -> str:
+        return "no limit" if money is None else amount_in_words(after.settings, money)
+
+    def words(count: int | None) -> str:
+        return "no limit" if count is None else counted(count, "word")
+
+    if before.open_money != after.open_money:
+        yield f"The money held for open tasks goes from {amount(before.open_money)} to {amount(after.open_money)}."
+    if before.words_left != after.words_left:
+        yield f"The free budget goes from {words(before.words_left)} to {words(after.words_left)}."
+    if before.money_left != after.money_left:
+        yield f"The free budget goes from {amount(before.money_left)} to {amount(after.money_left)}."
+
+
+def _of_sets(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
+    for role in ("dev", "test"):
+        if (old := before.translated[role]) != (new := after.translated[role]):
+            yield f"The {role} set goes from {old:,} to {counted(new, 'translated segment')}."
+        if (old := before.awaited[role]) != (new := after.awaited[role]):
+            yield f"The {role} set's segments that await a translation go from {old:,} to {new:,}."
+    if before.translated["dev"] and not after.translated["dev"]:
+        yield "With no dev set, no model can be trained until there is a new one."
+
+
+def _size(listed: list[Task]) -> str:
+    return f"{counted(len(listed), 'task')} ({counted(sum(task.words for task in listed), 'word')})"
+
+
+def _batches(listed: Iterable[Task]) -> str:
+    numbers = sorted({task.batch_id for task in listed})
+    return f"{'batch' if len(numbers) == 1 else 'batches'} {ranges(numbers)}"

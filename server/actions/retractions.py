@@ -4,11 +4,12 @@ from pydantic import BaseModel, Field
 
 from ..errors import Conflict, NotFound, RiffleError
 from ..loop.work import reviews
-from ..store import checkpoints, events, imports, pay, projects, retractions, segments, task_changes
+from ..store import checkpoints, events, imports, pay, projects, recalls, retractions, segments, sheet_imports
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import same_person
 from ..wording import counted
+from .effects import Effects, watching
 
 
 class Retraction(BaseModel):
@@ -16,6 +17,7 @@ class Retraction(BaseModel):
     subject: str
     segments: int
     rebuild: bool = Field(description="Whether the model is to be trained again because of it.")
+    effects: Effects = Effects()
 
 
 def retract(
@@ -25,11 +27,12 @@ def retract(
     translator: str | None = None,
     import_id: int | str | None = None,
     batch_id: int | None = None,
+    dry_run: bool = False,
 ) -> Retraction:
     """Retract the work of one person, of one import (by id or file name), or of one batch with its corrections."""
     if sum(given is not None for given in (translator, import_id, batch_id)) != 1:
         raise RiffleError("Say what to retract: give one of a translator, an import or a batch.")
-    with db.write():
+    with watching(db, project, dry_run=dry_run) as effects:
         if translator is not None:
             work = retractions.work_of_people(db, project.id, _spellings(db, project, translator))
             done = take_back(db, project, f"the work of {translator}", work)
@@ -41,7 +44,7 @@ def retract(
             done = take_back(db, project, f"batch {batch_id}", retractions.work_of_batch(db, project.id, batch_id or 0))
         if done.id is None:
             raise NotFound(f"{project.name} has no translations to retract in {done.subject}.")
-    return done
+    return done.model_copy(update={"effects": effects})
 
 
 def take_back(db: Database, project: Project, subject: str, version_ids: list[int]) -> Retraction:
@@ -52,25 +55,27 @@ def take_back(db: Database, project: Project, subject: str, version_ids: list[in
         if retraction_id:
             message = f"Retraction {retraction_id}: {subject}, {counted(count, 'segment')}."
             events.record(db, project.id, "notice", message)
-        task_changes.recall_needless(db, project.id)
+        recalls.recall_needless(db, project.id)
     return Retraction(id=retraction_id, subject=subject, segments=count, rebuild=rebuild)
 
 
-def undo(db: Database, project: Project, retraction_id: int | None = None) -> Retraction:
+def undo(db: Database, project: Project, retraction_id: int | None = None, *, dry_run: bool = False) -> Retraction:
     """Undo a retraction: by default, the last one that still stands."""
-    with db.write():
+    with watching(db, project, dry_run=dry_run) as effects:
         if (found := retractions.standing(db, project.id, retraction_id)) is None:
             raise NotFound(f"{project.name} has no such retraction. `riffle retract {project.name} --list` shows them.")
         if name := retractions.undone_import_in(db, found.id):
             raise Conflict(f"The import of {name} was undone. To have its pairs back, add the file again.")
+        if name := sheet_imports.undone_by(db, found.id):
+            raise Conflict(f"The import of {name} was undone. To have its translations back, import the sheet again.")
         segment_ids = retractions.undo(db, found.id)
-        task_changes.recall_needless(db, project.id)
+        recalls.recall_needless(db, project.id)
         reviews.request_unreviewed(db, project)
         # If a model had learned these, the champion was set back for it, and should get them again.
         if rebuild := segments.any_trained(db, segment_ids):
             projects.request(db, project.id, "rebuild")
         events.record(db, project.id, "notice", f"Retraction {found.id} is undone: {found.subject} is back.")
-    return Retraction(id=found.id, subject=found.subject, segments=len(segment_ids), rebuild=rebuild)
+    return Retraction(id=found.id, subject=found.subject, segments=len(segment_ids), rebuild=rebuild, effects=effects)
 
 
 def _spellings(db: Database, project: Project, translator: str) -> list[str]:

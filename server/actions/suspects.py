@@ -2,7 +2,7 @@
 
 from ..errors import Conflict
 from ..loop.work import reviews
-from ..store import task_changes, versions
+from ..store import recalls, versions
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.versions import Version
@@ -11,14 +11,14 @@ from ..store.versions import Version
 def accept(db: Database, project: Project, translation_id: int) -> None:
     with db.write():
         versions.accept(db, _open_to_verdict(db, project, translation_id))
-        task_changes.recall_needless(db, project.id)
+        recalls.recall_needless(db, project.id)
 
 
 def send_back(db: Database, project: Project, translation_id: int, comment: str = "") -> bool:
-    """False if it was rejected with no new task: the budget is spent, or the segment has another translation."""
+    """False if it was rejected with no new task: the segment has another translation, or the budget is spent."""
     with db.write():
         ordered = reviews.send_back(db, project, _open_to_verdict(db, project, translation_id), comment.strip())
-        task_changes.recall_needless(db, project.id)
+        recalls.recall_needless(db, project.id)
     return ordered
 
 

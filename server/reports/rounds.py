@@ -48,6 +48,10 @@ class BatchInfo(BaseModel):
     answered: int
     open: int
     words: int
+    unpaid: int = Field(description="Late answers that no budget was free for.")
+    translator: str | None = Field(description="Whom it is meant for, if anyone.")
+    is_sheet: bool
+    expires_at: str | None = Field(description="Until when a sheet's rows are reserved.")
     strategy: str | None = None
     considered: int | None = None
     held_back: dict[str, int] = Field(default={}, description="Segments that were not worth paying for, by reason.")
@@ -88,6 +92,10 @@ def list_trainings(db: Database, project: Project, paging: Paging | None = None)
 
 def list_batches(db: Database, project: Project, paging: Paging | None = None) -> Page[BatchInfo]:
     return batches.page(db, project.id, paging).shown_as(BatchInfo)
+
+
+def one_batch(db: Database, project: Project, batch_id: int) -> BatchInfo:
+    return BatchInfo.model_validate(batches.by_id(db, project, batch_id), from_attributes=True)
 
 
 def list_tasks(

@@ -1,25 +1,36 @@
-"""Who did how much, how, and what they are owed."""
-
-from datetime import date
-from pathlib import Path
+"""Who did how much, how, and at what rate."""
 
 from pydantic import BaseModel, Field
 
-from ...integration.formats import write_table
-from ..errors import RiffleError
 from ..loop.work.budget import MILLION
-from ..store import pay
+from ..store import pay, rates, sheet_imports
 from ..store.database import Database
+from ..store.paging import Page, Paging
 from ..store.projects import Project
+from .statement import RateLine, StatementRow, StatementTotal, statement, total_of, write_statement
+
+__all__ = ["RateLine", "StatementRow", "StatementTotal", "statement", "total_of", "write_statement"]
 
 
-class StatementRow(BaseModel):
+class RateInfo(BaseModel):
+    """Where both amounts of translating or of reviewing are none, the project's rate holds."""
+
     translator: str
-    sentences: int = Field(description="Translated, as are `words`.")
-    words: int
-    amount: float | None = Field(description="For translating and reviewing. None with no rate.")
-    reviewed_sentences: int
-    reviewed_words: int
+    per_word: float | None = None
+    per_sentence: float | None = None
+    review_per_word: float | None = None
+    review_per_sentence: float | None = None
+
+
+class SheetImportInfo(BaseModel):
+    id: int
+    file: str
+    translator: str
+    first_named: str = Field(description="The translator that it was imported under, before any move.")
+    batch_ids: list[int]
+    translations: int
+    created_at: str
+    undone_at: str | None
 
 
 class TranslatorInfo(BaseModel):
@@ -35,20 +46,19 @@ class TranslatorInfo(BaseModel):
     agreement_sentences: int = 0
 
 
-def statement(
-    db: Database, project: Project, since: date | None = None, until: date | None = None
-) -> list[StatementRow]:
-    """Each task counts once, on the UTC day of its first answer. Both dates are included, and so is retracted work."""
-    if since and until and since > until:
-        raise RiffleError(f"The range starts on {since}, after its end on {until}. Swap the two dates.")
-    return [
-        StatementRow(**vars(row), amount=None if row.money is None else row.money / MILLION)
-        for row in pay.earnings(db, project.id, since or date.min, until or date.max)
-    ]
+def list_rates(db: Database, project: Project) -> list[RateInfo]:
+    """The people who have rates of their own."""
+    people: dict[str, dict[str, float]] = {}
+    for own in rates.every(db, project.id):
+        prefix = "review_" if own.work == "review" else ""
+        amounts = {prefix + name: money / MILLION for name, money in own.rate._asdict().items()}
+        people.setdefault(own.translator, {}).update(amounts)
+    return [RateInfo(translator=translator, **amounts) for translator, amounts in people.items()]
 
 
-def write_statement(rows: list[StatementRow], out: Path) -> None:
-    write_table(out, list(StatementRow.model_fields), [list(row.model_dump().values()) for row in rows])
+def list_sheet_imports(db: Database, project: Project, paging: Paging | None = None) -> Page[SheetImportInfo]:
+    """Newest first."""
+    return sheet_imports.page(db, project.id, paging).shown_as(SheetImportInfo)
 
 
 def translators(db: Database, project: Project) -> list[TranslatorInfo]:

@@ -5,11 +5,18 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from .. import clock
+from ..errors import NotFound
 from .database import Database
 from .paging import Page, Paging, page_of_rows
+from .projects import Project
 from .tasks import OUT
 
 Purpose = Literal["train", "dev", "test", "reserve", "offline", "review", "redo", "second", "recovered"]
+
+_BATCHES = f"""SELECT b.id, b.purpose, b.selection, b.created_at, b.translator, count(*) AS tasks,
+    sum(k.words) AS words, sum(k.state = 'answered') AS answered, sum(k.{OUT}) AS open, sum(k.unpaid) AS unpaid,
+    max(k.channel IS 'sheet') AS is_sheet, max(k.expires_at) AS expires_at
+    FROM batches b JOIN tasks k ON k.batch_id = b.id WHERE b.project_id = :project"""
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,10 @@ class Batch(SelectionSummary):
     answered: int
     open: int
     words: int
+    unpaid: int
+    translator: str | None
+    is_sheet: bool
+    expires_at: str | None
     created_at: str
 
 
@@ -34,7 +45,15 @@ def _batch(selection: str | None, **columns: Any) -> Batch:
     return Batch(**columns, **json.loads(selection or "{}"))
 
 
-def add(db: Database, project_id: int, purpose: Purpose, selection: SelectionSummary | None = None) -> int:
+def add(
+    db: Database,
+    project_id: int,
+    purpose: Purpose,
+    selection: SelectionSummary | None = None,
+    *,
+    translator: str | None = None,
+    for_sheet: bool = False,
+) -> int:
     """A reserve is held back from publishing until `release`."""
     return db.add(
         "batches",
@@ -42,6 +61,8 @@ def add(db: Database, project_id: int, purpose: Purpose, selection: SelectionSum
         purpose=purpose,
         held=purpose == "reserve",
         selection=selection and asdict(selection),
+        translator=translator,
+        for_sheet=for_sheet,
         created_at=clock.now(),
     )
 
@@ -59,9 +80,12 @@ def release_for_round(db: Database, round_id: int) -> None:
     db.run(sql, round=round_id)
 
 
+def by_id(db: Database, project: Project, batch_id: int) -> Batch:
+    # As text, since a number that a user gave may not fit SQLite's integers.
+    if found := db.first(_batch, f"{_BATCHES} AND b.id = :id GROUP BY b.id", project=project.id, id=str(batch_id)):
+        return found
+    raise NotFound(f"{project.name} has no batch {batch_id}. `riffle batch list {project.name}` shows them.")
+
+
 def page(db: Database, project_id: int, paging: Paging | None) -> Page[Batch]:
-    sql = f"""SELECT b.id, b.purpose, b.selection, b.created_at, count(*) AS tasks, sum(k.words) AS words,
-        sum(k.state = 'answered') AS answered, sum(k.{OUT}) AS open
-        FROM batches b JOIN tasks k ON k.batch_id = b.id WHERE b.project_id = :project
-        GROUP BY b.id ORDER BY b.id DESC"""
-    return page_of_rows(db, paging, _batch, sql, project=project_id)
+    return page_of_rows(db, paging, _batch, f"{_BATCHES} GROUP BY b.id ORDER BY b.id DESC", project=project_id)

@@ -7,9 +7,15 @@ from .database import Database
 _BREACHES = {
     "a segment is out with translators twice": """SELECT project_id FROM tasks
         WHERE kind = 'translate' AND state IN ('new', 'open') AND NOT recalled
-        GROUP BY segment_id, role HAVING count(*) > 1""",
+        GROUP BY segment_id HAVING count(*) > 1""",
     "a paid task has no translation": """SELECT project_id FROM tasks k WHERE paid AND kind != 'review'
         AND NOT EXISTS (SELECT 1 FROM translations WHERE task_id = k.id)""",
+    "work that was sent back is paid twice": """SELECT k.project_id FROM tasks k
+        JOIN tasks redone ON redone.id = k.redoes_id WHERE k.paid AND redone.paid""",
+    "the totals of its spending are wrong": """SELECT project_id FROM (
+        SELECT project_id, paid_words, paid_money, open_words, open_money FROM spending
+        UNION ALL SELECT project_id, -paid_words, -paid_money, -open_words, -open_money FROM task_costs
+    ) GROUP BY project_id HAVING total(paid_words) OR total(paid_money) OR total(open_words) OR total(open_money)""",
     "a dev or test source was trained on": """SELECT s.project_id FROM segments s WHERE role IN ('dev', 'test') AND (
         trained OR
         EXISTS (SELECT 1 FROM translations t JOIN learned l ON l.translation_id = t.id WHERE segment_id = s.id)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from .database import Database
+from .rates import Work
 from .segments import Size
-from .tasks import OUT
+from .versions import AUTHOR, NOT_UNDONE
 
 _VOLUME = """translator, sum(kind != 'review') AS sentences, sum((kind != 'review') * words) AS words,
     sum(kind = 'review') AS reviewed_sentences, sum((kind = 'review') * words) AS reviewed_words"""
@@ -31,7 +32,14 @@ class Volume:
 
 
 @dataclass(frozen=True)
-class Earnings(Volume):
+class Earnings:
+    translator: str
+    work: Work
+    per_word: int | None
+    per_sentence: int | None
+    unpaid: bool
+    sentences: int
+    words: int
     money: int | None
 
 
@@ -51,13 +59,8 @@ class Quality:
 
 
 def totals(db: Database, project_id: int) -> Totals:
-    return db.all(
-        lambda **sums: Totals(**{name: int(total) for name, total in sums.items()}),
-        f"""SELECT total(paid * (kind != 'review') * words) AS paid_words, total(paid * price) AS paid_money,
-            total(({OUT}) * (kind != 'review') * words) AS open_words, total(({OUT}) * price) AS open_money
-        FROM tasks WHERE project_id = :project""",
-        project=project_id,
-    )[0]
+    sql = "SELECT paid_words, paid_money, open_words, open_money FROM spending WHERE project_id = :project"
+    return db.first(Totals, sql, project=project_id) or Totals(0, 0, 0, 0)
 
 
 def paid_for(db: Database, project_id: int, *, evaluation: bool) -> Size:
@@ -71,12 +74,16 @@ def paid_for(db: Database, project_id: int, *, evaluation: bool) -> Size:
     )[0]
 
 
-def earnings(db: Database, project_id: int, since: date, until: date) -> list[Earnings]:
-    """Each task counts once, on the UTC day of its first answer."""
+def earnings(db: Database, project_id: int, since: date = date.min, until: date = date.max) -> list[Earnings]:
+    """By person and rate. Each task counts on the UTC day when it was paid, or if it is unpaid, when it was done."""
     return db.all(
         Earnings,
-        f"""SELECT {_VOLUME}, sum(price) AS money FROM tasks WHERE project_id = :project AND paid
-        AND substr(answered_at, 1, 10) BETWEEN :since AND :until GROUP BY translator COLLATE NOCASE""",
+        """SELECT translator, iif(kind = 'review', 'review', 'translate') AS work, per_word, per_sentence, unpaid,
+            count(*) AS sentences, sum(words) AS words, sum(price) AS money
+        FROM tasks WHERE project_id = :project AND (paid OR unpaid)
+        AND substr(iif(paid, paid_at, answered_at), 1, 10) BETWEEN :since AND :until
+        GROUP BY translator COLLATE NOCASE, work, per_word, per_sentence, unpaid
+        ORDER BY translator COLLATE NOCASE, work DESC, per_word, per_sentence""",
         project=project_id,
         since=since.isoformat(),
         until=until.isoformat(),
@@ -89,7 +96,7 @@ def pace(db: Database, project_id: int) -> list[Pace]:
     return db.all(
         Pace,
         f"""SELECT {_VOLUME}, 3600.0 * sum({timed.format("words")}) / sum({timed.format("seconds")}) AS words_per_hour
-        FROM tasks WHERE project_id = :project AND (paid OR state = 'answered')
+        FROM tasks WHERE project_id = :project AND done
         GROUP BY translator COLLATE NOCASE ORDER BY words DESC""",
         project=project_id,
     )
@@ -99,9 +106,10 @@ def quality(db: Database, project_id: int) -> list[Quality]:
     """From each person's last answer to each task."""
     return db.all(
         Quality,
-        """WITH answers AS MATERIALIZED (
-            SELECT max(t.id), t.* FROM tasks k CROSS JOIN translations t ON t.task_id = k.id
-            WHERE k.project_id = :project AND k.kind != 'review' GROUP BY t.task_id, t.translator
+        f"""WITH answers AS MATERIALIZED (
+            SELECT max(t.id), t.id, t.segment_id, t.agreement, t.edit_share, t.findings, {AUTHOR} AS translator
+            FROM tasks k CROSS JOIN translations t ON t.task_id = k.id
+            WHERE k.project_id = :project AND k.kind != 'review' AND {NOT_UNDONE} GROUP BY t.task_id, {AUTHOR}
         ), compared AS (SELECT segment_id, avg(agreement) AS shared FROM answers WHERE agreement IS NOT NULL GROUP BY 1)
         SELECT translator, avg(edit_share) AS edit_share, sum(findings != '[]') AS suspects,
             sum(id IN (SELECT translation_id FROM retracted)) AS retracted,
@@ -114,7 +122,8 @@ def quality(db: Database, project_id: int) -> list[Quality]:
 def people(db: Database, project_id: int) -> list[str]:
     """Everyone who has answered a task, in each spelling of their name."""
     return db.column(
-        """SELECT translator FROM tasks WHERE project_id = :project AND translator IS NOT NULL
-        UNION SELECT t.translator FROM tasks k JOIN translations t ON t.task_id = k.id WHERE k.project_id = :project""",
+        f"""SELECT translator FROM tasks WHERE project_id = :project AND translator IS NOT NULL
+        UNION SELECT {AUTHOR} FROM tasks k JOIN translations t ON t.task_id = k.id
+        WHERE k.project_id = :project AND {NOT_UNDONE}""",
         project=project_id,
     )

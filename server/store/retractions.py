@@ -7,6 +7,7 @@ from .. import clock
 from . import settling
 from .database import LISTED, Database, listed
 from .paging import Page, Paging, page_of_rows
+from .versions import AUTHOR
 
 _RETRACTIONS = """SELECT id, subject, created_at, undone_at,
     (SELECT count(*) FROM retracted WHERE retraction_id = id) AS translations
@@ -25,7 +26,7 @@ class Retraction:
 
 
 def work_of_people(db: Database, project_id: int, names: Iterable[str]) -> list[int]:
-    sql = f"SELECT id FROM translations WHERE project_id = :project AND translator IN {LISTED}"
+    sql = f"SELECT id FROM translations t WHERE project_id = :project AND {AUTHOR} IN {LISTED}"
     return db.column(sql, project=project_id, listed=listed(names))
 
 

@@ -1,7 +1,7 @@
 """Segments: the distinct sources that are selected and paid for. A context or a plural form has its own."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from ...selection import count_words
 from ..text import digest, fingerprint, fold_spaces, normalize
 from . import settling
 from .database import LISTED, Database, listed
+from .tasks import OUT
 
 _SEGMENTS = "SELECT id, text, coalesce(lines, text) AS source, digest AS key, words, trained, role, state FROM segments"
 
@@ -198,6 +199,31 @@ def buy_as(db: Database, segment_id: int, role: str) -> None:
     with db.write():
         db.change("segments", segment_id, bought_as=role)
         settling.settle(db, [segment_id])
+
+
+def bought_in_vain(db: Database, project_id: int) -> set[int]:
+    """Taken for the dev or test set, neither translated nor sent, and not needed: its file is gone, or the project has
+    a set of its own. With a dev set of its own, a project buys no test set either."""
+    own = """EXISTS (
+        SELECT 1 FROM segments own JOIN translations t ON t.id = own.translation_id
+        WHERE own.project_id = :project AND own.role = {} AND own.state = 'translated' AND t.import_id NOT NULL
+    )"""
+    return set(
+        db.column(
+            f"""SELECT id FROM segments s WHERE project_id = :project AND role IN ('dev', 'test')
+            AND state IN ('free', 'taken', 'set_aside', 'gone') AND bought_as NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM translations WHERE segment_id = s.id AND role = s.role)
+            AND NOT EXISTS (SELECT 1 FROM tasks WHERE segment_id = s.id AND {OUT} AND channel NOT NULL)
+            AND (state = 'gone' OR {own.format("'dev'")} OR (role = 'test' AND {own.format("'test'")}))""",
+            project=project_id,
+        )
+    )
+
+
+def return_to_pool(db: Database, segment_ids: Collection[int]) -> None:
+    with db.write():
+        db.run(f"UPDATE segments SET bought_as = NULL WHERE id IN {LISTED}", listed=listed(segment_ids))
+        settling.settle(db, segment_ids)
 
 
 def bought_but_unordered(db: Database, project_id: int, role: str) -> list[int]:

@@ -1,13 +1,14 @@
 """Makes tasks and moves them along. A change passes over a task that has left the state which it starts from."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, Literal
 
 from .. import clock
 from . import settling
 from .database import LISTED, Database, listed
-from .tasks import OUT, Channel, Kind, Role, State, Task, by_ids
+from .rates import Rate, Work
+from .tasks import OUT, Channel, Kind, Role, State, Task
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class NewTask:
     role: Role
     words: int
     price: int | None
+    usual_rate: Rate | None
+    redoes_id: int | None = None
     state: State = "new"
     round_id: int | None = None
     channel: Channel | None = None
@@ -31,9 +34,20 @@ class NewTask:
 
 
 def add(db: Database, project_id: int, batch_id: int, new: Sequence[NewTask]) -> None:
-    columns = ["project_id", "batch_id", "created_at", *(field.name for field in fields(NewTask))]
+    plain = [field.name for field in fields(NewTask) if field.name != "usual_rate"]
+    columns = ["project_id", "batch_id", "created_at", "usual_per_word", "usual_per_sentence", *plain]
+    rows = (
+        (
+            project_id,
+            batch_id,
+            clock.now(),
+            *(task.usual_rate or (None, None)),
+            *(getattr(task, name) for name in plain),
+        )
+        for task in new
+    )
     with db.write():
-        db.add_many("tasks", columns, ((project_id, batch_id, clock.now(), *astuple(task)) for task in new))
+        db.add_many("tasks", columns, rows)
         settling.settle(db, [task.segment_id for task in new])
 
 
@@ -51,9 +65,24 @@ def _change(db: Database, tasks: Iterable[Task], only_if: str = "1", **values: A
             settling.settle(db, [task.segment_id for task in tasks])
 
 
-def claim(db: Database, tasks: Iterable[Task], channel: Channel | None, expires_at: str | None = None) -> None:
-    """Give tasks to a channel before they are sent, so that no other sends them. None gives them up again."""
-    _change(db, tasks, channel=channel, expires_at=expires_at)
+def claim(db: Database, tasks: Iterable[Task], channel: Channel) -> None:
+    """Give tasks to a channel before they are sent, so that no other sends them."""
+    _change(db, tasks, channel=channel)
+
+
+def put_in_sheet(db: Database, tasks: Sequence[Task], batch_id: int, expires_at: str) -> None:
+    """Send tasks as one batch, whichever they were ordered in."""
+    with db.write():
+        db.run(
+            f"UPDATE tasks SET ordered_in = batch_id, batch_id = :batch WHERE id IN {LISTED} AND batch_id != :batch",
+            listed=listed(task.id for task in tasks),
+            batch=batch_id,
+        )
+        _change(db, tasks, state="open", channel="sheet", expires_at=expires_at)
+
+
+def set_expiry(db: Database, tasks: Iterable[Task], expires_at: str) -> None:
+    _change(db, tasks, expires_at=expires_at)
 
 
 def mark_sent(db: Database, tasks: Iterable[Task]) -> None:
@@ -72,9 +101,44 @@ def withdraw(db: Database, tasks: Iterable[Task]) -> None:
     _change(db, tasks, OUT, state="withdrawn")
 
 
-def close(db: Database, task: Task, state: State, translator: str, seconds: float | None, *, paid: bool) -> None:
-    done = {"translator": translator, "seconds": seconds, "answered_at": clock.now()}
-    _change(db, [task], state=state, paid=paid, recalled=False, **done)
+def mark_recalled(db: Database, tasks: Iterable[Task]) -> None:
+    """They stay out until they are known to be gone from Label Studio."""
+    _change(db, tasks, OUT, recalled=True)
+
+
+def reopen(db: Database, task: Task, price: int | None, redone: Task | None) -> None:
+    _change(db, [task], "state = 'withdrawn'", state="open", price=price, redoes_id=redone.id if redone else None)
+
+
+def close(db: Database, task: Task, state: State, translator: str, seconds: float | None) -> None:
+    """For an answer that earns nothing, such as a skip."""
+    _change(db, [task], state=state, recalled=False, translator=translator, seconds=seconds, answered_at=clock.now())
+
+
+def mark_done(db: Database, task: Task, translator: str, seconds: float | None, sheet_import_id: int | None) -> None:
+    """It is unpaid until `set_pay` says otherwise."""
+    answer = {"translator": translator, "seconds": seconds, "answered_at": clock.now()}
+    _change(
+        db, [task], state="answered", done=True, unpaid=True, recalled=False, sheet_import_id=sheet_import_id, **answer
+    )
+
+
+def mark_not_done(db: Database, task: Task) -> None:
+    unset = ("translator", "seconds", "answered_at", "paid_at", "per_word", "per_sentence", "sheet_import_id")
+    _change(db, [task], state="withdrawn", done=False, paid=False, unpaid=False, **dict.fromkeys(unset))
+
+
+def set_pay(db: Database, task: Task, pay: Literal["paid", "unpaid", "nothing"], paid_at: str | None = None) -> None:
+    _change(db, [task], paid=pay == "paid", unpaid=pay == "unpaid", paid_at=paid_at)
+
+
+def set_translator(db: Database, task: Task, translator: str) -> None:
+    _change(db, [task], translator=translator)
+
+
+def detach(db: Database, task: Task) -> None:
+    """It is work of its own, and shares no pay with the task that it was to do again."""
+    _change(db, [task], redoes_id=None)
 
 
 def change_outcome(db: Database, task: Task, state: State) -> None:
@@ -86,8 +150,25 @@ def move_to_round(db: Database, tasks: Iterable[Task], round_id: int | None) -> 
     _change(db, tasks, round_id=round_id)
 
 
-def set_price(db: Database, task: Task, price: int) -> None:
+def set_price(db: Database, task: Task, price: int | None) -> None:
     _change(db, [task], price=price)
+
+
+def set_rate(db: Database, task: Task, rate: Rate | None) -> None:
+    """What a task that is done earns."""
+    per_word, per_sentence = rate or (None, None)
+    _change(db, [task], per_word=per_word, per_sentence=per_sentence, price=rate.price(task.words) if rate else None)
+
+
+def give_first_rate(db: Database, project_id: int, work: Work, usual: Rate) -> None:
+    """To the tasks that were made when the project had no rate for this work."""
+    db.run(
+        """UPDATE tasks SET usual_per_word = :per_word, usual_per_sentence = :per_sentence
+        WHERE project_id = :project AND usual_per_word IS NULL AND (kind = 'review') = (:work = 'review')""",
+        project=project_id,
+        work=work,
+        **usual._asdict(),
+    )
 
 
 def set_draft(db: Database, task: Task, draft: str, *, even_if_sent: bool) -> None:
@@ -96,47 +177,6 @@ def set_draft(db: Database, task: Task, draft: str, *, even_if_sent: bool) -> No
 
 def mark_drafted(db: Database, tasks: Iterable[Task], checkpoint_id: int) -> None:
     _change(db, tasks, draft_checkpoint_id=checkpoint_id)
-
-
-def recall(db: Database, tasks: Iterable[Task]) -> None:
-    """Take back unanswered tasks. One in Label Studio stays out until it is known to be gone from there."""
-    tasks = [task for task in tasks if task.is_out]
-    with db.write():
-        _change(db, tasks, f"{OUT} AND channel IS 'studio'", recalled=True)
-        _change(db, tasks, f"{OUT} AND channel IS NOT 'studio'", state="withdrawn")
-
-
-def _out_where(db: Database, project_id: int, condition: str, **parameters: Any) -> list[Task]:
-    sql = f"SELECT id FROM tasks WHERE project_id = :project AND {OUT} AND ({condition})"
-    ids = db.column(sql, project=project_id, **parameters)
-    return by_ids(db, project_id, ids) if ids else []
-
-
-def recall_reserve(db: Database, project_id: int) -> None:
-    """Take back what was picked for a round that will not come."""
-    unused = "batch_id IN (SELECT id FROM batches WHERE purpose = 'reserve') AND round_id IS NULL"
-    recall(db, _out_where(db, project_id, unused))
-
-
-def recall_needless(db: Database, project_id: int) -> None:
-    """Take back the tasks whose segment has left the project or its role, or got a translation elsewhere."""
-    needless = """EXISTS (SELECT 1 FROM segments s WHERE s.id = segment_id AND (
-            s.role IS NOT replace(tasks.role, 'labeled', 'pool')
-            OR (tasks.kind = 'translate' AND NOT EXISTS (
-                SELECT 1 FROM units JOIN imports i ON i.id = import_id
-                WHERE units.segment_id = s.id AND i.state = 'active' AND i.role != 'memory'
-            ) AND batch_id NOT IN (SELECT id FROM batches WHERE purpose = 'recovered'))
-            OR (tasks.kind = 'translate' AND s.state = 'translated')
-        )) OR (kind = 'review' AND NOT EXISTS (
-            SELECT 1 FROM standing_translations t
-            WHERE t.id = reviews_id AND t.status IN ('accepted', 'suspect') AND NOT t.reviewed
-        ))"""
-    recall(db, _out_where(db, project_id, needless))
-
-
-def expire(db: Database, project_id: int) -> None:
-    """Return to the pool the rows of sheets that did not come back in time."""
-    withdraw(db, _out_where(db, project_id, "expires_at <= :now", now=clock.now()))
 
 
 def is_new_answer(db: Database, task: Task, answer_id: str, fingerprint: str) -> bool:
@@ -150,3 +190,27 @@ def is_new_answer(db: Database, task: Task, answer_id: str, fingerprint: str) ->
             seen=fingerprint,
         )
     )
+
+
+def recall(db: Database, tasks: Iterable[Task]) -> None:
+    from . import recalls
+
+    recalls.recall(db, tasks, "the budget was lowered")
+
+
+def recall_reserve(db: Database, project_id: int) -> None:
+    from . import recalls
+
+    recalls.recall_reserve(db, project_id)
+
+
+def recall_needless(db: Database, project_id: int) -> None:
+    from . import recalls
+
+    recalls.recall_needless(db, project_id)
+
+
+def expire(db: Database, project_id: int) -> None:
+    from . import recalls
+
+    recalls.expire(db, project_id)

@@ -16,12 +16,17 @@ Origin = Literal["human", "imported", "oracle", "correction"]
 Role = Literal["labeled", "memory", "dev", "test", "background"]
 Status = Literal["accepted", "suspect", "rejected", "replaced", "withdrawn", "retracted"]
 
+AUTHOR = "coalesce(t.moved_to, t.translator)"
+"""SQL for whose work the translation `t` is."""
+NOT_UNDONE = "NOT EXISTS (SELECT 1 FROM sheet_imports WHERE id = t.sheet_import_id AND undone_at NOT NULL)"
+"""SQL for a translation `t` that did not come in a sheet whose import was undone."""
+
 _LIVE = "status IN ('accepted', 'suspect')"
 _IS_RETRACTED = "EXISTS (SELECT 1 FROM retracted WHERE translation_id = t.id)"
 _VERSIONS = f"""SELECT t.id, t.segment_id, s.text AS source, t.text AS target, t.role, t.origin,
     iif({_IS_RETRACTED}, 'retracted', t.status) AS status, s.translation_id IS t.id AS in_use, t.reviewed,
-    t.is_second, t.translator, t.seconds, t.draft, t.edit_share, t.findings, t.task_id, t.answer_id, t.import_id,
-    t.created_at FROM translations t JOIN segments s ON s.id = t.segment_id"""
+    t.is_second, {AUTHOR} AS translator, t.seconds, t.draft, t.edit_share, t.findings, t.task_id, t.answer_id,
+    t.import_id, t.created_at FROM translations t JOIN segments s ON s.id = t.segment_id"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +74,7 @@ class NewVersion:
     edit_share: float | None = None
     agreement: float | None = None
     findings: tuple[Finding, ...] = ()
+    sheet_import_id: int | None = None
 
 
 def _version(findings: str, **columns: Any) -> Version:
@@ -81,9 +87,9 @@ def add(db: Database, task: Task, new: NewVersion) -> Version:
         version_id = db.add("translations", **place, **asdict(new), created_at=clock.now())
         # An edit of retracted work is retracted work.
         db.run(
-            """INSERT OR IGNORE INTO retracted (translation_id, retraction_id) SELECT :version, retraction_id
-            FROM translations JOIN retracted ON translation_id = id
-            WHERE task_id = :task AND translator = :translator""",
+            f"""INSERT OR IGNORE INTO retracted (translation_id, retraction_id) SELECT :version, retraction_id
+            FROM translations t JOIN retracted ON translation_id = t.id
+            WHERE task_id = :task AND {AUTHOR} = :translator AND {NOT_UNDONE}""",
             version=version_id,
             task=task.id,
             translator=new.translator,
@@ -104,7 +110,7 @@ def by_id(db: Database, project: Project, version_id: int | None) -> Version:
 
 
 def of_task(db: Database, task_id: int) -> list[Version]:
-    return db.all(_version, f"{_VERSIONS} WHERE t.task_id = :task ORDER BY t.id", task=task_id)
+    return db.all(_version, f"{_VERSIONS} WHERE t.task_id = :task AND {NOT_UNDONE} ORDER BY t.id", task=task_id)
 
 
 def first_opinion(db: Database, segment_id: int) -> Version | None:
@@ -146,7 +152,7 @@ def page(
         # As a literal, or SQLite would not use the index of suspects.
         conditions.append(f"t.status = {db.quote(status)} AND NOT {_IS_RETRACTED}")
     if translator:
-        conditions.append("t.task_id IS NOT NULL AND t.translator = :translator COLLATE NOCASE")
+        conditions.append(f"t.task_id IS NOT NULL AND {AUTHOR} = :translator COLLATE NOCASE")
     sql = f"SELECT t.id FROM translations t WHERE {' AND '.join(conditions)} ORDER BY t.id DESC"
     return page_of_rows(db, paging, lambda id: _get(db, id), sql, project=project_id, translator=translator)
 
@@ -158,15 +164,17 @@ def accept(db: Database, version: Version) -> None:
 
 
 def reject(db: Database, version: Version) -> None:
-    """Also the earlier versions of the same task, and reviewers' corrections of this one."""
+    """With reviewers' corrections of it, and its task's earlier versions. A faulty edit spares a good version."""
     with db.write():
         db.run(
             f"""UPDATE translations SET status = 'rejected' WHERE {_LIVE} AND segment_id = :segment AND (
-                (task_id = :task AND id <= :id) OR task_id IN (SELECT id FROM tasks WHERE reviews_id = :id)
+                id = :id OR task_id IN (SELECT id FROM tasks WHERE segment_id = :segment AND reviews_id = :id)
+                OR (task_id = :task AND id < :id AND NOT (:is_faulty AND (findings = '[]' OR reviewed)))
             )""",
             segment=version.segment_id,
             task=version.task_id,
             id=version.id,
+            is_faulty=bool(version.findings),
         )
         settling.settle(db, [version.segment_id])
 

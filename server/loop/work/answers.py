@@ -4,36 +4,48 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ....integration.studio.records import Answer
-from ...store import events, settling, task_changes, tasks, versions
+from ...store import events, projects, recalls, settling, task_changes, tasks, versions
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
 from ...store.versions import Origin
 from ...text import fingerprint, fold_spaces, same_person
 from ...translation.terms import Glossary, glossary_of
-from . import budget, checking, reviews
+from ...wording import counted
+from . import checking, paying, reviews
 
 Outcome = Literal["stored", "suspect", "unchanged", "declined", "unknown"]
 
 _DECLINED: dict[str, tasks.State] = {"skip": "skipped", "bad_source": "bad_source", "returned": "skipped"}
 
 
-def record(db: Database, project: Project, answers: Iterable[Answer], origin: Origin = "human") -> list[Outcome]:
-    """In one transaction: all of them are stored, or none."""
+def record(
+    db: Database, project: Project, answers: Iterable[Answer], origin: Origin = "human", sheet: int | None = None
+) -> list[Outcome]:
+    """In one transaction: all of them are stored, or none. `sheet` is the sheet import that they came in."""
     answers = list(answers)
     if not answers:
         return []
-    glossary = glossary_of(db, project)
+    glossary, outcomes, late = glossary_of(db, project), [], {}
     with db.write():
-        outcomes: list[Outcome] = [_record(db, project, answer, origin, glossary) for answer in answers]
-        task_changes.recall_needless(db, project.id)
+        project = projects.by_id(db, project.id)  # the budget may have changed since it was read
+        for answer in answers:
+            task = tasks.by_uid(db, project.id, answer.uid)
+            outcomes.append(_record(db, project, task, answer, origin, glossary, sheet) if task else "unknown")
+            if task and not task.is_out and not task.done:
+                late[task.id] = task
+        recalls.recall_needless(db, project.id)
+        # Last, as the tasks that late work has made needless leave their money to it.
+        if unpaid := paying.pay_unpaid(db, project, late.values()):
+            people = ", ".join(sorted({task.translator or "" for task in unpaid}))
+            message = f"No budget was free for {counted(len(unpaid), 'late answer')} by {people}: kept, but unpaid."
+            events.record(db, project.id, "notice", f"{message} Raise it, and run: riffle batch pay {project.name}")
     return outcomes
 
 
-def _record(db: Database, project: Project, answer: Answer, origin: Origin, glossary: Glossary) -> Outcome:
-    task = tasks.by_uid(db, project.id, answer.uid)
-    if task is None:
-        return "unknown"
+def _record(
+    db: Database, project: Project, task: Task, answer: Answer, origin: Origin, glossary: Glossary, sheet: int | None
+) -> Outcome:
     if not task_changes.is_new_answer(db, task, answer.answer_id, fingerprint(answer.kind, answer.text)):
         return "unchanged"
     has_text = answer.kind == "translation" and bool(answer.text.strip())
@@ -41,8 +53,8 @@ def _record(db: Database, project: Project, answer: Answer, origin: Origin, glos
     if task.kind == "review":
         outcome = _review(db, project, task, answer, has_text)
     elif has_text:
-        _close_and_pay(db, project, task, answer)
-        version = checking.check_and_store(db, project, task, answer, origin, glossary)
+        paying.close(db, project, task, answer.translator, answer.seconds, sheet)
+        version = checking.check_and_store(db, project, task, answer, origin, glossary, sheet)
         reviews.follow_up(db, project, task, version)
         outcome = "suspect" if version.status == "suspect" else "stored"
     else:
@@ -52,25 +64,12 @@ def _record(db: Database, project: Project, answer: Answer, origin: Origin, glos
     return outcome
 
 
-def _close_and_pay(db: Database, project: Project, task: Task, answer: Answer) -> None:
-    """A task is paid once, to whoever did it first."""
-    if task.paid or task.state == "answered":
-        task_changes.change_outcome(db, task, "answered")
-        return
-    # A task that was given up holds no budget, so a late answer is paid only if there is some left.
-    paid = task.is_out or budget.ledger(db, project).covers(task.kind, task.words, task.price)
-    if not paid:
-        message = f"{answer.translator} answered {task.uid} after its budget was used elsewhere. It is kept, unpaid."
-        events.record(db, project.id, "notice", message)
-    _close(db, task, answer, "answered", paid=paid)
-
-
-def _close(db: Database, task: Task, answer: Answer, state: tasks.State, paid: bool = False) -> None:
-    task_changes.close(db, task, state, answer.translator, answer.seconds, paid=paid)
+def _close(db: Database, task: Task, answer: Answer, state: tasks.State) -> None:
+    task_changes.close(db, task, state, answer.translator, answer.seconds)
 
 
 def _decline(db: Database, task: Task, answer: Answer) -> None:
-    if task.state != "answered" and not task.paid:
+    if not task.done:
         _close(db, task, answer, _DECLINED.get(answer.kind, "empty"))
     elif answer.kind == "bad_source":
         # A later flag is deliberate. A later blank may be a slip, and leaves the translation in use.
@@ -88,7 +87,7 @@ def _review(db: Database, project: Project, task: Task, answer: Answer, has_text
     if answer.kind in ("skip", "empty") or (answer.kind == "translation" and not has_text):
         _decline(db, task, answer)
         return "declined"
-    _close_and_pay(db, project, task, answer)
+    paying.close(db, project, task, answer.translator, answer.seconds, None)
     if answer.kind == "returned":
         reviews.send_back(db, project, reviewed, answer.comment)
     elif answer.kind == "bad_source":

@@ -1,25 +1,45 @@
-"""What is spent, what is promised to open tasks, and what is left. Money is counted in millionths."""
+"""What work costs, what is spent, what is held for open tasks, and what is left. Money is counted in millionths."""
 
 from dataclasses import asdict, dataclass
 
 from ....selection import Budget
 from ...settings import ProjectSettings
-from ...store import events, pay, task_changes, tasks
+from ...store import events, pay, rates
 from ...store.database import Database
 from ...store.projects import Project
+from ...store.rates import OwnRate, Rate, work_of
+from ...text import same_person
 
 MILLION = 1_000_000
 NEARLY_SPENT = 0.9
 
 
-def price(settings: ProjectSettings, kind: str, words: int) -> int | None:
-    """None if the work has no rate."""
-    per_word, per_sentence = settings.rate_per_word, settings.rate_per_sentence
-    if kind == "review":
-        per_word, per_sentence = settings.review_rate_per_word, settings.review_rate_per_sentence
+def rate_of(per_word: float | None, per_sentence: float | None) -> Rate | None:
     if per_word is None and per_sentence is None:
         return None
-    return round((per_word or 0) * MILLION) * words + round((per_sentence or 0) * MILLION)
+    return Rate(round((per_word or 0) * MILLION), round((per_sentence or 0) * MILLION))
+
+
+def usual_rate(settings: ProjectSettings, kind: str) -> Rate | None:
+    """The project's rate, for everyone who has none of their own."""
+    if kind == "review":
+        return rate_of(settings.review_rate_per_word, settings.review_rate_per_sentence)
+    return rate_of(settings.rate_per_word, settings.rate_per_sentence)
+
+
+def price(settings: ProjectSettings, kind: str, words: int) -> int | None:
+    """At the project's rate, or None if the work has none."""
+    return rate.price(words) if (rate := usual_rate(settings, kind)) else None
+
+
+def rounded(money: int) -> int:
+    """To whole hundredths, with a half going up."""
+    cent = MILLION // 100
+    return (money + cent // 2) // cent * cent
+
+
+def amount_in_words(settings: ProjectSettings, money: int) -> str:
+    return f"{rounded(money) / MILLION:,.2f} {settings.currency}".strip()
 
 
 @dataclass
@@ -27,6 +47,7 @@ class Ledger:
     """Words are those translated. Money also covers reviewing."""
 
     settings: ProjectSettings
+    own_rates: list[OwnRate]
     paid_words: int
     paid_money: int
     open_words: int
@@ -54,18 +75,28 @@ class Ledger:
         self.open_words += 0 if kind == "review" else words
         self.open_money += cost or 0
 
-    def affordable(self) -> Budget:
+    def possible_rates(self, kind: str, usual: Rate | None, translator: str | None) -> list[Rate]:
+        """This person's rate, or with no name the rates of everyone who might do the work."""
+        own = [each for each in self.own_rates if each.work == work_of(kind)]
+        if translator and (theirs := [each.rate for each in own if same_person(each.translator, translator)]):
+            return theirs
+        return ([usual] if usual else []) + ([] if translator else [each.rate for each in own])
+
+    def affordable(self, translator: str | None = None) -> Budget:
         """The most that could still be translated, with money kept back for its review."""
         settings, sentences, words = self.settings, None, self.words_left
         if self.money_left is not None:
             share = 1.0 if settings.reviewed_only else settings.review_share or 0.0
-            per_word = (settings.rate_per_word or 0) + share * (settings.review_rate_per_word or 0)
-            per_sentence = (settings.rate_per_sentence or 0) + share * (settings.review_rate_per_sentence or 0)
-            if per_word:
-                words = smallest(words, self.money_left // max(1, round(per_word * MILLION)))
-            if per_sentence:
-                sentences = self.money_left // max(1, round(per_sentence * MILLION))
+            translating, reviewing = self._highest("translate", translator), self._highest("review", None)
+            if per_word := translating.per_word + share * reviewing.per_word:
+                words = smallest(words, self.money_left // max(1, round(per_word)))
+            if per_sentence := translating.per_sentence + share * reviewing.per_sentence:
+                sentences = self.money_left // max(1, round(per_sentence))
         return Budget(sentences and max(0, sentences), words and max(0, words))
+
+    def _highest(self, kind: str, translator: str | None) -> Rate:
+        possible = [Rate(0, 0), *self.possible_rates(kind, usual_rate(self.settings, kind), translator)]
+        return Rate(max(rate.per_word for rate in possible), max(rate.per_sentence for rate in possible))
 
 
 def smallest(*limits: int | None) -> int | None:
@@ -73,14 +104,7 @@ def smallest(*limits: int | None) -> int | None:
 
 
 def ledger(db: Database, project: Project) -> Ledger:
-    return Ledger(project.settings, **asdict(pay.totals(db, project.id)))
-
-
-def price_unpriced(db: Database, project: Project) -> None:
-    """Work done before there was a rate gets the first rate that is set. A later change leaves it alone."""
-    for task in tasks.unpriced(db, project.id):
-        if (cost := price(project.settings, task.kind, task.words)) is not None:
-            task_changes.set_price(db, task, cost)
+    return Ledger(project.settings, rates.every(db, project.id), **asdict(pay.totals(db, project.id)))
 
 
 def warn_if_nearly_spent(db: Database, project: Project) -> None:
@@ -92,3 +116,9 @@ def warn_if_nearly_spent(db: Database, project: Project) -> None:
         if limit and used >= NEARLY_SPENT * limit:
             message = f"The budget is nearly spent: {used:,.10g} of {limit:,.10g} {unit} are paid or out."
             events.record(db, project.id, "budget_low", message, once=f"budget {limit} {unit}")
+
+
+def price_unpriced(db: Database, project: Project) -> None:
+    from .paying import reprice
+
+    reprice(db, project)

@@ -12,7 +12,7 @@ from ...translation.terms import Glossary
 
 
 def check_and_store(
-    db: Database, project: Project, task: Task, answer: Answer, origin: Origin, glossary: Glossary
+    db: Database, project: Project, task: Task, answer: Answer, origin: Origin, glossary: Glossary, sheet: int | None
 ) -> Version:
     spelled, guidance = project.spelling.apply(answer.text), units.guidance(db, task.segment_id)
     findings = check_translation(
@@ -45,6 +45,7 @@ def check_and_store(
         edit_share=edit_share(task.draft, spelled) if task.draft else None,
         agreement=_agreement(db, project, task, answer) if is_second else None,
         findings=tuple(findings),
+        sheet_import_id=sheet,
     )
     return versions.add(db, task, new)
 

@@ -2,16 +2,15 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
-from ... import clock
 from ...store import batches, projects, segments, task_changes, tasks
 from ...store.batches import Purpose, SelectionSummary
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.task_changes import NewTask
 from ...store.tasks import Task
-from . import budget, uids
+from . import budget, paying, uids
 
 _KINDS: dict[Purpose, tasks.Kind] = {"review": "review", "second": "second"}
 
@@ -36,28 +35,41 @@ def order(
     *,
     round_id: int | None = None,
     selection: SelectionSummary | None = None,
+    translator: str | None = None,
+    for_sheet: bool = False,
 ) -> list[Task]:
-    """Make a batch of those orders that the budget covers and whose segments are still free."""
+    """Make a batch of those orders that the budget covers and whose segments are still free.
+
+    Anyone can take a task in Label Studio, so only a batch `for_sheet` is held at the rate of its `translator`.
+    """
     kind = _KINDS.get(purpose, "translate")
     with db.write():
         project = projects.by_id(db, project.id)  # the budget may have changed while the model was selecting
-        ledger, covered = budget.ledger(db, project), []
+        ledger, usual, covered = budget.ledger(db, project), budget.usual_rate(project.settings, kind), []
         for wanted in orders:
             segment = segments.by_id(db, wanted.segment_id)
-            cost = budget.price(project.settings, kind, segment.words)
             is_free = segment.state == "free" and segment.role == wanted.role.replace("labeled", "pool")
-            if (is_free or kind != "translate") and ledger.covers(kind, segment.words, cost):
-                ledger.promise(kind, segment.words, cost)
-                uid = uids.new_uid(project, kind, wanted.role, segment.text, segment.variant)
+            if kind == "translate" and not is_free:
+                continue
+            redone = tasks.sent_back(db, project.id, segment.id) if kind == "translate" else None
+            held = paying.hold(ledger, kind, segment.words, usual, translator if for_sheet else None, redone)
+            if ledger.covers(kind, *held):
+                ledger.promise(kind, *held)
                 covered.append(
-                    NewTask(uid, kind=kind, words=segment.words, price=cost, round_id=round_id, **asdict(wanted))
+                    NewTask(
+                        uids.new_uid(project, kind, wanted.role, segment.text, segment.variant),
+                        kind=kind,
+                        words=segment.words,
+                        price=held.money,
+                        usual_rate=usual,
+                        redoes_id=redone.id if redone else None,
+                        round_id=round_id,
+                        **asdict(wanted),
+                    )
                 )
         if not covered:
             return []
-        if purpose == "offline":  # claimed from the start, or the server could publish it before the sheet is written
-            expires_at = clock.from_now(days=project.settings.offline_days)
-            covered = [replace(task, channel="sheet", expires_at=expires_at) for task in covered]
-        batch_id = batches.add(db, project.id, purpose, selection)
+        batch_id = batches.add(db, project.id, purpose, selection, translator=translator, for_sheet=for_sheet)
         task_changes.add(db, project.id, batch_id, covered)
         budget.warn_if_nearly_spent(db, project)
         return tasks.of_batch(db, project.id, batch_id)

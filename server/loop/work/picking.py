@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ....selection import Budget, Selection, SelectionSettings, needs_references, select
@@ -10,7 +11,7 @@ from ....training.decoding.settings import DecodeSettings
 from ...jobs.selecting import Select
 from ...settings import ProjectSettings
 from ...settings.loop import DEFAULT_ROUND_SENTENCES
-from ...store import events, segments, units
+from ...store import events, recalls, segments, units
 from ...store.batches import Purpose, SelectionSummary
 from ...store.database import Database
 from ...store.projects import Project
@@ -47,19 +48,39 @@ def free_segments(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
     return ids, texts
 
 
+@dataclass(frozen=True)
+class Search:
+    """A selection that is ready to run."""
+
+    job: Select
+    segment_ids: list[int]
+
+
 def pick(loop: Loop, project: Project, purpose: Purpose, wanted: Budget, round_id: int | None = None) -> list[Task]:
     """Order the champion's picks, as far as the budget goes."""
-    db, settings = loop.db, project.settings
-    left = budget.ledger(db, project).affordable()
-    size = Budget(budget.smallest(wanted.sentences, left.sentences), budget.smallest(wanted.words, left.words))
-    ids, pool = free_segments(loop, project)
-    if not pool or not size.allows(1, 1):
+    if (search := prepare(loop, project, wanted)) is None:
         return []
-    champion, channel = loop.champion(project), loop.channel_for(project)
+    orders, summary = choose(loop, project, search)
+    return order(loop.db, project, purpose, orders, round_id=round_id, selection=summary)
+
+
+def prepare(loop: Loop, project: Project, wanted: Budget, translator: str | None = None) -> Search | None:
+    """None if there is nothing to pick from, or no budget at this person's rate."""
+    db, settings = loop.db, project.settings
+    left = budget.ledger(db, project).affordable(translator)
+    size = Budget(budget.smallest(wanted.sentences, left.sentences), budget.smallest(wanted.words, left.words))
+    if not size.allows(1, 1):
+        return None
+    ids, pool = free_segments(loop, project)
+    if not pool:
+        return None
+    # Only a dry run comes here before the base model has been copied into the workspace.
+    champion = loop.champion(project) if loop.fresh(project).champion_id else None
+    channel = loop.channel_for(project)
     references = channel.references if channel and needs_references(settings.strategy) else None
     covered = segments.covered_sources(db, project.id)
     job = Select(
-        spec=loop.spec(champion),
+        spec=loop.spec(champion) if champion else project.base_spec,
         pool=pool,
         budget=size,
         settings=settings.only(SelectionSettings),
@@ -68,26 +89,35 @@ def pick(loop: Loop, project: Project, purpose: Purpose, wanted: Budget, round_i
         labeled=covered,
         aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
-        cache=loop.workspace.signals_path(champion.folder),
+        cache=loop.workspace.signals_path(champion.folder) if champion else None,
     )
-    result = loop.run(project, job)
-    picks = _completed(db, result.selection, ids, size)
-    shows_drafts = channel is None or channel.shows_drafts
-    texts = drafts.of_segments(loop, project, champion, list(picks)) if shows_drafts else [None] * len(picks)
-    orders = [
-        Order(segment_id, rank=rank, score=score, draft=draft, draft_checkpoint_id=champion.id)
-        for rank, ((segment_id, score), draft) in enumerate(zip(picks.items(), texts, strict=True), 1)
-    ]
+    return Search(job, ids)
+
+
+def choose(
+    loop: Loop, project: Project, search: Search, *, dry_run: bool = False
+) -> tuple[list[Order], SelectionSummary]:
+    """Run the selection, and draft its picks. A dry run makes no drafts, and stores nothing of the job."""
+    db, job, ids = loop.db, search.job, search.segment_ids
+    result = loop.runner.run(replace(job, cache=None), loop.progress) if dry_run else loop.run(project, job)
+    picks = _completed(db, result.selection, ids, job.budget)
+    orders = [Order(segment_id, rank=rank, score=score) for rank, (segment_id, score) in enumerate(picks.items(), 1)]
     held_back = {
         reason: count
         for reason, held in result.selection.held_back.items()
         if (count := sum(ids[index] not in picks for index in held))
     }
-    summary = SelectionSummary(settings.strategy, result.selection.considered, held_back)
+    summary = SelectionSummary(project.settings.strategy, result.selection.considered, held_back)
+    if dry_run:
+        return orders, summary
     if result.too_long:
         message = f"The model read {counted(result.too_long, 'over-long segment')} in pieces. Import them as sentences."
         events.record(db, project.id, "notice", message, once=message)
-    return order(db, project, purpose, orders, round_id=round_id, selection=summary)
+    champion, channel = loop.champion(project), loop.channel_for(project)
+    shows_drafts = channel is None or channel.shows_drafts
+    texts = drafts.of_segments(loop, project, champion, list(picks)) if shows_drafts else [None] * len(picks)
+    drafted = zip(orders, texts, strict=True)
+    return [replace(each, draft=text, draft_checkpoint_id=champion.id) for each, text in drafted], summary
 
 
 def _completed(db: Database, selection: Selection, ids: list[int], size: Budget) -> dict[int, float | None]:
@@ -113,6 +143,7 @@ def buy_references(loop: Loop, project: Project, round_id: int | None = None) ->
     They go out with no draft, as post-edited references would favour the model.
     """
     db = loop.db
+    recalls.recall_needless(db, project.id)
     dev = [segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken")]
     drawn = [] if any(dev) or segments.bought_but_unordered(db, project.id, "dev") else _draw(loop, project)
     with db.write():

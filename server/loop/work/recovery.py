@@ -9,17 +9,18 @@ from collections.abc import Iterable
 
 from ....integration.studio.records import OutgoingTask
 from ... import clock
-from ...store import batches, events, segments, studio_links, task_changes, tasks, versions
+from ...store import batches, events, recalls, segments, studio_links, task_changes, tasks, versions
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.task_changes import NewTask
 from ...store.tasks import Channel, Kind, Role, State
 from ...text import normalize
 from ...wording import counted
-from . import budget
+from . import budget, paying
 from .uids import kind_and_role, variant_of
 
 UNMATCHED_REVIEWS = "Label Studio has reviews of translations that are not here. Import the returned sheets again."
+_RESTORED = "work that went out after the backup comes first"
 
 
 def recover(db: Database, project: Project, seen: Iterable[OutgoingTask], channel: Channel) -> None:
@@ -35,7 +36,7 @@ def recover(db: Database, project: Project, seen: Iterable[OutgoingTask], channe
             return
         # What has been picked since was picked without them, and would be paid for twice or overrun the budget.
         picked = tasks.unclaimed(db, project.id)
-        task_changes.recall(db, (task for task in picked if task.kind == "translate" and task.role == "labeled"))
+        recalls.recall(db, (task for task in picked if (task.kind, task.role) == ("translate", "labeled")), _RESTORED)
         batch_id = batches.add(db, project.id, "recovered")
         states = Counter(_add(db, project, task, *signed, channel, batch_id) for task, signed in unrecorded)
         batches.delete_empty(db, batch_id)
@@ -67,13 +68,16 @@ def _add(
         role = segment.role if segment.role in ("dev", "test") else "labeled"
     elif role != "labeled" and segment.role != role:
         segments.buy_as(db, segment.id, role)
-    others = tasks.of_segment(db, project.id, segment.id)
-    task_changes.recall(db, (other for other in others if (other.kind, other.reviews_id) == (kind, reviews_id)))
-    price = budget.price(project.settings, kind, segment.words)
+    others = [k for k in tasks.of_segment(db, project.id, segment.id) if (k.kind, k.reviews_id) == (kind, reviews_id)]
+    recalls.recall(db, others, _RESTORED)
+    ledger, usual = budget.ledger(db, project), budget.usual_rate(project.settings, kind)
+    held = paying.hold(ledger, kind, segment.words, usual, None, None)
     is_done = kind == "translate" and channel == "sheet" and segment.state == "translated"
-    state = "open" if not is_done and budget.ledger(db, project).covers(kind, segment.words, price) else "withdrawn"
+    is_needed = not is_done and not any(other.is_in_sheet for other in others)
+    state = "open" if is_needed and ledger.covers(kind, *held) else "withdrawn"
     new = NewTask(
-        *(task.uid, segment.id, kind, role, segment.words, price, state),
+        *(task.uid, segment.id, kind, role, segment.words, held.money, usual),
+        state=state,
         channel=channel,
         expires_at=clock.from_now(days=project.settings.offline_days) if channel == "sheet" else None,
         draft=task.draft or None,

@@ -1,7 +1,7 @@
 """What follows a translation: a review, a second opinion, and a verdict."""
 
 from ....integration.studio.records import Answer
-from ...store import task_changes, tasks, versions
+from ...store import recalls, task_changes, tasks, versions
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
@@ -22,7 +22,8 @@ def follow_up(db: Database, project: Project, task: Task, version: Version) -> N
 
 def request(db: Database, project: Project, version: Version, note: str = "") -> None:
     """Send a version to a reviewer, in place of any earlier one of its segment that still waits."""
-    task_changes.recall(db, (k for k in tasks.of_segment(db, project.id, version.segment_id) if k.kind == "review"))
+    earlier = (task for task in tasks.of_segment(db, project.id, version.segment_id) if task.kind == "review")
+    recalls.recall(db, earlier, "a newer review takes its place")
     comment = "\n".join(filter(None, [note, *(finding.message for finding in version.findings)]))
     role = _task_of(db, project, version).role
     wanted = Order(version.segment_id, role, draft=version.target, comment=comment, reviews_id=version.id)
@@ -45,12 +46,18 @@ def correct(db: Database, task: Task, answer: Answer, reviewed: Version) -> None
 
 
 def send_back(db: Database, project: Project, version: Version, comment: str) -> bool:
-    """Reject a translation, and order it again. False if no new task was made, as when the budget is spent."""
+    """Reject a translation, and order it again from its author: in a sheet, if it came in one.
+
+    False if no new task was made, as when the segment has another translation.
+    """
     versions.reject(db, version)
+    task = _task_of(db, project, version)
+    if task.unpaid and task.kind != "review" and not tasks.has_good_work(db, [task]):
+        task_changes.set_pay(db, task, "nothing")  # the new task is what gets paid
     reasons = comment or " ".join(finding.message for finding in version.findings)
-    role = _task_of(db, project, version).role
-    wanted = Order(version.segment_id, role, draft=version.target, comment=f"Sent back. {reasons}".strip())
-    return bool(order(db, project, "redo", [wanted]))
+    wanted = Order(version.segment_id, task.role, draft=version.target, comment=f"Sent back. {reasons}".strip())
+    author = None if task.kind == "review" else version.translator
+    return bool(order(db, project, "redo", [wanted], translator=author, for_sheet=task.channel == "sheet"))
 
 
 def reject_source(db: Database, project: Project, version: Version) -> None:

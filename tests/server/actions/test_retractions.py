@@ -9,7 +9,14 @@ from tests.support.projects import POOL, SPARE
 @pytest.fixture
 def shop(office):
     """Checkpoint 2 learned from ana, 3 from ben, and 4 from ana again."""
-    return office(rounds=3).stock().start().finish_round("ana").finish_round("ben").finish_round("ana")
+    return (
+        office(rounds=3, always_promote=True)
+        .stock()
+        .start()
+        .finish_round("ana")
+        .finish_round("ben")
+        .finish_round("ana")
+    )
 
 
 def learned(shop):
@@ -34,7 +41,7 @@ def test_retracted_work_leaves_the_data_and_the_model_and_can_come_back(shop):
 
 
 def test_work_that_no_model_learned_is_retracted_with_no_rebuild(office):
-    shop = office(always_promote=True).stock().start().finish_round()
+    shop = office().stock().start().finish_round()
     shop.answer(shop.open()[0], who="ben")
     assert not retractions.retract(shop.db, shop.project, translator="ben").rebuild
     with pytest.raises(NotFound, match="ana, ben"):

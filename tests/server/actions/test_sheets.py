@@ -8,7 +8,7 @@ from riffle.selection import Budget
 from riffle.server.actions import sheets
 from riffle.server.errors import Conflict
 from riffle.server.reports.team import statement
-from riffle.server.store import task_changes
+from riffle.server.store import recalls
 from tests.support.projects import POOL, german
 
 
@@ -79,7 +79,7 @@ def test_a_broken_sheet_stores_nothing_and_names_the_row(office):
 def test_rows_that_do_not_come_back_return_to_the_pool_and_a_late_one_is_kept(office):
     shop = office(offline_days=1e-9).stock()
     rows = send(shop)
-    task_changes.expire(shop.db, shop.project.id)
+    recalls.expire(shop.db, shop.project.id)
     assert (shop.status.selectable.segments, shop.status.spending.open_words) == (len(POOL), 0)
     assert take_back(shop, filled(rows)).stored == 4
 

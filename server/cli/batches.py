@@ -1,0 +1,235 @@
+"""Batches: sending sheets, taking them back, and putting mistakes right."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from .effects import DryRun, show_effects
+from .options import AsJson, Count, Encoding, Name, Out, Separator, Sheet, Words, check_one_budget, read_options
+from .output import say, show_items, show_json, tell
+
+if TYPE_CHECKING:
+    from ..actions.sheets import SentBatch
+
+batch = Typer(name="batch", help="Send batches to offline translators, and import their work.")
+
+Batch = Annotated[int, Argument(metavar="BATCH", help="From `riffle batch list`.")]
+SheetImport = Annotated[int, Argument(metavar="IMPORT", help="From `riffle batch imports`.")]
+Translator = Annotated[str, Option(metavar="WHO", help="Who translated it.")]
+
+
+@batch.command("export")
+def export_batch(
+    name: Name,
+    out: Out,
+    words: Words = None,
+    count: Count = None,
+    translator: Annotated[
+        str | None, Option(metavar="WHO", help="Whom it is for: it holds their rate, and the work sent back to them.")
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Select a batch, and write it as XLSX, CSV or XLIFF. By default it is a round's size."""
+    from ...selection import Budget
+    from ..actions.sheets import export_batch
+    from .opening import inline_loop, open_project
+
+    check_one_budget(count, words)
+    workspace, project = open_project(name)
+    size = Budget(count, words) if count or words else None
+    with inline_loop(workspace) as loop:
+        sent = export_batch(loop, project, out, size, translator=translator, dry_run=dry_run)
+    if as_json:
+        return show_json(sent)
+    _say_written(sent, out)
+    if sent.translator and not translator:
+        say(f"It holds only the work that was sent back to {sent.translator}. The next export goes on from there.")
+    show_effects(sent.effects)
+
+
+@batch.command("write")
+def write_again(name: Name, number: Batch, out: Out) -> None:
+    """Write the rows of a sheet that are still out, again. Nothing more is reserved."""
+    from ..actions.sheets import write_again
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    _say_written(write_again(workspace.db, project, number, out), out)
+
+
+def _say_written(sent: "SentBatch", out: Path) -> None:
+    from ..wording import counted
+
+    size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"
+    if sent.effects.dry_run:
+        say(f"Would write {out}: {size}.")
+    else:
+        say(f"Wrote {out}: {size} (batch {sent.batch_id}), reserved until {sent.expires_at[:10]}.")
+    if sent.evaluation_sentences:
+        tell(f"{sent.evaluation_sentences:,} of them are for the dev and test sets, so they have no draft.")
+
+
+@batch.command("import")
+def import_batch(
+    name: Name,
+    file: Annotated[Path, Argument(metavar="FILE", help="A batch, as the translator sent it back.")],
+    translator: Translator,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    sheet: Sheet = None,
+    keep_copies: Annotated[
+        bool, Option("--keep-copies", help="Store and pay rows that repeat their source, however many they are.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import a translated batch, whole or in part. Each translation counts once."""
+    from ..actions.sheets import import_batch
+    from ..wording import counted
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    options = read_options(encoding=encoding, separator=separator, sheet=sheet)
+    back = import_batch(workspace.db, project, file, translator, options, keep_copies=keep_copies, dry_run=dry_run)
+    if as_json:
+        return show_json(back)
+    rest = f"{back.unchanged:,} had come before, with {back.untranslated:,} still to translate"
+    say(f"{'Would store' if dry_run else 'Stored'} {counted(back.stored, 'translation')}; {rest}.")
+    say(*(f"Row {row.row} ({row.id}) was not stored: {row.problem}." for row in back.refused))
+    if back.copies:
+        say(f"Neither stored nor paid, as they repeat their source: {back.copies:,}. If they should: --keep-copies")
+    if back.late:
+        say(f"Late, and so paid only from budget that is free: {back.late:,}.")
+    if back.unpaid:
+        size = f"{counted(back.unpaid, 'row')}, {counted(back.unpaid_words, 'word')}"
+        say(f"Unpaid: {size}. Raise the budget, then run: riffle batch pay {project.name}")
+    if back.suspect:
+        say(f"Held out of training as suspect: {back.suspect:,}. See: riffle suspect list {project.name}")
+    show_effects(back.effects)
+    if back.id:
+        tell(f"To undo this: riffle batch undo {project.name} {back.id}")
+    if back.id and not (project.state == "running" and workspace.is_served()):
+        tell(f"To train on them: riffle project train {project.name}")
+
+
+@batch.command()
+def cancel(name: Name, number: Batch, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Free the money and the sentences of a batch's tasks that are not back."""
+    from ..actions.batches import cancel
+    from ..wording import counted
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    done = cancel(workspace.db, project, number, dry_run=dry_run)
+    if as_json:
+        return show_json(done)
+    say(f"{'Would cancel' if dry_run else 'Cancelled'} {counted(done.tasks, 'task')} of batch {number}.")
+    show_effects(done.effects)
+
+
+@batch.command()
+def extend(
+    name: Name,
+    number: Batch,
+    days: Annotated[float | None, Option(help="Counted from now. [default: the setting offline_days]")] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give a sheet more time, even after it has expired."""
+    from ..actions.batches import extend
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    done = extend(workspace.db, project, number, days, dry_run=dry_run)
+    if as_json:
+        return show_json(done)
+    say(f"{'Would extend' if dry_run else 'Extended'} batch {number}.")
+    if done.lost:
+        say(f"Not reserved again, as they are translated, out in another batch or over the budget: {done.lost:,}.")
+    show_effects(done.effects)
+
+
+@batch.command()
+def pay(
+    name: Name,
+    number: Annotated[int | None, Argument(metavar="[BATCH]", help="Only this batch's.")] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Pay for late work that is unpaid, as far as the free budget goes."""
+    from ..actions.batches import pay_unpaid
+    from ..wording import counted
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    done = pay_unpaid(workspace.db, project, number, dry_run=dry_run)
+    if as_json:
+        return show_json(done)
+    say(f"{'Would pay' if dry_run else 'Paid'} {counted(done.paid, 'late answer')}, leaving {done.unpaid:,} unpaid.")
+    show_effects(done.effects)
+
+
+@batch.command()
+def undo(name: Name, number: SheetImport, dry_run: DryRun = False) -> None:
+    """Undo the import of a sheet, with its pay. Its rows are out again until the sheet expires."""
+    from ..actions.sheet_imports import undo
+    from ..wording import counted
+    from .opening import open_project, train_unless_served
+
+    workspace, project = open_project(name)
+    done = undo(workspace.db, project, number, dry_run=dry_run)
+    work = f"{counted(done.translations, 'translation')} by {done.translator}"
+    say(f"{'Would undo' if dry_run else 'Undid'} sheet import {number}: {work}.")
+    if dry_run and done.rebuild:
+        say("The model would be trained again.")
+    show_effects(done.effects)
+    if done.rebuild and not dry_run:
+        train_unless_served(workspace, project)
+
+
+@batch.command()
+def move(name: Name, number: SheetImport, translator: Translator, dry_run: DryRun = False) -> None:
+    """Move the import of a sheet, with its pay, to another person."""
+    from ..actions.sheet_imports import move
+    from ..wording import counted
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    done = move(workspace.db, project, number, translator, dry_run=dry_run)
+    say(f"{'Would move' if dry_run else 'Moved'} {counted(done.translations, 'translation')} to {done.translator}.")
+    show_effects(done.effects)
+
+
+@batch.command("imports")
+def list_imports(name: Name, as_json: AsJson = False) -> None:
+    """List the imports of sheets."""
+    from ..reports.team import list_sheet_imports
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    listed = list_sheet_imports(workspace.db, project).items
+    show_items(listed, as_json, "id", "file", "translator", "batch_ids", "translations", "created_at", "undone_at")
+
+
+@batch.command("list")
+def list_batches(name: Name, as_json: AsJson = False) -> None:
+    """List online and offline batches, with what was held back."""
+    from ..reports.rounds import list_batches
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    sizes, listed = ("tasks", "answered", "open", "unpaid", "words"), list_batches(workspace.db, project).items
+    show_items(listed, as_json, "id", "purpose", *sizes, "translator", "expires_at", "strategy", "held_back")
+
+
+@batch.command("show")
+def show_batch(name: Name, number: Batch, as_json: AsJson = False) -> None:
+    """Show a batch's picks, with their ranks, scores and drafts."""
+    from ..reports.rounds import list_tasks, one_batch
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    picks = list_tasks(workspace.db, project, batch_id=one_batch(workspace.db, project, number).id).items
+    show_items(picks, as_json, "rank", "score", "state", "source", "draft")
