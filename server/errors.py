@@ -8,6 +8,11 @@ from ..integration.studio.errors import StudioError
 from ..selection.errors import SelectionError
 from ..training.errors import ModelError
 
+RUNBOOK = '"A damaged database" in docs/operations.md'
+READ_ONLY = "The workspace is read-only, so nothing in it can change. Make it writable, or work on a copy of it."
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class RiffleError(Exception):
     """The request itself is wrong."""
@@ -29,6 +34,14 @@ class JobFailed(RiffleError):
     """A job's process crashed, or met a fault that is not the user's."""
 
 
+class DamagedDatabase(sqlite3.DatabaseError):
+    """Damage that a check has found. It is handled like damage that SQLite meets by itself."""
+
+
+class ReadOnlyDatabase(sqlite3.OperationalError):
+    """A change to the temporary copy through which a read-only workspace is read."""
+
+
 USER_ERRORS = (RiffleError, FormatError, StudioError, SelectionError, ModelError)
 
 
@@ -37,10 +50,24 @@ def explain(error: BaseException) -> str | None:
     return str(error) if isinstance(error, USER_ERRORS) else storage_problem(error)
 
 
+def is_damage(error: BaseException) -> bool:
+    return isinstance(error, DamagedDatabase) or _sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 def storage_problem(error: BaseException) -> str | None:
-    """What to say of an error that a full or failing disk explains."""
-    is_database = isinstance(error, sqlite3.OperationalError) and getattr(error, "sqlite_errorcode", 0) & 0xFF in (
-        *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
-    )
-    is_file = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-    return f"The workspace cannot be written ({error}). Free some disk space." if is_database or is_file else None
+    """What to say of an error that a damaged database, or a full, failing or read-only disk explains."""
+    code, number = _sqlite_code(error), error.errno if isinstance(error, OSError) else None
+    if is_damage(error):
+        return (
+            f"The workspace's database is damaged ({error}). Stop the server, and keep a copy of the folder. "
+            f"To save what is left and restore a backup, see {RUNBOOK}."
+        )
+    if isinstance(error, ReadOnlyDatabase) or code == sqlite3.SQLITE_READONLY or number == errno.EROFS:
+        return READ_ONLY
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN) or number in _NO_ROOM:
+        return f"The workspace cannot be written ({error}). Free some disk space."
+    return None
+
+
+def _sqlite_code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

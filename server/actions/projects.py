@@ -12,11 +12,14 @@ from ...training.models.inspection import ModelInfo, inspect_model
 from ...training.models.spec import ModelSpec
 from ..errors import Conflict, RiffleError
 from ..languages import checked_direction, checked_tag
+from ..loop import readiness
+from ..loop.models import plans
 from ..loop.work import budget, reviews
 from ..settings import merge, resolve
-from ..store import checkpoints, events, projects, segments, task_changes, tasks
+from ..store import checkpoints, events, projects, scores, segments, task_changes, tasks, translations, versions
 from ..store.database import Database
 from ..store.projects import Project
+from ..wording import counted
 
 MOST_SIBLINGS = 100
 
@@ -32,6 +35,12 @@ class CheckedProject:
     info: ModelInfo
     overrides: dict[str, Any]
     group: str | None = None
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    will_train: bool
+    message: str
 
 
 def create(
@@ -155,26 +164,44 @@ def pause(db: Database, project: Project) -> Project:
     return projects.by_id(db, project.id)
 
 
-def request_training(db: Database, project: Project) -> Project:
+def request_training(db: Database, project: Project) -> TrainingRequest:
     """Train on what is in, without waiting for the rest of the batch or for the window."""
+    project = projects.by_id(db, project.id)
     if not segments.has_dev(db, project.id):
-        raise Conflict(
-            f"{project.name} has no dev set to choose a model on. Wait for its translations, "
-            f"or add one: riffle add {project.name} FILE --as dev"
-        )
-    roles = ("pool", "background", "memory") if project.settings.learn_memory else ("pool", "background")
-    has_pairs = any(segments.size(db, project.id, role, "translated").segments for role in roles)
-    if not has_pairs and project.champion_id is None:  # a champion may need repair
+        raise Conflict(f"{project.name} has no dev set to choose a model on. {readiness.dev_set_wait(db, project)}")
+    if project.champion_id is None and not (
+        translations.trainable(db, project) or translations.background(db, project)
+    ):
         raise Conflict(f"{project.name} has no translations to train on yet. Wait for some, or add pairs as labeled.")
-    with db.write():
-        state = projects.by_id(db, project.id).state
-        projects.update(db, project.id, state="paused" if state == "failed" else state, failures=0, retry_at=None)
-        projects.request(db, project.id, "train" if has_pairs else "rebuild")
-    return projects.by_id(db, project.id)
+    will_train = project.champion_id is None or any(
+        plans.next_plan(db, project, kind) for kind in ("background", "extra")
+    )
+    will_score = not will_train and not _is_scored(db, project)
+    if will_train or will_score or project.requested:
+        with db.write():
+            state = projects.by_id(db, project.id).state
+            projects.update(db, project.id, state="paused" if state == "failed" else state, failures=0, retry_at=None)
+            projects.request(db, project.id, "train")
+    if will_train:
+        return TrainingRequest(True, "Training starts on what is in.")
+    message = "There is nothing new to learn: all that is in has been learned, or tried with these settings."
+    if suspects := versions.count_suspects(db, project.id):
+        message += f" Riffle holds out {counted(suspects, 'suspect translation')} for your verdict."
+    return TrainingRequest(False, message + (" The champion is only scored." if will_score else ""))
+
+
+def _is_scored(db: Database, project: Project) -> bool:
+    """Whether the champion has its scores on the dev and test sets as they are now."""
+    folder = checkpoints.by_id(db, project.id, project.champion_id).folder
+    sets = (translations.references(db, project, role) for role in ("dev", "test"))
+    return all(scores.find(db, folder, pairs, project.settings) for pairs in sets if pairs)
 
 
 def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) -> Project:
-    """Make an earlier checkpoint the champion: by default, the last one before the present champion."""
+    """Make an earlier checkpoint the champion: by default, the last one before the present champion.
+
+    The lead's choice is final, so it also ends the wait for a rebuild.
+    """
     with db.write():
         project = projects.by_id(db, project.id)
         if checkpoint_id is None:
@@ -185,12 +212,13 @@ def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) 
         if checkpoints.is_tainted(db, checkpoint.id):
             raise Conflict(f"Checkpoint {checkpoint.id} learned retracted work. Undo the retraction first.")
         projects.update(db, project.id, champion_id=checkpoint.id)
+        projects.close_requests(db, projects.request_ids(db, project.id, "rebuild"))
         events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint.id} is the champion, by a rollback.")
     return projects.by_id(db, project.id)
 
 
 def _previous_champion(db: Database, project: Project) -> int:
-    for checkpoint in checkpoints.usable(db, checkpoints.every(db, project.id)):
+    for checkpoint in checkpoints.usable(db, checkpoints.to_go_back_to(db, project)):
         if checkpoint.id < (project.champion_id or 0):
             return checkpoint.id
     raise Conflict(f"{project.name} has no earlier champion to go back to.")

@@ -67,13 +67,13 @@ def main() -> None:
         fail("An argument is not valid UTF-8. Rename the file, or set your terminal to UTF-8.")
     try:
         app(prog_name="riffle")
-    except OSError as error:
-        fail(f"{error}. Check the path, its permissions and the free space.")
-    except sqlite3.OperationalError as error:
-        fail(f"The workspace's database refused the change: {error}. Check its permissions and the free space.")
     except Exception as error:
-        from ..errors import USER_ERRORS
+        from ..errors import explain
 
-        if not isinstance(error, USER_ERRORS):
-            raise
-        fail(str(error))
+        if isinstance(error, OSError):  # which may be about any path that the command was given
+            fail(f"{error}. Check the path, its permissions and the free space.")
+        if cause := explain(error):
+            fail(cause)
+        if isinstance(error, sqlite3.OperationalError):
+            fail(f"The workspace's database refused the change: {error}. Try again, or run `riffle doctor`.")
+        raise

@@ -14,11 +14,24 @@ project = Typer()
 def train(name: Name) -> None:
     """Train now, on what is in. With no server running, it trains here."""
     from ..actions import projects
-    from .opening import open_project, train_unless_served
+    from ..loop.models.champions import ensure_champion
+    from ..store import events, segments
+    from .opening import inline_loop, open_project, train_unless_served
 
     workspace, found = open_project(name)
-    found = projects.request_training(workspace.db, found)
-    train_unless_served(workspace, found)
+    db, seen = workspace.db, events.latest(workspace.db, found.id)
+    with inline_loop(workspace) as loop:
+        if found.champion_id:
+            ensure_champion(loop, found)  # which replaces a damaged one
+    repairs = [event.message for event in events.since(db, found.id, seen)]
+    say(*repairs)
+    if repairs and not loop.fresh(found).requested and not segments.has_dev(db, found.id):
+        return
+    asked = projects.request_training(db, found)
+    if loop.fresh(found).requested:
+        train_unless_served(workspace, found)
+    else:
+        say(asked.message)
 
 
 @project.command()

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psutil
 
@@ -12,6 +12,7 @@ from ..environment import read_environment
 from ..jobs.runner import InlineRunner
 from ..loop.advance import meet_requests
 from ..loop.context import Loop
+from ..loop.readiness import training_wait
 from ..store import events, projects, task_changes
 from ..store.projects import Project
 from ..workspace import Workspace
@@ -22,7 +23,8 @@ def open_workspace(project_name: str | None = None, *, create: bool = False) -> 
     """The first change that the command makes also puts it into the audit log, in the same transaction."""
     workspace = Workspace(read_environment().riffle_home, create=create)
     for project_id in projects.ids(workspace.db):
-        task_changes.expire(workspace.db, project_id)  # no server may be running to do it
+        with workspace.db.write(dispensable=True) if workspace.is_read_only else nullcontext():
+            task_changes.expire(workspace.db, project_id)  # no server may be running to do it
     workspace.db.with_first_change = lambda: audit_command(workspace, project_name)
     return workspace
 
@@ -48,12 +50,12 @@ def inline_loop(workspace: Workspace) -> Iterator[Loop]:
 
 def train_unless_served(workspace: Workspace, project: Project) -> None:
     """Do a training that was asked for, and say what came of it. A running server does it instead."""
-    if workspace.is_served():
-        say(f"The server is training the model. Follow it with: riffle status {project.name}")
-        return
-    db = workspace.db
+    db, project = workspace.db, projects.by_id(workspace.db, project.id)
     seen = events.latest(db, project.id)
-    with inline_loop(workspace) as loop:
-        is_done = meet_requests(loop, project)
+    if not workspace.is_served():
+        with inline_loop(workspace) as loop:
+            meet_requests(loop, project)
     news = [event.message for event in events.since(db, project.id, seen)]
-    say(*news or ["There was nothing new to learn." if is_done else "The training waits for a dev set."])
+    if (project := projects.by_id(db, project.id)).requested:
+        news += [training_wait(workspace, project), f"Follow it with: riffle status {project.name}"]
+    say(*news or ["There was nothing new to learn."])

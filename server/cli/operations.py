@@ -10,6 +10,8 @@ from typer import Argument, Exit, Option, Typer
 from .options import AsJson
 from .output import progress_bar, say, show_items, show_json, show_table, tell
 
+INCOMPLETE = 3
+
 commands = Typer()
 token = Typer(name="token", help="Create, list and revoke tokens.")
 
@@ -82,18 +84,24 @@ def backup(
         bool, Option(help="Without the models it is small, and they are trained again on a restore.")
     ] = True,
 ) -> None:
-    """Write the workspace to one file. The server can go on running."""
+    """Write the workspace to one file. The server can go on running.
+
+    It exits with 3 if the file is written, but lacks something that the workspace has lost.
+    """
     from ..environment import read_environment
     from ..operations.backup import back_up
     from ..workspace import Workspace
     from .opening import audit_command
 
-    workspace = Workspace(read_environment().riffle_home, create=False)
+    workspace = Workspace(read_environment().riffle_home, create=False, upgrade=False)
     with progress_bar() as progress:
-        back_up(workspace, file, with_models=models, progress=progress)
-    say(f"Wrote {file}: {file.stat().st_size / 1e6:,.1f} MB. It holds all your text, so keep it private.")
-    with suppress(sqlite3.OperationalError):  # a full disk is a good reason for a backup
+        lost = back_up(workspace, file, with_models=models, progress=progress)
+    say(f"Wrote and verified {file}: {file.stat().st_size / 1e6:,.1f} MB. It holds all your text, so keep it private.")
+    with suppress(sqlite3.OperationalError):  # a full or read-only disk is a good reason for a backup
         audit_command(workspace)
+    if lost:
+        tell(*(f"Warning: {loss}" for loss in lost), "The backup has all the rest. Put that right, and make another.")
+        raise Exit(INCOMPLETE)
 
 
 @commands.command()
@@ -101,6 +109,7 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
     """Restore a backup into a RIFFLE_HOME that is new or empty."""
     from ..environment import read_environment
     from ..operations.backup import restore
+    from ..operations.losses import lost_copies
     from ..store import projects
     from ..wording import counted
     from .opening import audit_command
@@ -110,6 +119,7 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
     audit_command(workspace)
     say(f"Restored {counted(len(projects.every(workspace.db)), 'project')} to {workspace.home}.")
     tell(
+        *(f"Warning: {loss}" for loss in lost_copies(workspace.db, workspace.home)),
         "Stop the old server. Import every sheet that went out or came back since the backup, even an empty one.",
         "Then run `riffle serve`, which catches up with Label Studio.",
     )

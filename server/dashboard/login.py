@@ -18,6 +18,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from ..access import audit, tokens
 from ..access.tokens import Grant
+from ..store import logins
 from ..text import fingerprint
 from ..web.auditing import READING
 from ..web.views import EXTENSION, services
@@ -74,10 +75,13 @@ def login_path(app: Flask) -> str:
 
 @site.app_template_global()
 def is_logged_in() -> bool:
-    return _grant() is not None
+    # An error's page asks too, and must not meet a damaged database a second time.
+    return "grant" in g or (request.endpoint in _OPEN and not g.get("refused") and _grant() is not None)
 
 
 def _grant() -> Grant | None:
+    if "login" not in session or not logins.is_open(services().db, session["login"]):
+        return None
     if "token" in session:
         return tokens.by_id(services().db, session["token"])
     return BY_LINK if session.get("run") == current_app.extensions["riffle_links"].run else None
@@ -127,6 +131,7 @@ def follow_link(code: str) -> ResponseReturnValue:
 
 @site.post("/logout")
 def log_out() -> ResponseReturnValue:
+    logins.end(services().db, session["login"])  # so that a copy of the cookie is worth nothing
     session.clear()
     return redirect(url_for(".log_in"), 303)
 
@@ -145,9 +150,13 @@ def _refuse(problem: str) -> ResponseReturnValue:
 
 
 def _begin(grant: Grant, **proof: object) -> ResponseReturnValue:
-    audit.record(services().db, grant.holder, "log in", f"from {request.remote_addr}")
+    db, login_id = services().db, secrets.token_hex(16)
+    with db.write():
+        logins.end(db, session.get("login"))
+        logins.begin(db, login_id, LOGIN_DAYS)
+        audit.record(db, grant.holder, "log in", f"from {request.remote_addr}")
     session.clear()
-    session.update(proof, csrf=secrets.token_urlsafe(24))
+    session.update(proof, login=login_id, csrf=secrets.token_urlsafe(24))
     session.permanent = True
     return redirect("/", 303)
 

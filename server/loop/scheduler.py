@@ -1,6 +1,7 @@
 """Ticks every project: polling, the next step, and outgoing events each have a job, so that none holds up another."""
 
 import logging
+import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
-from ..errors import explain, storage_problem
+from ..errors import explain, is_damage, storage_problem
 from ..store import events, projects
 from ..store.projects import Project
 from .advance import advance
@@ -54,7 +55,11 @@ class Scheduler:
         self._soon(self._poll, project.id)
 
     def _for_each_project(self, work: Callable[[Project], None]) -> None:
-        for project_id in projects.ids(self._loop.db):
+        try:
+            project_ids = [] if self._loop.workspace.damage else projects.ids(self._loop.db)
+        except sqlite3.DatabaseError as error:
+            return self._note_storage(error)
+        for project_id in project_ids:
             self._soon(work, project_id)
 
     def _soon(self, work: Callable[[Project], None], project_id: int) -> None:
@@ -70,10 +75,11 @@ class Scheduler:
     def _run(self, work: Callable[[Project], None], project_id: int) -> None:
         key = work.__name__, project_id
         try:
-            if not self._stopped.is_set():
+            if not self._stopped.is_set() and not self._loop.workspace.damage:
                 work(projects.by_id(self._loop.db, project_id))
         except Exception as error:  # Not even the failure could be stored.
-            self._hold_off(error)
+            self._note_storage(error)
+            self._stopped.wait(self._environment.riffle_retry_seconds)
         finally:
             with self._lock:
                 self._running.discard(key)
@@ -82,11 +88,14 @@ class Scheduler:
         if again and not self._stopped.is_set():
             self._soon(work, project_id)
 
-    def _hold_off(self, error: Exception) -> None:
-        problem = storage_problem(error)
+    def _note_storage(self, error: Exception) -> None:
+        """After damage nothing more is ordered or stored, and answers wait in Label Studio."""
+        workspace, problem = self._loop.workspace, storage_problem(error)
         logger.error(problem or "A scheduled job failed", exc_info=None if problem else error)
-        self._loop.workspace.unwritable = problem or self._loop.workspace.unwritable
-        self._stopped.wait(self._environment.riffle_retry_seconds)
+        if problem and is_damage(error):
+            workspace.damage = problem
+        elif problem:
+            workspace.unwritable = problem
 
     def _check_disk(self) -> None:
         workspace = self._loop.workspace
@@ -123,6 +132,8 @@ class Scheduler:
         except InterruptedError:
             return
         except Exception as error:
+            if is_damage(error):
+                raise
             if (cause := explain(error)) is None:
                 logger.exception("A step failed", extra={"project": project.name})
             self._note_failure(self._loop.fresh(project), cause or f"A step failed: {error!r:.300}.")

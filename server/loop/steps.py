@@ -17,8 +17,6 @@ from .models import back_translation, learning, plans
 from .models.scoring import score, score_champion
 from .work import picking
 
-NEEDS_SHEET = "Waiting for a batch to go out: run `riffle batch export`, or serve the project with Label Studio."
-
 
 def opening(loop: Loop, project: Project) -> None:
     rounds.open_next(loop.db, project.id, rounds.latest(loop.db, project.id))
@@ -43,7 +41,7 @@ def publishing(loop: Loop, project: Project) -> None:
     if channel:
         channel.exchange(project)
     if any(task.round_id == round.id for task in tasks.unsent(db, project.id)):
-        raise Waiting(NEEDS_SHEET if channel is None else "Waiting to publish the batch.")
+        raise Waiting(_needs_sheet(project) if channel is None else "Waiting to publish the batch.")
     with db.write():
         rounds.update(db, round.id, step="translating", published_at=clock.now())
         if out := _still_out(db, project, round):
@@ -61,7 +59,7 @@ def translating(loop: Loop, project: Project) -> None:
             return
     if not round.reserve_picked:
         _pick_reserve(loop, project, round)
-    readiness.await_batch(db, project, round)
+    readiness.await_batch(loop, project, round)
     _await_dev_set(loop, project, round)
     batches.release(db, project.id)
     if round.number > 0 or any(plans.next_plan(db, project, kind) for kind in ("background", "imported")):
@@ -163,10 +161,15 @@ def _still_wanted(db: Database, project: Project, round: Round) -> Budget:
     return picking.left_of(picking.round_size(project.settings), held)
 
 
+def _needs_sheet(project: Project) -> str:
+    other = ", or serve the project with Label Studio" if project.settings.use_studio else ""
+    return f"Waiting for a batch to go out: run `riffle batch export {project.name}`{other}."
+
+
 def _nothing_to_send(loop: Loop, project: Project) -> None:
     db = loop.db
-    if loop.channel_for(project) is None and segments.size(db, project.id, "pool", "free").segments:
-        raise Waiting(NEEDS_SHEET)
+    if loop.channel_for(project) is None and stopping.can_pick(loop, project):
+        raise Waiting(_needs_sheet(project))
     learning.learn(loop, project, "extra")  # corrections and verdicts that came after the last round
     score_champion(loop, project)
     _finish(loop, project, stopping.why_nothing_was_picked(db, project))
@@ -184,4 +187,4 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
 def _await_dev_set(loop: Loop, project: Project, round: Round) -> None:
     if not segments.has_dev(loop.db, project.id):
         picking.buy_references(loop, project, round.id)
-        raise Waiting(plans.NO_DEV_SET)
+        raise Waiting(readiness.dev_set_wait(loop.db, project))

@@ -1,27 +1,27 @@
-"""The stop rules."""
+"""The stop rules, and whether anything is left to buy."""
 
-from ..store import events, projects, rounds, segments, task_changes
+from itertools import islice
+
+from ...selection import Budget, SelectionSettings, count_words, select
+from ...selection.duplicates import LIKE_LABELED
+from ..store import events, projects, rounds, segments, task_changes, units
 from ..store.database import Database
 from ..store.projects import Project
+from ..text import fingerprint
 from ..wording import counted
-from .forecast import Point, has_plateaued
-from .work import budget
+from .context import Loop
+from .forecast import has_plateaued
+from .points import comparable, standing
+from .work import budget, picking
 
-# Scores on a dev set that has since grown or shrunk by more than this are not on the same curve.
-COMPARABLE_DEV_CHANGE = 0.1
+MOST_TRIED = 2000
 
-
-def comparable_points(db: Database, project: Project) -> list[Point]:
-    rows = rounds.points(db, project.id)
-    return [
-        Point(row.words, row.dev_chrf, (row.dev_low, row.dev_high))
-        for row in rows
-        if abs(row.dev_segments / rows[-1].dev_segments - 1) <= COMPARABLE_DEV_CHANGE
-    ]
+# By a project's key. One that waits for a sheet is asked every few seconds, and the answer reads its pool.
+_last_answers: dict[str, tuple[str, bool]] = {}
 
 
 def rule_reached(db: Database, project: Project, finished_rounds: int) -> str | None:
-    settings, points = project.settings, comparable_points(db, project)
+    settings, points = project.settings, comparable(standing(db, projects.by_id(db, project.id)))
     if settings.rounds is not None and finished_rounds >= settings.rounds:
         return f"It has done its {counted(settings.rounds, 'round')}. Raise `rounds` to go on."
     if settings.target_chrf and points and points[-1].chrf >= settings.target_chrf:
@@ -32,10 +32,18 @@ def rule_reached(db: Database, project: Project, finished_rounds: int) -> str | 
     return None
 
 
+def can_pick(loop: Loop, project: Project) -> bool:
+    """Whether a sheet exported now would have a row. It orders nothing, and needs no model."""
+    asked = _circumstances(loop.db, project)
+    if _last_answers.get(project.key, ("",))[0] != asked:
+        _last_answers[project.key] = asked, _try_picking(loop, project)
+    return _last_answers[project.key][1]
+
+
 def why_nothing_was_picked(db: Database, project: Project) -> str:
     free, ledger = segments.size(db, project.id, "pool", "free"), budget.ledger(db, project)
     if not free.segments:
-        return "The pool has run out. Add more text to go on."
+        return f"The pool has run out{_rest_of_pool(db, project)}. Add more text to go on."
     left, rest = ledger.affordable(), f"the {counted(free.segments, 'segment')} left in the pool"
     if not left.allows(free.segments, free.words) or not ledger.covers("translate", free.words, None):
         return f"The budget is spent: it covers none of {rest} that can be picked. Raise it to go on."
@@ -46,5 +54,45 @@ def finish(db: Database, project: Project, reason: str) -> None:
     """Published tasks of finished rounds stay open, and their answers are still stored."""
     with db.write():
         task_changes.recall_reserve(db, project.id)
-        projects.update(db, project.id, state="finished", reason=reason)
+        circumstances = _circumstances(db, projects.by_id(db, project.id))
+        projects.update(db, project.id, state="finished", reason=reason, stopped_on=circumstances)
         events.record(db, project.id, "finished", f"The project has stopped. {reason}")
+
+
+def why_finished(db: Database, project: Project) -> str | None:
+    """None if what it stopped for may have been put right since."""
+    last = rounds.last_finished(db, project.id)
+    is_unchanged = project.stopped_on in (None, _circumstances(db, project))
+    return project.reason if is_unchanged else rule_reached(db, project, last.number if last else 0)
+
+
+def _circumstances(db: Database, project: Project) -> str:
+    free, left = segments.size(db, project.id, "pool", "free"), budget.ledger(db, project).affordable()
+    return fingerprint(project.overrides, project.champion_id, free, left.sentences, left.words)
+
+
+def _try_picking(loop: Loop, project: Project) -> bool:
+    db, settings = loop.db, project.settings
+    left = budget.ledger(db, project).affordable()
+    if not left.allows(1, 1):
+        return False
+    size = Budget(1, budget.smallest(left.words, settings.round_words))
+    free = zip(*picking.free_segments(loop, project), strict=True)
+    fitting = list(islice((row for row in free if size.allows(1, count_words(row[1]))), MOST_TRIED))
+    if len(fitting) in (0, MOST_TRIED):
+        return bool(fitting)
+    at_random = settings.only(SelectionSettings).model_copy(update={"strategy": "random"})
+    tried = select(
+        [text for _, text in fitting], size, at_random, None, labeled=segments.covered_sources(db, project.id)
+    )
+    repeats = [fitting[index][0] for index in tried.held_back.get(LIKE_LABELED, ())]
+    return bool(tried.picks or units.wanted_whole(db, repeats))
+
+
+def _rest_of_pool(db: Database, project: Project) -> str:
+    done, taken, aside = (
+        segments.size(db, project.id, "pool", state).segments for state in ("translated", "taken", "set_aside")
+    )
+    if taken or aside:
+        return ": what is not translated is out with translators, suspect, or was skipped"
+    return ": all of it is translated" if done else ": the project has no text to translate"

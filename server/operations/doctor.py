@@ -1,5 +1,6 @@
 """Checks of everything that a server needs. Each finding names its fix."""
 
+import os
 import secrets
 import shutil
 import sqlite3
@@ -15,16 +16,17 @@ from ...integration.studio.local import LocalStudio, studio_installed
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
 from ..environment import Environment
-from ..errors import USER_ERRORS, NotFound
+from ..errors import READ_ONLY, USER_ERRORS, NotFound, storage_problem
 from ..jobs.decoding import Translate
 from ..jobs.job import ListDevices
 from ..jobs.runner import InlineRunner
 from ..loop.context import Loop
-from ..loop.models.champions import is_sound
+from ..loop.readiness import rebuild_wait
 from ..loop.work.budget import ledger
-from ..store import invariants, projects
+from ..store import damage, invariants, projects
 from ..store.projects import Project
 from ..workspace import Workspace
+from . import losses
 from .studio_setup import NO_STUDIO, PROBE_PATH, WEBHOOK_FILE, own_studio, probe_file
 
 COMFORTABLE_BYTES = 10**10
@@ -46,7 +48,7 @@ def examine(environment: Environment) -> Iterator[Check]:
     yield from _checks("device", lambda: _device(environment))
     yield from _checks("disk", lambda: _disk(environment))
     try:
-        workspace = Workspace(environment.riffle_home, create=False)
+        workspace = Workspace(environment.riffle_home, create=False, upgrade=False)
     except USER_ERRORS as error:
         workspace = None
         yield Check(
@@ -54,6 +56,7 @@ def examine(environment: Environment) -> Iterator[Check]:
         )
     else:
         yield from _checks("database", lambda: _database(workspace))
+        yield from _checks("files", lambda: _files(workspace))
         yield from _checks("model", lambda: _models(workspace))
     yield from _checks("Label Studio", lambda: _studio(environment, workspace))
     yield from _checks("webhook", lambda: _webhook(environment, workspace))
@@ -65,7 +68,7 @@ def _checks(subject: str, find: Callable[[], Findings]) -> Iterator[Check]:
     except USER_ERRORS as error:
         yield Check(subject=subject, verdict="failed", message=str(error))
     except sqlite3.DatabaseError as error:
-        yield Check(subject=subject, verdict="failed", message=f"The database is damaged ({error}). Restore a backup.")
+        yield Check(subject=subject, verdict="failed", message=storage_problem(error) or f"{error}.")
     except OSError as error:
         yield Check(subject=subject, verdict="failed", message=f"{error}. Check the permissions and the free space.")
 
@@ -87,6 +90,9 @@ def _device(environment: Environment) -> Findings:
 def _disk(environment: Environment) -> Findings:
     home = environment.riffle_home.resolve()
     folder = next(path for path in (home, *home.parents) if path.exists())
+    if home.exists() and not os.access(home, os.W_OK):
+        yield "warning", READ_ONLY
+        return
     with TemporaryFile(dir=folder, buffering=0) as probe:
         probe.write(bytes(4096))
     if (free := shutil.disk_usage(folder).free) > COMFORTABLE_BYTES:
@@ -100,7 +106,10 @@ def _disk(environment: Environment) -> Findings:
 
 def _database(workspace: Workspace) -> Findings:
     db = workspace.db
-    invariants.check_pages(db, references_too=True)
+    damage.check(db)
+    damage.check_references(db)
+    if workspace.is_older:
+        yield "warning", "An older Riffle wrote it. Any command but this and `riffle backup` upgrades it, if it can."
     found = invariants.breaches(db)
     for breach in found:
         yield "failed", f"{breach} Restore a backup, and report this as a fault."
@@ -113,10 +122,20 @@ def _database(workspace: Workspace) -> Findings:
         yield "ok", f"{workspace.home} is sound."
 
 
+def _files(workspace: Workspace) -> Findings:
+    lost = list(losses.lost_copies(workspace.db, workspace.home))
+    yield from (("failed", loss) for loss in lost)
+    if not lost:
+        yield "ok", "The copy of every current file is intact."
+
+
 def _models(workspace: Workspace) -> Findings:
     for project in projects.every(workspace.db):
+        lost = list(losses.lost_models(workspace.db, workspace.home, [project]))
+        yield from (("failed", loss) for loss in lost)
         try:
-            yield _model(Loop(workspace, InlineRunner()), project)
+            if not lost:
+                yield _model(Loop(workspace, InlineRunner()), project)
         except USER_ERRORS as error:
             yield "failed", f"{project.name}: {error}"
 
@@ -126,9 +145,9 @@ def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
         check_reachable(project.model)
         inspect_model(project.base_spec)
         return "ok", f"{project.name}: {project.model} is within reach."
-    if not is_sound(loop, champion := loop.champion(project)):
-        fix = f"It is rebuilt when the project runs, or now by: riffle project train {project.name}"
-        return "failed", f"{project.name}: checkpoint {champion.id}, the champion, is damaged or missing. {fix}"
+    champion = loop.champion(project)
+    if project.requested == "rebuild":
+        return "warning", f"{project.name}: {rebuild_wait(loop.workspace, project)}"
     loop.runner.run(Translate(loop.spec(champion), ["Test"], DecodeSettings(max_new_tokens=4)))
     return "ok", f"{project.name}: checkpoint {champion.id}, the champion, is intact and translates."
 

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from ..errors import RiffleError
 from ..loop.forecast import MIN_POINTS, Forecast, forecast
-from ..loop.stopping import comparable_points
-from ..store import checkpoints, pay, rounds
+from ..loop.points import comparable, standing
+from ..store import checkpoints, pay, segments
 from ..store.database import Database
 from ..store.projects import Project
 from .models import Score, score_of
@@ -33,7 +33,9 @@ class CurvePoint(BaseModel):
 
 class Curve(BaseModel):
     base: Score | None = Field(description="The untrained model on dev. Round 0 adds imported and background pairs.")
-    points: list[CurvePoint]
+    points: list[CurvePoint] = Field(
+        description="The last has the present champion. Rounds whose model learned retracted work are left out."
+    )
     evaluation_words: int = Field(description="Words paid for the dev and test sets, on top of the points' own.")
     forecast: Forecast | None = Field(description="Dev chrF++ at `words` in all, with a 90% interval.")
     outlook: str = Field(description="The forecast as a sentence, or why there is none.")
@@ -41,18 +43,23 @@ class Curve(BaseModel):
 
 def curve(db: Database, project: Project, more_words: int | None = None) -> Curve:
     """Unless `more_words` is given, the forecast looks two average rounds ahead."""
-    points = [CurvePoint(**asdict(row)) for row in rounds.points(db, project.id)]
+    rows = standing(db, project)
+    points = [CurvePoint(**asdict(row)) for row in rows]
     if more_words is None:
         more_words = ROUNDS_AHEAD * points[-1].words // max(1, points[-1].round) if points else 0
     if not 0 <= more_words <= MOST_WORDS:
         raise RiffleError(f"A forecast looks 0 to {MOST_WORDS:,} words ahead, not {more_words:,}.")
-    expected = forecast(comparable_points(db, project), more_words, may_fall=project.settings.always_promote)
+    expected = forecast(comparable(rows), more_words, may_fall=project.settings.always_promote)
     lineage = checkpoints.lineage(db, project.champion_id)
     outlook = (
         f"There are too few rounds to tell: a forecast needs {MIN_POINTS - 1} paid rounds on the same dev set, "
         "counted from the first that improves the model."
     )
-    if expected:
+    if project.requested == "rebuild":
+        expected, outlook = None, "There is no forecast until the model is rebuilt."
+    elif points and not segments.has_dev(db, project.id):
+        expected, outlook = None, "There is no forecast, as the dev set that these scores were taken on is gone."
+    elif expected:
         outlook = (
             f"{more_words:,} more words should bring dev chrF++ to about {expected.chrf:.1f} "
             f"({expected.gain:+.1f}; 90% interval {expected.low:.1f} to {expected.high:.1f})."

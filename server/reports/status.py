@@ -7,11 +7,10 @@ from ..loop.work import budget
 from ..store import checkpoints, imports, rounds, segments, studio_links, tasks, versions
 from ..store.database import Database
 from ..store.projects import Project, State
-from ..store.rounds import Round, Step
+from ..store.rounds import Step
 from ..workspace import Workspace
+from .activity import activity, job_progress
 from .models import CheckpointInfo, describe
-
-FULL_BYTES = 10**7
 
 
 class Amount(BaseModel):
@@ -71,7 +70,7 @@ class Status(BaseModel):
 def status(workspace: Workspace, project: Project) -> Status:
     db, round, served = workspace.db, rounds.latest(workspace.db, project.id), workspace.is_served()
     batch = readiness.batch_progress(db, project, round) if round else tasks.RoundProgress()
-    progress = JobProgress(**project.progress) if project.progress and served else None
+    progress = job_progress(workspace, project, served)
     sizes = segments.sizes(db, project.id)
     links = studio_links.every(db, project.id)
     lineage = checkpoints.lineage(db, project.champion_id)
@@ -87,11 +86,11 @@ def status(workspace: Workspace, project: Project) -> Status:
         target_lang=project.target_lang,
         model=project.model,
         state=project.state,
-        activity=_disk_problem(workspace) or _activity(project, round, progress, served),
+        activity=activity(workspace, project, round, served),
         served=served,
         studio_problem=project.studio_problem or None if served else None,
         studio_projects={screen: link.studio_id for screen, link in links.items()},
-        progress=progress,
+        progress=JobProgress(**progress) if progress else None,
         round=round.number if round else None,
         step=round.step if round else None,
         batch_tasks=batch.tasks,
@@ -123,25 +122,3 @@ def spending(db: Database, project: Project) -> Spending:
         budget_money=settings.budget_money,
         currency=settings.currency,
     )
-
-
-def _disk_problem(workspace: Workspace) -> str:
-    is_full = workspace.free_bytes() < FULL_BYTES
-    return workspace.unwritable or ("The workspace's disk is full. Free some disk space." if is_full else "")
-
-
-def _activity(project: Project, round: Round | None, progress: JobProgress | None, served: bool) -> str:
-    if progress:
-        count = f": {progress.done:,} of {progress.total:,}" if progress.total else ""
-        return f"{progress.stage[:1].upper()}{progress.stage[1:]}{count}."
-    if project.state in ("finished", "failed"):
-        return project.reason
-    if served and project.requested:
-        return project.reason if project.failures else "About to train."
-    if project.state != "running":
-        return "Not started." if project.state == "new" else "Paused. Answers are still stored."
-    if not served:
-        return "Waiting for the server: run `riffle serve`."
-    if project.studio_problem and project.settings.use_studio:
-        return f"Waiting for Label Studio. {project.studio_problem}"
-    return project.reason or (f"Round {round.number}: {round.step}." if round else "Starting.")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +13,7 @@ from ...training.decoding import settings as decoding
 from ..errors import RiffleError
 from . import loop
 from .loop import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
+from .numbers import check_unambiguous
 
 DEFAULT_MODEL = "facebook/m2m100_418M"
 PAPER_MODEL = "facebook/mbart-large-50"
@@ -100,11 +101,22 @@ def _may_be_unset(name: str) -> bool:
     return type(None) in get_args(ProjectSettings.model_fields[name].annotation)
 
 
+def _large_number_kind(name: str) -> type | None:
+    """int or float, for a setting that can run into the thousands."""
+    field = ProjectSettings.model_fields[name]
+    kinds = {field.annotation, *get_args(field.annotation)}
+    if float in kinds:
+        return float if any(getattr(limit, "le", 0) > 1000 for limit in field.metadata) else None
+    return int if int in kinds else None
+
+
 def _parsed(name: str, typed: str) -> Any:
     typed = typed.strip()
     if typed.lower() in ("null", "none") and _may_be_unset(name):
         return None
-    if not typed.startswith("{"):
+    if kind := _large_number_kind(name):
+        check_unambiguous(name, typed, whole=kind is int)
+    if not typed.startswith("{") or get_origin(ProjectSettings.model_fields[name].annotation) is not dict:
         return typed
     try:
         return json.loads(typed)

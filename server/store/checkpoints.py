@@ -101,6 +101,23 @@ def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
     return [checkpoint for checkpoint in listed if not checkpoint.pruned and not is_tainted(db, checkpoint.id)]
 
 
+def needed(db: Database, champion_id: int | None) -> list[Checkpoint]:
+    """The champion, and the models that a restart begins from."""
+    line = lineage(db, champion_id)
+    return line[:1] + [each for each in line[1:] if each.kind in FOUNDATIONS and not each.pruned]
+
+
+def to_go_back_to(db: Database, project: Project, *, reverse: bool = False) -> list[Checkpoint]:
+    """Those on disk besides the champion, best first.
+
+    Any that learned retracted work come last, and the champion's own forerunners come before any that a rollback left.
+    """
+    spoiled = tainted(db, project.id)
+    own = {each.id for each in lineage(db, project.champion_id) if each.kind not in FOUNDATIONS}
+    others = [each for each in every(db, project.id, reverse=reverse) if each.id != project.champion_id]
+    return sorted((each for each in others if not each.pruned), key=lambda one: (one.id in spoiled, one.id not in own))
+
+
 def fall_back_to(db: Database, project_id: int, ancestor: Checkpoint, cause: str = "") -> None:
     """Make an ancestor the champion, and ask for a rebuild."""
     projects.update(db, project_id, champion_id=ancestor.id)
@@ -169,6 +186,16 @@ def is_tainted(db: Database, checkpoint_id: int) -> bool:
             checkpoint=checkpoint_id,
         )
     )
+
+
+def tainted(db: Database, project_id: int) -> set[int]:
+    """The ids of all the project's checkpoints of which `is_tainted` holds."""
+    sql = """WITH RECURSIVE tainted(id) AS (
+        SELECT checkpoint_id FROM retracted CROSS JOIN learned USING (translation_id)
+        WHERE retraction_id IN (SELECT id FROM retractions WHERE project_id = :project)
+        UNION SELECT c.id FROM checkpoints c JOIN tainted t ON c.parent_id = t.id
+    ) SELECT id FROM tainted"""
+    return set(db.column(sql, project=project_id))
 
 
 def update(db: Database, checkpoint_id: int, **changes: Unpack[Changes]) -> None:

@@ -1,13 +1,17 @@
 """A connection to the workspace's SQLite file. Outside this package, only `write` and `read` are used."""
 
 import json
+import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlite_utils
+
+from ..errors import READ_ONLY, ReadOnlyDatabase
 
 Record = TypeVar("Record")
 
@@ -23,16 +27,25 @@ def listed(values: Iterable[int | str]) -> str:
 class Database(sqlite_utils.Database):
     """For one thread. SQL takes named parameters."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         super().__init__(sqlite3.connect(path, timeout=BUSY_SECONDS), execute_plugins=False)
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -64000"):
             self.conn.execute(f"PRAGMA {pragma}")
+        self._read_only = read_only
         self.with_first_change: Callable[[], None] | None = None
         """Called once, inside the first transaction that changes a row."""
 
+    def check_writable(self) -> None:
+        if self._read_only:
+            raise ReadOnlyDatabase(READ_ONLY)
+
     @contextmanager
-    def write(self) -> Iterator[None]:
-        """A transaction that holds the write lock from its start, so that a read before a write cannot fail it."""
+    def write(self, *, dispensable: bool = False) -> Iterator[None]:
+        """A transaction that holds the write lock from its start, so that a read before a write cannot fail it.
+
+        A dispensable one stores only what can be worked out again, such as a cache. It does not count as a change, so
+        it is not audited, and the temporary copy of a read-only workspace takes it.
+        """
         if self.conn.in_transaction:
             yield
             return
@@ -40,8 +53,10 @@ class Database(sqlite_utils.Database):
         try:
             before = self.conn.total_changes
             yield
-            if (has_changed := self.conn.total_changes != before) and self.with_first_change:
-                self.with_first_change()
+            if has_changed := self.conn.total_changes != before and not dispensable:
+                self.check_writable()
+                if self.with_first_change:
+                    self.with_first_change()
             self.conn.commit()
         except BaseException:
             self.conn.rollback()
@@ -98,7 +113,32 @@ class Database(sqlite_utils.Database):
             self.table(table).update(row_id, values)
 
 
+def is_writable(path: Path) -> bool:
+    """SQLite also makes files beside a database."""
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
 def copy_database(path: Path, out: Path) -> None:
     """Copy any SQLite file in one read transaction, which in WAL mode holds up no writer."""
-    with closing(sqlite3.connect(path, timeout=60)) as live, closing(sqlite3.connect(out)) as copy:
+    # With no -shm file, SQLite cannot read a WAL database that it cannot write. But then nobody has it open.
+    while not is_writable(path) and not Path(f"{path}-shm").exists():
+        if _copy_files(path, out):
+            return
+    address = f"{path.resolve().as_uri()}?mode={'rw' if is_writable(path) else 'ro'}"
+    with closing(sqlite3.connect(address, uri=True, timeout=60)) as live, closing(sqlite3.connect(out)) as copy:
         live.backup(copy)
+
+
+def _copy_files(path: Path, out: Path) -> bool:
+    """False if a writer came meanwhile."""
+    before, logs = path.stat().st_mtime_ns, ("-wal", "-journal")
+    for ending in ("", *logs):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}{ending}", f"{out}{ending}")
+    if path.stat().st_mtime_ns != before:
+        for ending in ("", *logs):
+            Path(f"{out}{ending}").unlink(missing_ok=True)
+        return False
+    with closing(sqlite3.connect(out)) as copy:
+        copy.execute("PRAGMA wal_checkpoint")  # takes in what a crash left in the log
+    return True

@@ -6,7 +6,7 @@ from pathlib import Path
 import sqlite_utils
 
 from ..errors import RiffleError
-from . import first_format, settling
+from . import damage, first_format, settling
 from .database import Database
 
 migrations = sqlite_utils.Migrations("riffle")
@@ -53,7 +53,7 @@ def migrate(db: Database, copies: Path) -> None:
     # Rebuilding a table drops it for a moment, which foreign keys forbid. They are checked once, at the end.
     db.conn.execute("PRAGMA foreign_keys = OFF")
     try:
-        with db.write():
+        with db.write(dispensable=True):  # a read-only workspace's copy is upgraded too
             for migration in migrations.pending(db):
                 triggers = _triggers(db)
                 migration.fn(db)
@@ -63,10 +63,7 @@ def migrate(db: Database, copies: Path) -> None:
                     db.conn.execute(triggers[name])
             settling.settle_contested(db)
             first_format.count_unused_translations(db, copies)
-            if table := db.value("PRAGMA foreign_key_check"):
-                raise RiffleError(
-                    f"The workspace cannot be upgraded, as its table {table} is damaged. Restore a backup."
-                )
+            damage.check_references(db)
     finally:
         db.conn.execute("PRAGMA foreign_keys = ON")
 

@@ -45,6 +45,8 @@ class Project:
     settings: ProjectSettings
     state: State
     reason: str
+    stopped_on: str | None
+    """A fingerprint of what a finished project's reason was true of."""
     studio_problem: str
     progress: JobProgress | None
     champion_id: int | None
@@ -73,6 +75,7 @@ class Changes(TypedDict, total=False):
     overrides: dict[str, Any]
     state: State
     reason: str
+    stopped_on: str
     studio_problem: str
     progress: JobProgress | None
     champion_id: int
@@ -142,7 +145,8 @@ def named(db: Database, name: str, among: Collection[int] | None = None) -> Proj
 
 
 def update(db: Database, project_id: int, **changes: Unpack[Changes]) -> None:
-    db.change("projects", project_id, **changes)
+    with db.write(dispensable=changes.keys() == {"progress"}):
+        db.change("projects", project_id, **changes)
 
 
 def set_reason_if_running(db: Database, project_id: int, reason: str) -> None:
@@ -152,7 +156,8 @@ def set_reason_if_running(db: Database, project_id: int, reason: str) -> None:
 
 def end_job(db: Database, project_id: int, seconds: float) -> None:
     sql = "UPDATE projects SET progress = NULL, job_seconds = job_seconds + :seconds WHERE id = :id"
-    db.run(sql, seconds=seconds, id=project_id)
+    with db.write(dispensable=True):
+        db.run(sql, seconds=seconds, id=project_id)
 
 
 def clear_progress(db: Database) -> None:

@@ -10,6 +10,9 @@ from .paging import Page, Paging, page_of_rows
 Step = Literal["selecting", "publishing", "translating", "training", "done"]
 
 _ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
+_SCORES = """d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
+    t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,
+    d.metric, d.score AS dev_score, t.score AS test_score"""
 
 
 @dataclass(frozen=True)
@@ -88,13 +91,22 @@ def update(db: Database, round_id: int, **changes: Unpack[Changes]) -> None:
 
 
 def points(db: Database, project_id: int) -> list[Point]:
+    """As each round ended."""
     return db.all(
         Point,
-        """SELECT r.number AS round, r.sentences, r.words, r.champion_id,
-            d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
-            t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,
-            d.metric, d.score AS dev_score, t.score AS test_score
+        f"""SELECT r.number AS round, r.sentences, r.words, r.champion_id, {_SCORES}
         FROM rounds r JOIN scores d ON d.id = r.dev_score_id LEFT JOIN scores t ON t.id = r.test_score_id
         WHERE r.project_id = :project AND r.step = 'done' ORDER BY r.number""",
+        project=project_id,
+    )
+
+
+def point_of_champion(db: Database, project_id: int) -> Point | None:
+    """Its latest scores, with no round or words. None if it has not been scored."""
+    return db.first(
+        Point,
+        f"""SELECT 0 AS round, 0 AS sentences, 0 AS words, c.id AS champion_id, {_SCORES}
+        FROM projects p JOIN checkpoints c ON c.id = p.champion_id
+        JOIN scores d ON d.id = c.dev_score_id LEFT JOIN scores t ON t.id = c.test_score_id WHERE p.id = :project""",
         project=project_id,
     )

@@ -26,7 +26,7 @@ def own(studio):
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="it limits another process, which only Linux can")
 def test_a_full_disk_is_named_and_loses_nothing(office, serve_riffle, studio, api):
     """The kernel refuses the writes: first all of the server's, then those of a checkpoint."""
-    shop = office(round_sentences=4).stock()
+    shop = office(round_sentences=4, always_promote=True).stock()
     projects.start(shop.db, shop.project)
     # Under the limit, Python would cache bytecode that is cut short.
     server, witness = serve_riffle(**own(studio), PYTHONDONTWRITEBYTECODE="1"), Witness(shop.workspace, api)
@@ -95,7 +95,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_champion_is_rebuilt_from_its_parent(office, damage):
-    shop = office().stock().start().finish_round().finish_round()
+    shop = office(always_promote=True).stock().start().finish_round().finish_round()
     damaged = shop.loop.champion(shop.project)
     DAMAGE[damage](shop.workspace.checkpoint_path(damaged.folder))
     rebuilt = shop.run().loop.champion(shop.project)
@@ -106,7 +106,7 @@ def test_a_damaged_champion_is_rebuilt_from_its_parent(office, damage):
 
 
 def test_with_every_checkpoint_lost_the_model_is_trained_again_from_the_translations(office):
-    shop = office().stock().start().finish_round().finish_round()
+    shop = office(always_promote=True).stock().start().finish_round().finish_round()
     shutil.rmtree(shop.workspace.folder("checkpoints"))
     assert shop.run().status.champion.kind == "rebuild" and len(shop.runner.trainings[-1].new) == 12
     check_champion(shop.workspace)

@@ -22,7 +22,7 @@ from . import champions, learning, plans, reverse
 FINAL_MODELS = 3
 """How many rounds' models of each direction `active++` uses, if `keep_checkpoints` has kept them."""
 
-NO_TEXT = "Back-translation waits for text in the target language: riffle add NAME FILE --as monolingual"
+NO_TEXT = "Back-translation waits for text in the target language: riffle add {name} FILE --as monolingual"
 
 
 def after_round(loop: Loop, project: Project, round: Round) -> None:
@@ -31,7 +31,7 @@ def after_round(loop: Loop, project: Project, round: Round) -> None:
         return
     monolingual = list(dict.fromkeys(segments.imported_as(db, project.id, "monolingual")))
     if not monolingual:
-        events.record(db, project.id, "notice", NO_TEXT, once=NO_TEXT)
+        events.record(db, project.id, "notice", NO_TEXT.format(name=project.name), once=NO_TEXT)
         return
     if not _is_done(loop, round, "reverse"):
         from_pool = _drafted(loop, project, loop.champion(project), free_segments(loop, project)[1], round)

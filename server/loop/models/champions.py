@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from ....training.models.spec import ModelSpec
 from ...errors import Conflict
 from ...jobs.training import Prepare
-from ...store import checkpoints, checksums, events, projects, segments, translations
+from ...store import checkpoints, checksums, events, projects, translations
 from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...text import with_new_characters
 from ..context import Loop
+from ..readiness import rebuild_wait
 
 
 def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
@@ -26,11 +27,8 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
 def finished_champion(loop: Loop, project: Project) -> Checkpoint:
     """The champion, for text or a model that leaves Riffle. One that only stands in until a rebuild is refused."""
     champion = ensure_champion(loop, project)
-    if loop.fresh(project).requested == "rebuild" and segments.has_dev(loop.db, project.id):
-        raise Conflict(
-            f"The model of {project.name} has to be rebuilt first. Wait for the server to do it, "
-            f"or run: riffle project train {project.name}"
-        )
+    if (project := loop.fresh(project)).requested == "rebuild":
+        raise Conflict(rebuild_wait(loop.workspace, project))
     return champion
 
 
@@ -41,6 +39,7 @@ def start_from(loop: Loop, project: Project, folder: str) -> None:
 
 def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:
     """Save the model with the characters of the project's text, and return its folder's name."""
+    loop.db.check_writable()
     samples = with_new_characters(
         project.spelling.apply(text) for text in translations.known_texts(loop.db, project.id)
     )
@@ -70,8 +69,7 @@ def _needs_work(loop: Loop, project: Project) -> bool:
 
 
 def _damaged(loop: Loop, project: Project) -> Checkpoint | None:
-    champion, *ancestors = checkpoints.lineage(loop.db, loop.fresh(project).champion_id)
-    needed = [champion, *(each for each in ancestors if each.kind in checkpoints.FOUNDATIONS and not each.pruned)]
+    needed = checkpoints.needed(loop.db, loop.fresh(project).champion_id)
     return next((each for each in needed if not is_sound(loop, each)), None)
 
 

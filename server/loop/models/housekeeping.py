@@ -42,12 +42,9 @@ def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], lis
     """The folders that stay, and those whose signals do. A simulation's projects share their base's."""
     db = workspace.db
     with db.write():
-        champion_id = projects.by_id(db, project.id).champion_id
-        forward, backward = (
-            [one for one in checkpoints.every(db, project.id, reverse=reverse) if not one.pruned]
-            for reverse in (False, True)
-        )
-        for earlier in ([one for one in forward if one.id != champion_id], backward[1:]):
+        project = projects.by_id(db, project.id)
+        forward, backward = (checkpoints.to_go_back_to(db, project, reverse=reverse) for reverse in (False, True))
+        for earlier in (forward, backward[1:]):
             tuned = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS]
             for checkpoint in tuned[project.settings.keep_checkpoints :]:
                 checkpoints.update(db, checkpoint.id, pruned=True)

@@ -13,7 +13,7 @@ from ...store.translations import Label
 from ...text import fingerprint
 from ..context import Waiting
 
-NO_DEV_SET = "Waiting for a dev set: answer its tasks, or add one with `riffle add --as dev`."
+NO_DEV_SET = "Waiting for a dev set."
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ def score(loop: Loop, project: Project, checkpoint: Checkpoint, role: str) -> Sc
     pairs = translations.references(loop.db, project, role)
     found = score_on(loop, project, checkpoint, pairs) if pairs else None
     score_id = found.id if found else None
-    if role == "dev":
-        checkpoints.update(loop.db, checkpoint.id, dev_score_id=score_id)
-    else:
-        checkpoints.update(loop.db, checkpoint.id, test_score_id=score_id)
+    with loop.db.write(dispensable=True):
+        if role == "dev":
+            checkpoints.update(loop.db, checkpoint.id, dev_score_id=score_id)
+        else:
+            checkpoints.update(loop.db, checkpoint.id, test_score_id=score_id)
     return found
 
 
@@ -34,4 +35,5 @@ def score_on(loop: Loop, project: Project, checkpoint: Checkpoint, pairs: list[t
     result = loop.run(
         project, Evaluate(loop.spec(checkpoint), pairs, settings.only(DecodeSettings), settings.dev_metric)
     )
-    return scores.save(loop.db, checkpoint.folder, pairs, settings, result)
+    with loop.db.write(dispensable=True):
+        return scores.save(loop.db, checkpoint.folder, pairs, settings, result)

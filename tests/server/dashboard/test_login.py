@@ -40,6 +40,21 @@ def test_a_token_logs_in_until_it_is_revoked(app, shop):
     assert client.get("/projects/shop").location == "/login"
 
 
+@pytest.mark.parametrize("way", ["token", "link"])
+def test_logging_out_ends_that_login_even_for_a_copy_of_its_cookie(app, shop, way):
+    token, name = tokens.create(shop.db, "lead"), app.config["SESSION_COOKIE_NAME"]
+    client, other, copy = (app.test_client() for _ in range(3))
+    for browser in (client, other):
+        if way == "token":
+            browser.post("/login", data={"token": token, "csrf": csrf(browser, "/login")})
+        else:
+            browser.get(login_path(app))
+    copy.set_cookie(name, client.get_cookie(name).value)
+    assert copy.get("/").status_code == 200
+    client.post("/logout", data={"csrf": csrf(client, "/")})
+    assert [browser.get("/").status_code for browser in (client, copy, other)] == [303, 303, 200]
+
+
 def test_a_link_logs_in_once(app):
     link = login_path(app)
     assert [app.test_client().get(link).status_code for _ in range(2)] == [303, 401]

@@ -28,7 +28,7 @@ def everything(db):
 
 
 def test_a_restored_or_moved_workspace_is_whole_and_goes_on(office, tmp_path):
-    shop = office().stock().start().finish_round()
+    shop = office(always_promote=True).stock().start().finish_round()
     (tmp_path / "letter.txt").write_text("not a file")
     imports.add(shop.workspace, shop.project, tmp_path / "letter.txt")
     before = everything(shop.db)
@@ -44,7 +44,7 @@ def test_a_restored_or_moved_workspace_is_whole_and_goes_on(office, tmp_path):
 
 
 def test_a_backup_without_models_is_trained_again(office, tmp_path):
-    shop = office().stock().start().finish_round()
+    shop = office(always_promote=True).stock().start().finish_round()
     back_up(shop.workspace, tmp_path / "backup.zip", with_models=False)
     (tmp_path / "volume" / "lost+found").mkdir(parents=True)
     projects.pause(shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "volume")).db, shop.project)
@@ -55,7 +55,7 @@ def test_a_backup_without_models_is_trained_again(office, tmp_path):
 
 
 def test_backups_made_during_rounds_each_have_their_champion(office, tmp_path):
-    shop, done, made = office(keep_checkpoints=0).stock().start(), threading.Event(), []
+    shop, done, made = office(keep_checkpoints=0, always_promote=True).stock().start(), threading.Event(), []
 
     def keep_backing_up():
         while not done.is_set():
@@ -129,7 +129,7 @@ def test_a_sheet_from_after_the_backup_keeps_to_the_budget(office, tmp_path, imp
     shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "new"))
     if imported == "before serving":
         sheets.import_batch(shop.db, shop.project, tmp_path / "out.csv", "ben")
-    ordered = [task for task in shop.start().open() if task["channel"] == "studio"]
+    ordered = [task for task in shop.start().open() if task.channel == "studio"]
     assert len([shop.answer(task) for task in ordered]) == (0 if imported == "before serving" else 6)
     assert sheets.import_batch(shop.db, shop.project, tmp_path / "back.csv", "ben").stored == 6
     assert shop.status.spending.paid_words == 18
@@ -202,8 +202,9 @@ def test_a_bad_backup_or_a_used_folder_is_refused_and_nothing_is_written(office,
 def test_a_newer_workspace_is_refused_untouched(office, tmp_path):
     shop = office()
     shop.db.add("_sqlite_migrations", migration_set="riffle", name="from_the_future", applied_at="2099")
-    back_up(shop.workspace, tmp_path / "backup.zip")
     shop.db.close()
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.write(shop.workspace.home / "riffle.db", "riffle.db")
     shutil.rmtree(shop.workspace.home / "locks")
     with closing(sqlite3.connect(shop.workspace.home / "riffle.db")) as db:
         db.execute("PRAGMA journal_mode = DELETE")
