@@ -29,14 +29,16 @@ class Translate(Job[list[Output]]):
     """Run in this process, and keep the model in memory for the next such job."""
     hints: Sequence[Hints] = ()
     """Empty, or one for each source."""
+    keys: Path | None = None
+    """The checkpoint's folder for the keys of the examples."""
 
     def run(self, context: JobContext) -> list[Output]:
         from ...training.decoding.translate import translate_outputs
 
         work = partial(translate_outputs, sources=self.sources, settings=self.decoding, hints=self.hints)
         if self.keep_loaded:
-            return work(_last_loaded(self.spec, context.devices[0]), progress=context.progress)
-        return context.with_model(self.spec, work)
+            return work(_last_loaded(self.spec, context.devices[0]), progress=context.progress, keys=self.keys)
+        return context.with_model(self.spec, partial(work, keys=None if context.cluster else self.keys))
 
 
 @dataclass(frozen=True)

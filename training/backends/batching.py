@@ -11,6 +11,7 @@ from ..decoding.pieces import Piece, Result
 from ..decoding.settings import Precision
 from ..devices import supports_bf16
 from ..errors import ModelError
+from ..fitting.examples import Example
 
 _CPU_TOKENS, _GPU_TOKENS = 4096, 65536
 _SHORTEST = 24
@@ -41,6 +42,11 @@ def batches(pieces: Sequence[Piece], indices: Sequence[int], tokens: int) -> Ite
         rows = max(1, tokens // row_cost(pieces[order[start]]))
         yield order[start : start + rows]
         start += rows
+
+
+def example_batches(examples: Sequence[Example], indices: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """The same for pairs, by their longer side."""
+    return batches([Piece(0, max(one.source, one.decoder_input, key=len), 0) for one in examples], indices, tokens)
 
 
 class Padded:

@@ -14,6 +14,7 @@ from ..models.translator import Translator
 from .batching import Padded, backing_off, batches, decoding_dtype, token_budget
 from .beam_steps import BeamSteps
 from .constraints import KeepStandIns, StandInTokens
+from .generic.keys import reading_keys
 from .modes import inference
 from .tokens import Generated
 
@@ -61,8 +62,8 @@ def _generate(
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
     batch = Padded(pieces, translator.pad_id, device)
     lowered = decoding_dtype(settings.decode_precision, device) == torch.bfloat16
-    steps = BeamSteps(settings.beam, steering)
-    with inference(translator.model, bf16=lowered):
+    with inference(translator.model, bf16=lowered), reading_keys(translator.model) as keys:
+        steps = BeamSteps(settings.beam, [piece.neighbours for piece in pieces], keys, steering)
         outputs = translator.model.generate(
             input_ids=batch.tokens,
             attention_mask=batch.real.long(),

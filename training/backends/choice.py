@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from pathlib import Path
 
 import torch
 
@@ -20,16 +21,19 @@ _chosen: dict[tuple[str, ...], bool] = {}
 """Whether to use the fast back end, for each model, device and setting that this process has met."""
 
 
-def open_backend(translator: Translator, settings: DecodeSettings) -> Backend:
-    """With `auto`, the first call for a model on a device checks the fast back end against transformers."""
-    fast, model = FastBackend(translator, settings), translator.model
+def open_backend(translator: Translator, settings: DecodeSettings, keys: Path | None = None) -> Backend:
+    """With `auto`, the first call for a model on a device checks the fast back end against transformers.
+
+    `keys` is a folder of this checkpoint's own, to keep the keys of the memory's translations in.
+    """
+    fast, model = FastBackend(translator, settings, keys), translator.model
     key = translator.spec.location, type(model).__name__, str(model.device), settings.backend, settings.decode_precision
     with _lock:
         if key not in _chosen:
             _chosen[key] = settings.backend != "generic" and _can_use(fast, translator, settings)
             if not _chosen[key] and settings.decode_precision == "int8":
                 _log.warning("Only the fast back end has decode_precision=int8, so decoding is in float32.")
-    return fast if _chosen[key] else GenericBackend(translator, settings)
+    return fast if _chosen[key] else GenericBackend(translator, settings, keys)
 
 
 def _can_use(fast: FastBackend, translator: Translator, settings: DecodeSettings) -> bool:

@@ -21,6 +21,8 @@ from ..fitting.examples import Example
 from ..fitting.run import NewLoss, Run
 from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
+from ..neighbours.cache import KeyCache
+from ..neighbours.examples import Examples
 from ..settings import TrainSettings
 from .beam import beam_search, constrained_search
 from .protocol import Signals
@@ -32,8 +34,9 @@ class Seq2SeqBackend(ABC):
 
     name: str
 
-    def __init__(self, translator: Translator, settings: DecodeSettings) -> None:
+    def __init__(self, translator: Translator, settings: DecodeSettings, keys: Path | None = None) -> None:
         self._translator, self._settings = translator, settings
+        self._key_cache = KeyCache(keys) if keys else None
 
     @abstractmethod
     def _new_decoder(self) -> GreedyDecoder: ...
@@ -45,8 +48,12 @@ class Seq2SeqBackend(ABC):
     def decoder(self) -> GreedyDecoder:
         return self._new_decoder()
 
+    @cached_property
+    def _examples(self) -> Examples:
+        return Examples(self._translator, self._settings, self.decoder.keys, self._key_cache)
+
     def translate(self, texts: Sequence[str], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, Written]]:
-        pieces = pieces_of(self._translator, texts, self._settings)
+        pieces = self._pieces(texts, hints)
         if self._settings.beam > 1:
             results = beam_search(self._translator, pieces, self._settings)
         else:
@@ -55,7 +62,7 @@ class Seq2SeqBackend(ABC):
             yield index, self._written(outputs)
 
     def search(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]:
-        pieces = pieces_of(self._translator, [passage.masked for passage in passages], self._settings)
+        pieces = self._pieces([passage.masked for passage in passages], [passage.hints for passage in passages])
         counts = Counter(piece.text for piece in pieces)
         whole = [piece for piece in pieces if counts[piece.text] == 1]
         for index, generated in constrained_search(self._translator, whole, passages, self._settings):
@@ -86,11 +93,20 @@ class Seq2SeqBackend(ABC):
             yield index, self._source_signals(own, embeddings)
 
     def fine_tune(self, batches: Sequence[Sequence[Example]], settings: TrainSettings, seed: int) -> Run:
-        vars(self).pop("decoder", None)  # It may hold a copy of the weights that are about to change.
+        for name in ("decoder", "_examples"):  # They may hold what came from the weights that are about to change.
+            vars(self).pop(name, None)
+        self._key_cache = None
         return Run(self._translator, batches, settings, seed, self._loss_class())
 
     def save(self, folder: Path) -> None:
         self._translator.save(folder)
+
+    def _pieces(self, texts: Sequence[str], hints: Sequence[Hints]) -> list[Piece]:
+        pieces = pieces_of(self._translator, texts, self._settings)
+        if not any(own.strength for own in hints):
+            return pieces
+        neighbours = self._examples.neighbours(texts, hints)
+        return [replace(piece, neighbours=neighbours[piece.text]) for piece in pieces]
 
     def _written(self, outputs: Sequence[Generated]) -> Written:
         text = join_outputs(self._translator, [output.tokens for output in outputs])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..decoding.certainty import Certainty
 from ..decoding.pieces import Piece
+from ..fitting.examples import Example
 
 STATISTICS = 5
 _LEAST_PROBABILITY = 1e-30
@@ -28,19 +29,14 @@ class Generated:
 
     @property
     def certainty(self) -> Certainty:
-        _, margin, entropy, _, support = self.steps.mean(0).tolist()
+        _, margin, entropy, probability, support = self.steps.mean(0).tolist()
         logs = np.log(self.steps[:, 3].clip(_LEAST_PROBABILITY, 1))
-        return Certainty(len(self.tokens), float(logs.mean()), float(logs.min()), margin, entropy, support)
+        return Certainty(len(self.tokens), float(logs.mean()), float(logs.min()), margin, entropy, support, probability)
 
 
 @dataclass(frozen=True)
 class Decoded(Generated):
     embedding: NDArray[np.float32]
-
-
-def unsteered(statistics: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Rows of `Generated.steps` from (p1, p1 - p2, entropy), where the model's first choice is taken."""
-    return np.column_stack([statistics, statistics[:, 0], np.zeros(len(statistics), np.float32)])
 
 
 class GreedyDecoder(Protocol):
@@ -50,4 +46,8 @@ class GreedyDecoder(Protocol):
 
     def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """The same embeddings as `decode` gives, from the encoder alone."""
+        ...
+
+    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """For nearest-neighbour decoding: a key of length 1 for each position of an example's `decoder_input`."""
         ...

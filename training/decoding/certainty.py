@@ -19,6 +19,7 @@ class Certainty:
     """In nats, by the model alone."""
     mean_support: float = 0.0
     """From 0 to 1: how near the neighbours were, times their vote for the token. It is 0 with no memory."""
+    mean_probability: float = 1.0
 
     @staticmethod
     def of_all(parts: Iterable["Certainty"]) -> "Certainty":
@@ -33,6 +34,7 @@ class Certainty:
             sum(part.tokens * part.mean_margin for part in written) / tokens,
             sum(part.tokens * part.mean_entropy for part in written) / tokens,
             sum(part.tokens * part.mean_support for part in written) / tokens,
+            sum(part.tokens * part.mean_probability for part in written) / tokens,
         )
 
 

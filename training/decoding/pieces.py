@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ..models.translator import Translator
+from ..neighbours.store import Neighbours
 from .settings import DecodeSettings
 
 Result = TypeVar("Result")
@@ -23,6 +24,7 @@ class Piece:
     tokens: list[int]
     cap: int
     seed: int = 0
+    neighbours: Neighbours | None = None
 
 
 def pieces_of(translator: Translator, texts: Sequence[str], settings: DecodeSettings) -> list[Piece]:

@@ -110,6 +110,11 @@ class DecodeSettings(BaseModel):
         rules, patterns = _digest(sorted(self.spelling.items())), _digest(sorted(self.code_patterns))
         return f"{search}|{self.greedy_signature()}|spelling:{rules}|codes:kept|patterns:{patterns}"
 
+    def signature_of_keys(self) -> str:
+        """Names every setting that changes the keys of a translation in the memory."""
+        rules, patterns = _digest(sorted(self.spelling.items())), _digest(sorted(self.code_patterns))
+        return f"precision:{self.decode_precision}|spelling:{rules}|patterns:{patterns}"
+
     def greedy_signature(self) -> str:
         """Names every setting that changes the tokens of a greedy decode."""
         cap = f"{self.length_cap_ratio:g}l+{self.length_cap_extra}"

@@ -5,6 +5,7 @@ import torch
 import transformers
 
 from riffle.training.backends.choice import open_backend
+from riffle.training.decoding.hints import Hints, Strength
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.fitting.examples import encode
 from riffle.training.models.spec import ModelSpec
@@ -73,6 +74,10 @@ def test_an_architecture_decodes_as_transformers_does_and_learns(kind, texts, tm
         assert plain[index]["draft"] == expected["draft"]
         assert plain[index]["total_entropy"] == pytest.approx(expected["statistics"][3], rel=1e-3)
         assert dropped[index]["mean_entropy"] != plain[index]["mean_entropy"]
+    hints = [Hints(((texts[1], "die Datei"),), strength=Strength(0.3, 1.0))] * 2
+    for beam in (1, 2):
+        steered = open_backend(translator, DecodeSettings(backend="generic", beam=beam, max_new_tokens=12))
+        assert dict(steered.translate(texts[:2], hints))[1].text == "die Datei"
     backend.save(tmp_path / "saved")
     saved = open_backend(load(ModelSpec(str(tmp_path / "saved"), "en", "de")), settings)
     assert dict(saved.signals(texts))[0]["mean_entropy"] == pytest.approx(plain[0]["mean_entropy"])

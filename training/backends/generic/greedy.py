@@ -14,11 +14,15 @@ from transformers import DynamicCache, EncoderDecoderCache
 
 from ...decoding.pieces import Piece
 from ...decoding.settings import DecodeSettings
+from ...fitting.examples import Example
 from ...models.translator import Translator
-from ..batching import Padded, backing_off, batches, decoding_dtype, token_budget
+from ...neighbours.votes import choose, unit_length, vote
+from ..batching import Padded, backing_off, batches, decoding_dtype, example_batches, token_budget
 from ..modes import inference
-from ..tokens import STATISTICS, Decoded, unsteered
+from ..tokens import STATISTICS, Decoded
 from .dropout import SeededMasks, dropout_on
+from .keys import KeyReader, reading_keys
+from .loss import padded_inputs
 
 _ENCODER_POSITIONS = -(1 << 30)
 """Where the encoder's positions start, which keeps its dropout masks apart from the decoder's."""
@@ -50,6 +54,20 @@ class GenericDecoder:
     def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         return backing_off(partial(self._embed, pieces), len(pieces), self._budget)
 
+    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        return backing_off(partial(self._keys, examples), len(examples), self._budget)
+
+    def _keys(
+        self, examples: Sequence[Example], indices: list[int], budget: int
+    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        # The pass also holds scores for the whole vocabulary at every position.
+        for batch in example_batches(examples, indices, budget // 8):
+            inputs, _ = padded_inputs(self._translator, [examples[index] for index in batch])
+            with inference(self._model, self._bf16), reading_keys(self._model) as reader:
+                self._model(**inputs, use_cache=False)
+            for index, keys in zip(batch, unit_length(reader.latest), strict=True):
+                yield index, keys[: len(examples[index].decoder_input)]
+
     def _embed(
         self, pieces: Sequence[Piece], indices: list[int], budget: int
     ) -> Iterator[tuple[int, NDArray[np.float32]]]:
@@ -63,8 +81,8 @@ class GenericDecoder:
     ) -> Iterator[tuple[int, Decoded]]:
         for batch in batches(pieces, indices, budget):
             mode = dropout_on(self._model, self._settings.scoring_dropout) if dropout else nullcontext()
-            with inference(self._model, self._bf16), mode:
-                results = self._decode_batch([pieces[index] for index in batch], dropout)
+            with inference(self._model, self._bf16), mode, reading_keys(self._model) as reader:
+                results = self._decode_batch([pieces[index] for index in batch], dropout, reader)
             yield from zip(batch, results, strict=True)
 
     def _encode(self, pieces: list[Piece], seeds: Tensor | None) -> tuple[Any, Tensor, NDArray[np.float32]]:
@@ -78,7 +96,7 @@ class GenericDecoder:
         sums = (encoded.last_hidden_state.float() * mask[..., None]).sum(1)
         return encoded, mask, (sums / mask.sum(1, keepdim=True)).cpu().numpy()
 
-    def _decode_batch(self, pieces: list[Piece], dropout: bool) -> list[Decoded]:
+    def _decode_batch(self, pieces: list[Piece], dropout: bool, reader: KeyReader) -> list[Decoded]:
         translator, prefix = self._translator, self._translator.decoder_prefix
         seeds = torch.tensor([piece.seed for piece in pieces], device=self._device) if dropout else None
         encoded, mask, embeddings = self._encode(pieces, seeds)
@@ -97,10 +115,12 @@ class GenericDecoder:
                     use_cache=True,
                 )
             scores, statistics = next_token_statistics(translator, step.logits[:, -1])
-            tokens, capped = scores.argmax(-1).cpu().numpy(), caps[live] == length
+            neighbours = [pieces[row].neighbours for row in live]
+            votes = vote(neighbours, reader.last_position()) if any(neighbours) else None
+            tokens, steps[live, length - 1] = choose(votes, scores.argmax(-1), statistics, partial(scores.gather, 1))
+            capped = caps[live] == length
             if self._model.generation_config.forced_eos_token_id is not None:
                 tokens = np.where(capped, translator.eos_id, tokens)
-            steps[live, length - 1] = unsteered(statistics.cpu().numpy())
             for row, token in zip(live, tokens.tolist(), strict=True):
                 outputs[row].append(token)
             going = np.flatnonzero(~capped & (tokens != translator.eos_id))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ....decoding.pieces import Piece
+from ....neighbours.store import Neighbours
 from ...batching import Padded, row_cost
 from ...dropout import Dropout, Rates
 from ...tokens import STATISTICS, Decoded
@@ -42,6 +43,7 @@ class RunningBatch:
     ) -> None:
         rows = list(pieces.values())
         self._indices, self._special, self._stack = list(pieces), special, decoder.stack
+        self._neighbours = [piece.neighbours for piece in rows]
         self._row_cost = max(map(row_cost, rows))
         self._caps = np.array([piece.cap for piece in rows])
         self._seeds = np.array([piece.seed for piece in rows], dtype=np.int64)
@@ -68,6 +70,10 @@ class RunningBatch:
     @property
     def cost(self) -> int:
         return len(self) * self._row_cost
+
+    def neighbours(self) -> list[Neighbours | None]:
+        """Those of each live row."""
+        return [self._neighbours[row] for row in self._live.tolist()]
 
     def inputs(self) -> NDArray[np.int64]:
         """The next step's token, position and seed for each live row, as (3, rows)."""

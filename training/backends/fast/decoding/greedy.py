@@ -11,12 +11,15 @@ from torch import Tensor
 
 from ....decoding.pieces import Piece
 from ....decoding.settings import DecodeSettings
+from ....fitting.examples import Example
 from ....models.translator import Translator
-from ...batching import Padded, backing_off, batches, decoding_dtype, row_cost, token_budget
+from ....neighbours.votes import choose, unit_length, vote
+from ...batching import Padded, backing_off, batches, decoding_dtype, example_batches, row_cost, token_budget
 from ...dropout import Dropout, Rates
-from ...tokens import Decoded, unsteered
+from ...tokens import Decoded
 from .architectures import dropout_rates, read_decoder, read_encoder
 from .batch import RunningBatch, SpecialTokens, spans
+from .keys import forced_keys
 from .network import Decoder, Encoder, Kind
 
 
@@ -39,6 +42,9 @@ class FastDecoder:
     def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         return backing_off(partial(self._embed, pieces), len(pieces), self._budget)
 
+    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        return backing_off(partial(self._keys, examples), len(examples), self._budget)
+
     @cached_property
     def _encoder(self) -> Encoder:
         return read_encoder(self.translator.model, self._dtype)
@@ -59,6 +65,20 @@ class FastDecoder:
             padded = Padded([pieces[index] for index in batch], self._special.pad, self._device)
             states = self._encoder(padded, padded.tokens.new_zeros(len(batch)), Rates())
             yield from zip(batch, padded.means(states), strict=True)
+
+    @torch.inference_mode()
+    def _keys(
+        self, examples: Sequence[Example], indices: list[int], budget: int
+    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        sources = [Piece(0, example.source, 0) for example in examples]
+        targets = [Piece(0, example.decoder_input, 0) for example in examples]
+        for batch in example_batches(examples, indices, self._batch_tokens(budget)):
+            padded = (
+                Padded([side[at] for at in batch], self._special.pad, self._device) for side in (sources, targets)
+            )
+            keys = unit_length(forced_keys(self._encoder, self._decoder, *padded))
+            ends = np.cumsum([len(targets[index].tokens) for index in batch])
+            yield from zip(batch, np.split(keys, ends[:-1]), strict=True)
 
     @torch.inference_mode()
     def _decode(
@@ -84,7 +104,10 @@ class FastDecoder:
 
         inputs = np.concatenate([batch.inputs() for batch in running], axis=1)
         tokens, positions, seeds = torch.from_numpy(inputs).to(self._device)
-        hidden = self._decoder.stack.run(tokens, positions, attend, Dropout.of(rates, seeds, positions))
-        chosen, statistics = (values.cpu().numpy() for values in self._decoder.vocabulary(hidden))
-        statistics = unsteered(statistics)
+        stack, vocabulary, dropout = self._decoder.stack, self._decoder.vocabulary, Dropout.of(rates, seeds, positions)
+        hidden = stack.start(tokens, positions, attend, dropout)
+        neighbours = [each for batch in running for each in batch.neighbours()]
+        votes = vote(neighbours, stack.keys(hidden)) if any(neighbours) else None
+        hidden = stack.finish(hidden, attend, dropout)
+        chosen, statistics = choose(votes, *vocabulary(hidden), partial(vocabulary.logits_of, hidden))
         return [result for batch, rows in places for result in batch.advance(chosen[rows], statistics[rows])]

@@ -42,19 +42,33 @@ class Stack:
     position_bias: Callable[[int], Tensor] | None = None
 
     def run(self, tokens: Tensor, positions: Tensor, attend: Attend, dropout: Dropout) -> Tensor:
-        rates = dropout.rates
-        hidden = dropout(self.embed(tokens, positions).float(), rates.hidden)
-        for number, block in enumerate(self.blocks, start=1):
-            inner = dropout.at(2 * number)
-            branch = block.first(block.norm(hidden) if self.norm_first else hidden)
-            if block.kind == "feed":
-                branch = inner(self.activation(branch), rates.activation)
-            else:
-                branch = attend(block.kind, block.layer, branch, inner)
-            hidden += dropout.at(2 * number + 1)(block.last(branch), rates.hidden)
-            if not self.norm_first:
-                hidden = block.norm(hidden)
-        return dropout.at(1)(self.final_norm(hidden), rates.output)
+        return self.finish(self.start(tokens, positions, attend, dropout), attend, dropout)
+
+    def start(self, tokens: Tensor, positions: Tensor, attend: Attend, dropout: Dropout) -> Tensor:
+        """Runs all but the last block."""
+        hidden = dropout(self.embed(tokens, positions).float(), dropout.rates.hidden)
+        for number in range(1, len(self.blocks)):
+            hidden = self._run_block(number, hidden, attend, dropout)
+        return hidden
+
+    def keys(self, started: Tensor) -> Tensor:
+        """The input of the last feed-forward layer, by which neighbours are found."""
+        return self.blocks[-1].norm(started) if self.norm_first else started
+
+    def finish(self, started: Tensor, attend: Attend, dropout: Dropout) -> Tensor:
+        """Overwrites `started`."""
+        hidden = self._run_block(len(self.blocks), started, attend, dropout)
+        return dropout.at(1)(self.final_norm(hidden), dropout.rates.output)
+
+    def _run_block(self, number: int, hidden: Tensor, attend: Attend, dropout: Dropout) -> Tensor:
+        block, inner, rates = self.blocks[number - 1], dropout.at(2 * number), dropout.rates
+        branch = block.first(block.norm(hidden) if self.norm_first else hidden)
+        if block.kind == "feed":
+            branch = inner(self.activation(branch), rates.activation)
+        else:
+            branch = attend(block.kind, block.layer, branch, inner)
+        hidden += dropout.at(2 * number + 1)(block.last(branch), rates.hidden)
+        return hidden if self.norm_first else block.norm(hidden)
 
     def attention_weights(self, scores: Tensor, bias: Tensor | None, dropout: Dropout) -> Tensor:
         """From the products of queries and keys, as (rows, heads, queries, keys)."""

@@ -34,6 +34,7 @@ class Vocabulary:
             for rows, own in zip(weight.split(self._block), offsets.split(self._block), strict=True)
         ]
         self._input_scale = input_scale * _LOG2_E
+        self._weight, self._offsets = weight, offsets
 
     def __call__(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
         """Each row's likeliest token, and its (p1, p1 - p2, entropy in nats)."""
@@ -48,6 +49,11 @@ class Vocabulary:
         moment = (shares * (moments + gaps * masses)).sum(1) / _LOG2_E
         p1 = 1 / mass
         return tokens, torch.stack([p1, p1 * (1 - (second - first).exp2()), mass.log() - moment * p1], dim=1)
+
+    def logits_of(self, hidden: Tensor, tokens: Tensor) -> Tensor:
+        """The logits of a few tokens for each row, in nats."""
+        products = (self._weight[tokens].float() * hidden[:, None]).sum(2)
+        return (products * self._input_scale + self._offsets[tokens]) / _LOG2_E
 
     def _top_two(self, peaks: Tensor, leaders: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The best token and the two best logits. The second is in the best group, or is another group's peak."""
