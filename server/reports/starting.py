@@ -18,6 +18,7 @@ def what_starting_orders(db: Database, project: Project) -> list[str]:
     size, left = picking.round_size(settings), budget.ledger(db, project).affordable()
     pool = segments.size(db, project.id, "pool", "free")
     each = " or ".join(counted(n, noun) for n, noun in ((size.sentences, "sentence"), (size.words, "word")) if n)
-    limit = "It has no budget, so it may order all" if left.words is None and left.sentences is None else "Of"
-    within = "" if limit != "Of" else ", it orders what the budget covers"
-    return [*sentences, f"A round orders up to {each}. {limit} the {counted(pool.words, 'word')} for sale{within}."]
+    for_sale = f"the {counted(pool.words, 'word')} for sale"
+    if left.words is None and left.sentences is None:
+        return [*sentences, f"A round orders up to {each}. With no budget, the rounds may order all {for_sale}."]
+    return [*sentences, f"A round orders up to {each}, for as long as the budget covers any of {for_sale}."]
