@@ -63,7 +63,9 @@ def add(
     return first.model_copy(update={"siblings": others})
 
 
-def read_again(workspace: Workspace, project: Project, progress: Progress = silent) -> list[ImportReport]:
+def read_again(
+    workspace: Workspace, project: Project, progress: Progress = silent, *, dry_run: bool = False
+) -> list[ImportReport]:
     """Make each file to translate that an older release read into its own next version, so that its finished
     translations, contexts and plural forms count. All of them are, or none."""
     with _changing_files(workspace, [project]):
@@ -72,9 +74,9 @@ def read_again(workspace: Workspace, project: Project, progress: Progress = sile
             if file.role == "pool" and not file.has_every_unit:
                 additions.append(addition := Addition(workspace, project, file.name, How(options=file.options)))
                 addition.take_stored(file)
-                addition.stage(progress, dry_run=False)
+                addition.stage(progress, dry_run=dry_run)
         with workspace.db.write():
-            for addition in additions:
+            for addition in [] if dry_run else additions:
                 addition.activate()
     return [addition.report for addition in additions]
 

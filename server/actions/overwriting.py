@@ -1,9 +1,8 @@
 """Puts a command's output in place, and never destroys a file that Riffle did not write."""
 
 import shutil
-import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,8 +43,7 @@ def put_in_place(db: Database, written: Mapping[Path, Path]) -> dict[Path, Path]
                 kept[out] = _free_name(out)
                 shutil.copy2(place, kept[out])
             shutil.move(file, place)
-    with suppress(sqlite3.OperationalError):  # With no record, the next run only keeps one file more.
-        written_files.record(db, checksums)
+    written_files.record(db, checksums)  # If the workspace is read-only, the next run only keeps one file more.
     return kept
 
 

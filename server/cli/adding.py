@@ -108,17 +108,17 @@ def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
 
 
 @imports.command()
-def reread(name: Name, as_json: AsJson = False) -> None:
+def reread(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Read again the files that an older Riffle read, so that their finished translations are used."""
     from ..actions.imports import read_again
     from .opening import open_project
 
     with progress_bar() as progress:
-        reports = read_again(*open_project(name), progress)
+        reports = read_again(*open_project(name), progress, dry_run=dry_run)
     if as_json:
         return show_json(reports)
     for report in reports:
-        _show_report(report, dry_run=False)
+        _show_report(report, dry_run)
     if not reports:
         say("Every file is read in the present way already.")
 

@@ -67,7 +67,8 @@ def deliver(
 def export(
     name: Name,
     what: Annotated[
-        Literal["pool", "labeled", "dev", "test", "background", "synthetic", "model"], Argument(case_sensitive=False)
+        Literal["pool", "labeled", "dev", "test", "background", "synthetic", "memory", "model"],
+        Argument(case_sensitive=False),
     ],
     out: Annotated[Path, Option("--out", help="A file, whose extension sets the format; for a model, a folder.")],
     model_format: Annotated[

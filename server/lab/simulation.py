@@ -25,7 +25,7 @@ from .report import Report, publish
 from .rows import Row
 from .session import Materials, Session, session
 
-DEFAULTS = {"rounds": 5, "hold_suspects": False}
+DEFAULTS = {"rounds": 5, "hold_suspects": False, "buy_matches": True}
 FIXED = {"reserve_share": 0, "use_studio": True, "train_window": None, "review_share": None, "reviewed_only": False}
 COLUMNS = ("round", "sentences", "words", "dev_chrf", "test_chrf", "dev_low", "dev_high", "signature")
 METRIC_COLUMNS = ("metric", "dev_score", "test_score")

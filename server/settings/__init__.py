@@ -13,11 +13,12 @@ from ...training.decoding import settings as decoding
 from ..errors import RiffleError
 from . import loop
 from .loop import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
+from .memory import MemorySettings
 from .numbers import check_unambiguous
 
 DEFAULT_MODEL = "facebook/m2m100_418M"
 PAPER_MODEL = "facebook/mbart-large-50"
-PAPER = selection.PAPER | training.PAPER | decoding.PAPER | loop.PAPER
+PAPER = selection.PAPER | training.PAPER | decoding.PAPER | loop.PAPER | {"buy_matches": True}
 ZHAO = PAPER | decoding.ZHAO_BEAM | {"dev_metric": "bleu", "keep_optimizer": True, "delfy_labeled_decay": 1.0}
 PRESETS = {"paper": PAPER, "zhao": ZHAO}
 
@@ -25,6 +26,7 @@ GROUPS: dict[str, type[BaseModel]] = {
     "Rounds": RoundSettings,
     "Budget and stopping": BudgetSettings,
     "Team": TeamSettings,
+    "Memory and confidence": MemorySettings,
     "Selection": selection.SelectionSettings,
     "Training": training.TrainSettings,
     "Decoding": decoding.DecodeSettings,
@@ -39,6 +41,7 @@ class ProjectSettings(
     decoding.DecodeSettings,
     training.TrainSettings,
     selection.SelectionSettings,
+    MemorySettings,
     TeamSettings,
     BudgetSettings,
     RoundSettings,

@@ -17,7 +17,7 @@ def record(db: Database, delivered: Iterable[tuple[Place, Choice | None]]) -> No
             finished.add(place.segment_id)
         elif choice and choice.translation_id:
             doubted[place.segment_id] = choice
-    with db.write():
+    with db.write(dispensable=True):
         db.run(f"DELETE FROM delivered_doubts WHERE segment_id IN {LISTED}", listed=listed(finished - doubted.keys()))
         for segment_id, choice in doubted.items():
             db.run(

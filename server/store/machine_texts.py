@@ -33,7 +33,7 @@ def save(db: Database, project_id: int, model: str, outputs: Mapping[str, Output
         )
         for source, output in outputs.items()
     )
-    with db.write():
+    with db.write(dispensable=True):
         db.conn.executemany(
             """INSERT OR REPLACE INTO machine_texts (project_id, source_digest, text_digest, inputs, text, placed)
             VALUES (?, ?, ?, ?, ?, ?)""",

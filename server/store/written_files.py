@@ -11,7 +11,7 @@ def checksum(db: Database, path: Path) -> str | None:
 
 
 def record(db: Database, checksums: Mapping[Path, str]) -> None:
-    with db.write():
+    with db.write(dispensable=True):
         sql = "INSERT OR REPLACE INTO written_files (path, sha256) VALUES (?, ?)"
         db.conn.executemany(sql, ((_key(path), checksum) for path, checksum in checksums.items()))
 

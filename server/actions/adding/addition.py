@@ -10,7 +10,7 @@ from ....integration.formats import ReadOptions
 from ....integration.formats.errors import naming
 from ....training.progress import Progress
 from ...errors import RiffleError
-from ...store import copies, importing, imports, incoming, task_changes, tasks
+from ...store import copies, importing, imports, incoming, recalls, tasks
 from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
@@ -148,7 +148,7 @@ class Addition:
     def _make_current(self, ids: list[int]) -> None:
         gone, report = [file.id for file in self._gone], self.report
         importing.activate(self._db, self._project.id, report.role, ids, gone, as_folder=report.is_folder)
-        task_changes.recall_needless(self._db, self._project.id)
+        recalls.recall_needless(self._db, self._project.id)
 
     def _take(
         self,

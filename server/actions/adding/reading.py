@@ -74,7 +74,13 @@ class Reader:
             if report.units > MOST_UNITS:
                 raise RiffleError(f"{report.name} has over {MOST_UNITS:,} units. Split it, and add each part.")
             if len(report.preview) < PREVIEW_ROWS:
-                shown = PreviewRow(row=unit.row, source=text, target=target, context=unit.context, note=unit.note)
+                shown = PreviewRow(
+                    row=unit.row,
+                    source=segments.lines_of(unit.source) or text,
+                    target=target,
+                    context=unit.context,
+                    note=unit.note,
+                )
                 report.preview.append(shown)
             has_own_segment = file.role in _ROLES_WITH_CONTEXTS
             key = segments.key_of(unit.source, unit.context, unit.form) if has_own_segment else segments.key_of(text)
