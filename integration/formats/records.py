@@ -56,6 +56,15 @@ class Rendering:
     kept: bool = False
     """The text is the file's own, finished or not. Its bytes and its marks are left as they are."""
 
+    @staticmethod
+    def none_for(unit: Unit) -> "Rendering":
+        """The unit gets no text, and stays as it is."""
+        return Rendering(unit.source.strip(), human=False, kept=True)
+
+    @property
+    def is_none(self) -> bool:
+        return self.kept and not self.human
+
 
 @dataclass(slots=True)
 class DeliveryReport:
@@ -63,6 +72,7 @@ class DeliveryReport:
 
     human: int = 0
     machine: int = 0
+    untranslated: int = 0
     problems: list[tuple[int, str]] = field(default_factory=list)
     # Plain text has no way to mark the model's work, so this is the only record of it there.
     machine_rows: list[int] = field(default_factory=list)

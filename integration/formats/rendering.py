@@ -12,6 +12,7 @@ from .sentences import pieces, space_between
 MACHINE_NOTE = "Machine translation"
 PROBLEM_NOTE = "Check: "
 NO_TRANSLATION = "there is no translation, so the source stands in"
+PARTLY_TRANSLATED = "some of its sentences are left untranslated"
 MISMATCH = "it has {} units than there are texts for it, so they could land in the wrong places. Add the file again."
 
 
@@ -41,9 +42,12 @@ class Renderer:
     def whole(self, unit: Unit, check: Callable[[str], str | None] | None = None) -> Rendering:
         """One translation, with the source's outer spaces. `check` finds problems that only the format knows of."""
         texts, problem, human, position = [], None, True, 0
-        for start, end, rendering in self.sentences(unit):
-            if rendering.kept:
-                return rendering
+        sentences = list(self.sentences(unit))
+        if all(rendering.kept for _, _, rendering in sentences):
+            return sentences[0][2]
+        if any(rendering.is_none for _, _, rendering in sentences):
+            self.flag(unit.row, problem := PARTLY_TRANSLATED)
+        for start, end, rendering in sentences:
             texts += [unit.source[position:start], rendering.text]
             problem, human, position = problem or rendering.problem, human and rendering.human, end
         text = "".join(texts) + unit.source[position:]
@@ -71,6 +75,9 @@ class Renderer:
         return rendering
 
     def _count(self, unit: Unit, rendering: Rendering) -> None:
+        if rendering.is_none:
+            self.report.untranslated += not unit.plural
+            return
         if rendering.problem:
             self.flag(unit.row, rendering.problem)
         if not rendering.human and self.report.machine_rows[-1:] != [unit.row]:

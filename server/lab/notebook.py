@@ -61,9 +61,9 @@ def opened(out: Path, design: dict[str, Any]) -> Iterator[Notebook]:
     stored = _stored_design(out)
     versions = stored.pop("versions", [])
     if "settings" in stored:  # A setting that is newer than the experiment had its default.
-        stored["settings"] = (
-            ProjectSettings().model_dump(mode="json", include=set(design["settings"])) | stored["settings"]
-        )
+        defaults = ProjectSettings().model_dump(mode="json", include=set(design["settings"]))
+        # Older releases bought matches, as simulations and the papers' presets still do.
+        stored["settings"] = defaults | {"buy_matches": design["settings"]["buy_matches"]} | stored["settings"]
     if stored and stored != design:
         raise Conflict(
             f"{out} holds an experiment with other data or settings ({', '.join(_differences(stored, design))}). "

@@ -71,6 +71,8 @@ def _outcome(unit: Unit, segment: Segment, editor: Editor, renderer: Renderer, s
 
     rendering = renderer.whole(unit, code_problem)
     state = State.MACHINE if not rendering.human else State.DRAFT if rendering.problem else State.FINISHED
+    if rendering.is_none and not own and segment.target is not None and "".join(segment.target.itertext()).strip():
+        return Outcome(segment, unit.row, State.DRAFT, True, "")  # text in another language must not stay behind
     if rendering.kept or (state is State.FINISHED and rendering.text == unit.target):
         return Outcome(segment, unit.row, segment.state if own else None)
     if rendering.text == own:

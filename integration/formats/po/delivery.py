@@ -51,7 +51,7 @@ def _translated(entry: Entry, units: list[Unit], catalogue: Catalogue, renderer:
             texts.append(rendering.text)
             states.append(State(rendering.human and not rendering.problem, not rendering.human, rendering.problem))
     if kept:
-        return entry.lines
+        return entry.lines if catalogue.has_target else _without_translation(entry, catalogue)
     # Forms that the header's rule has no place for are still someone's work.
     extra = entry.translations[len(units) :]
     if catalogue.has_target and any(extra):

@@ -63,6 +63,9 @@ def _translated(
         groups = cut(passage.pieces, [(start, end) for start, end, _ in sentences])
         yield from groups[0]
         for (_, _, rendering), source, gap in zip(sentences, groups[1::2], groups[2::2], strict=True):
+            if rendering.is_none:
+                yield from (*source, *gap)
+                continue
             pieces, problem = place(
                 source, rendering.text, lambda piece: styles.of_run(paragraph.element, piece.properties)
             )
