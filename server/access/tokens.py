@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from .. import clock
@@ -14,6 +14,9 @@ from ..store.projects import Project
 from ..store.tokens import Scope
 
 MOST_DAYS = 36_500
+MANAGING: Collection[Scope] = ("admin", "read")
+"""The scopes that the API, the dashboard and /metrics know."""
+TRANSLATING: Collection[Scope] = ("admin", "translate")
 
 
 @dataclass(frozen=True)
@@ -72,14 +75,23 @@ def create(
     return token
 
 
-def identify(db: Database, token: str) -> Grant | None:
-    return by_id(db, tokens.id_of(db, _hash(token)))
+def identify(db: Database, token: str, scopes: Collection[Scope] = MANAGING) -> Grant | None:
+    """A token of another scope counts as none."""
+    grant = by_id(db, tokens.id_of(db, _hash(token)))
+    return grant if grant and grant.scope in scopes else None
 
 
 def by_id(db: Database, token_id: int | None) -> Grant | None:
     """None once it has expired, or been revoked."""
     token = tokens.unexpired(db, token_id)
     return Grant(f"token {token.label}", token.scope, token.project_ids, token.id) if token else None
+
+
+def offered_projects(db: Database) -> list[Project]:
+    """Those that an unexpired token of the scope `translate` reaches."""
+    grants = (by_id(db, token.id) for token in tokens.every(db) if token.scope == "translate")
+    offered = {project.id: project for grant in grants if grant for project in grant.projects(db)}
+    return [offered[project_id] for project_id in sorted(offered)]
 
 
 def revoke(db: Database, label: str) -> None:

@@ -21,7 +21,10 @@ Label = Annotated[str, Argument(metavar="LABEL", help="Who or what uses the toke
 @token.command()
 def create(
     label: Label,
-    scope: Annotated[Literal["admin", "read"], Option(case_sensitive=False, help="What it may do.")] = "admin",
+    scope: Annotated[
+        Literal["admin", "read", "translate"],
+        Option(case_sensitive=False, help="What it may do. translate is only for LibreTranslate's clients."),
+    ] = "admin",
     names: Annotated[
         list[str] | None, Option("--project", metavar="NAME", help="Limit it to this project; repeat it.")
     ] = None,

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from .. import clock
 from .database import Database
 
-Scope = Literal["read", "admin"]
+Scope = Literal["read", "admin", "translate"]
 
 _TOKENS = """SELECT id, label, scope, project_ids, created_at, expires_at, (
     SELECT group_concat(name, ', ') FROM projects WHERE id IN (SELECT value FROM json_each(project_ids))
