@@ -123,4 +123,4 @@ def test_int8_without_the_fast_back_end_is_float32_with_a_warning(translator, te
 
 def test_stored_scores_do_not_depend_on_the_back_end():
     signatures = {DecodeSettings(backend=name).signature() for name in ("auto", "fast", "generic")}
-    assert signatures == {"greedy|cap:3l+24|max:model|precision:auto|spelling:none"}
+    assert signatures == {"greedy|cap:3l+24|max:model|precision:auto|spelling:none|codes:kept|patterns:none"}
