@@ -70,7 +70,7 @@ def test_a_broken_declaration_is_kept_or_refused_by_name():
         ("de-DE", "de-DE de"),
         ("de-CH", "de-CH"),
         ("hat_Latn", "ht"),
-        ("zh-CN", "zh-CN zh"),
+        ("zh-CN", "zh-CN zh-Hans zh"),
         ("zho_Hant", "zh-Hant"),
         ("sr-Latn", "sr-Latn"),
         ("no", "no nb"),
