@@ -60,7 +60,7 @@ def storage_problem(error: BaseException) -> str | None:
     if is_damage(error):
         return (
             f"The workspace's database is damaged ({error}). Stop the server, and keep a copy of the folder. "
-            f"To save what is left and restore a backup, see {RUNBOOK}."
+            f"Then restore a backup, or save what is left with `riffle rescue`: see {RUNBOOK}."
         )
     if isinstance(error, ReadOnlyDatabase) or code == sqlite3.SQLITE_READONLY or number == errno.EROFS:
         return READ_ONLY

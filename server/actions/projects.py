@@ -14,9 +14,9 @@ from ..errors import Conflict, RiffleError
 from ..languages import checked_direction, checked_tag
 from ..loop import readiness
 from ..loop.models import plans
-from ..loop.work import budget, reviews
+from ..loop.work import budget, paying, reviews
 from ..settings import merge, resolve
-from ..store import checkpoints, events, projects, scores, segments, task_changes, tasks, translations, versions
+from ..store import checkpoints, events, projects, recalls, scores, segments, tasks, translations, versions
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
@@ -135,7 +135,7 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
             raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
         if project.state == "running":
             _check_strategy(project)
-        budget.price_unpriced(db, project)
+        paying.reprice(db, project)
         _check_budget(db, project)
         reviews.request_unreviewed(db, project)
     return project
@@ -233,7 +233,9 @@ def _check_budget(db: Database, project: Project) -> None:
     """A lower budget takes back the reserve, but cannot unsay what is paid or promised."""
     if not budget.ledger(db, project).is_overspent:
         return
-    task_changes.recall(db, [task for task in tasks.in_reserve(db, project.id) if task.channel is None])
+    recalls.recall(
+        db, [task for task in tasks.in_reserve(db, project.id) if task.channel is None], "the budget was lowered"
+    )
     if (ledger := budget.ledger(db, project)).is_overspent:
         money = (ledger.paid_money + ledger.open_money) / budget.MILLION
         promised = f"{ledger.paid_words + ledger.open_words:,} words" + (f", costing {money:,.10g}," if money else "")

@@ -13,7 +13,7 @@ from ..jobs.runner import InlineRunner
 from ..loop.advance import meet_requests
 from ..loop.context import Loop
 from ..loop.readiness import training_wait
-from ..store import events, projects, task_changes
+from ..store import events, projects, recalls
 from ..store.projects import Project
 from ..workspace import Workspace
 from .output import progress_bar, say
@@ -24,7 +24,7 @@ def open_workspace(project_name: str | None = None, *, create: bool = False) -> 
     workspace = Workspace(read_environment().riffle_home, create=create)
     for project_id in projects.ids(workspace.db):
         with workspace.db.write(dispensable=True) if workspace.is_read_only else nullcontext():
-            task_changes.expire(workspace.db, project_id)  # no server may be running to do it
+            recalls.expire(workspace.db, project_id)  # no server may be running to do it
     workspace.db.with_first_change = lambda: audit_command(workspace, project_name)
     return workspace
 

@@ -129,6 +129,27 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
 
 
 @commands.command()
+def rescue(folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")]) -> None:
+    """Save what is left of a damaged database, as a new workspace. Stop the server first."""
+    from ..environment import read_environment
+    from ..operations.rescue import rescue
+    from ..wording import counted
+
+    saved = rescue(read_environment().riffle_home, folder)
+    say(
+        f"Wrote {folder}, with every row that could be read."
+        if saved.damaged_tables
+        else f"Wrote {folder}, with every row.",
+        *(f"Rows of the table {table} are lost." for table in saved.damaged_tables),
+        *(
+            f"Moved to lost_and_found, for want of a lost row: {counted(count, 'row')} of {table}."
+            for table, count in saved.orphans.items()
+        ),
+    )
+    tell(f"Its projects are paused. Check it before you resume them: RIFFLE_HOME={folder} riffle doctor")
+
+
+@commands.command()
 def doctor(as_json: AsJson = False) -> None:
     """Check the machine, workspace, models and Label Studio."""
     from ..environment import read_environment

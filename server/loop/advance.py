@@ -6,7 +6,7 @@ The server, the commands and the simulation all come through here.
 from collections.abc import Callable
 
 from ...integration.studio.errors import StudioError
-from ..store import projects, rounds, segments, task_changes
+from ..store import projects, recalls, rounds, segments
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
@@ -53,7 +53,7 @@ def _towards_training(db: Database, project: Project, round: Round | None) -> St
 def advance(loop: Loop, project: Project) -> bool:
     """Take one step. False if there is none to take, and then the project's `reason` says why."""
     with loop.workspace.lock(f"project-{project.id}"):
-        task_changes.expire(loop.db, project.id)
+        recalls.expire(loop.db, project.id)
         try:
             moved, reason = _take_step(loop, loop.fresh(project)), ""
         except (Waiting, StudioError) as wait:

@@ -43,7 +43,7 @@ def _out_of_reach(loop: Loop, project: Project) -> str:
         return " Some are in Label Studio, which this server does not use."
     if project.settings.reviewed_only and any(task.kind == "review" and task.channel is None for task in out):
         return " Reviews need Label Studio: use it, or unset `reviewed_only`."
-    if any(task.channel is None and task.kind != "review" for task in out):
+    if any(task.channel is None and task.kind != "review" and task.round_id for task in out):
         return f" Some have not gone out yet: riffle batch export {project.name}"
     return ""
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 from ...selection import Budget, SelectionSettings, count_words, select
 from ...selection.duplicates import LIKE_LABELED
-from ..store import events, projects, rounds, segments, task_changes, units
+from ..store import events, projects, recalls, rounds, segments, units
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import fingerprint
@@ -45,7 +45,9 @@ def why_nothing_was_picked(db: Database, project: Project) -> str:
     if not free.segments:
         return f"The pool has run out{_rest_of_pool(db, project)}. Add more text to go on."
     left, rest = ledger.affordable(), f"the {counted(free.segments, 'segment')} left in the pool"
-    if not left.allows(free.segments, free.words) or not ledger.covers("translate", free.words, None):
+    rate = budget.usual_rate(project.settings, "translate")
+    cost = rate and rate.per_word * free.words + rate.per_sentence * free.segments
+    if not left.allows(free.segments, free.words) or not ledger.covers("translate", free.words, cost):
         return f"The budget is spent: it covers none of {rest} that can be picked. Raise it to go on."
     return f"The pool has run out: {rest} are junk, near-duplicates or larger than a round. Add more text to go on."
 
@@ -53,7 +55,7 @@ def why_nothing_was_picked(db: Database, project: Project) -> str:
 def finish(db: Database, project: Project, reason: str) -> None:
     """Published tasks of finished rounds stay open, and their answers are still stored."""
     with db.write():
-        task_changes.recall_reserve(db, project.id)
+        recalls.recall_reserve(db, project.id)
         circumstances = _circumstances(db, projects.by_id(db, project.id))
         projects.update(db, project.id, state="finished", reason=reason, stopped_on=circumstances)
         events.record(db, project.id, "finished", f"The project has stopped. {reason}")
@@ -73,12 +75,16 @@ def _circumstances(db: Database, project: Project) -> str:
 
 def _try_picking(loop: Loop, project: Project) -> bool:
     db, settings = loop.db, project.settings
-    left = budget.ledger(db, project).affordable()
+    left = (ledger := budget.ledger(db, project)).affordable()
     if not left.allows(1, 1):
         return False
     size = Budget(1, budget.smallest(left.words, settings.round_words))
+
+    def fits(words: int) -> bool:
+        return size.allows(1, words) and ledger.covers("translate", words, budget.price(settings, "translate", words))
+
     free = zip(*picking.free_segments(loop, project), strict=True)
-    fitting = list(islice((row for row in free if size.allows(1, count_words(row[1]))), MOST_TRIED))
+    fitting = list(islice((row for row in free if fits(count_words(row[1]))), MOST_TRIED))
     if len(fitting) in (0, MOST_TRIED):
         return bool(fitting)
     at_random = settings.only(SelectionSettings).model_copy(update={"strategy": "random"})

@@ -32,7 +32,8 @@ def on_disk(shop):
 @pytest.mark.parametrize(
     ("budget", "junk"),
     [({"budget_words": 18}, []), ({"budget_words": 20}, []), ({"budget_words": 20}, ["12345"]),
-     ({"budget_money": 2, "rate_per_word": 0.1}, [])],
+     ({"budget_money": 2, "rate_per_word": 0.1}, []),
+     ({"budget_money": 4.15, "rate_per_word": 0.1, "rate_per_sentence": 0.3}, [])],
 )  # fmt: skip
 def test_a_project_of_sheets_alone_finishes_when_no_export_can_follow(office, budget, junk):
     shop = office(use_studio=False, hold_back_junk=True, **budget).stock([*POOL, *junk]).start()

@@ -2,7 +2,6 @@ import os
 import re
 import shutil
 import sqlite3
-import subprocess
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -68,20 +67,39 @@ def test_the_server_names_damage_alike_and_takes_no_further_step(office):
     assert DAMAGED.search(shop.status.activity) and not steps and not shop.events("step_failed")
 
 
-@pytest.mark.skipif(not shutil.which("sqlite3"), reason="it needs SQLite's own program")
-@pytest.mark.parametrize("lost", ["tasks", "translations_by_segment", "events"])
-def test_the_runbooks_recipe_saves_the_translations(office, riffle, tmp_path, monkeypatch, lost):
+@pytest.mark.parametrize("lost", ["tasks", "translations_by_segment", "batches", "checkpoints"])
+def test_a_rescue_saves_the_translations(office, riffle, monkeypatch, lost):
     shop = office().stock().start()
     for task in shop.open():
         shop.answer(task)
     riffle("export", "shop", "labeled", "--out", "before.jsonl")
     zero_page(shop, lost)
-    runbook = (TESTS.parent / "docs" / "operations.md").read_text("utf-8")
-    recipe = [line for line in runbook.splitlines() if line.startswith(("cp -a", "mkdir rescued", "sqlite3 "))]
-    subprocess.run(["sh", "-ec", "\n".join(recipe)], check=True)
+    said = riffle("rescue", "rescued").out
+    assert (f"table {lost} are lost" in said) == (lost != "translations_by_segment")
+    assert ("6 rows of tasks" in said) == (lost == "batches")
     monkeypatch.setenv("RIFFLE_HOME", "rescued")
     riffle("export", "shop", "labeled", "--out", "after.jsonl")
     assert Path("after.jsonl").read_text() == Path("before.jsonl").read_text() != ""
+    assert "paused" in riffle("status").out and riffle("backup", "backup.zip")
+
+
+def test_a_rescue_loses_only_the_rows_of_the_damaged_page(office, riffle, tmp_path):
+    shop = office()
+    shop.add("labeled", SPARE)
+    with shop.db.write():
+        for number in range(300):
+            shop.db.add("terms", project_id=shop.project.id, source=f"term {number:03}", target="x" * 200, note="")
+    shop.db.value("VACUUM")
+    shop.db.close()
+    pages = bytearray((file := tmp_path / "home" / "riffle.db").read_bytes())
+    start = pages.index(b"term 150x") // 4096 * 4096
+    gone = {each.decode() for each in re.findall(rb"term \d{3}", pages[start : start + 4096])}
+    pages[start : start + 4096] = bytes(4096)
+    file.write_bytes(pages)
+    assert "table terms are lost" in riffle("rescue", "rescued").out and file.read_bytes() == pages
+    shop.move_to(Workspace(tmp_path / "rescued"))
+    assert set(shop.db.column("SELECT source FROM terms")) == {f"term {number:03}" for number in range(300)} - gone
+    assert shop.status.labeled.segments == len(SPARE)
 
 
 @pytest.mark.parametrize("fate", ["emptied", "deleted", "without tables"])
