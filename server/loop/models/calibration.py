@@ -1,0 +1,26 @@
+"""Gives confidence a checkpoint's translations of the dev set to learn from."""
+
+from random import Random
+
+from ...store import neighbour_tunings, predictions, translations
+from ...store.checkpoints import Checkpoint
+from ...store.projects import Project
+from ...text import fingerprint
+from ...translation import confidence
+from ..context import Loop
+from . import neighbours
+
+MOST_SOURCES = 300
+
+
+def calibrate(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
+    """It decodes again only for another dev set or way of decoding, or a memory of about twice or half the size."""
+    db = loop.db
+    if not (sources := sorted({source for source, _ in translations.references(db, project, "dev")})):
+        return
+    sources = Random(0).sample(sources, min(len(sources), MOST_SOURCES))
+    strength = neighbours.in_force(loop, project, checkpoint, may_tune=False).strength
+    size = neighbour_tunings.memory_size(db, project.id).bit_length()
+    run = fingerprint(checkpoint.folder, sources, project.settings.signature(), ascii(strength), size)
+    if not predictions.has_dev_run(db, checkpoint.id, run):
+        confidence.remember_dev(db, project, checkpoint.id, run, sources, loop.model(project, checkpoint)(sources))
