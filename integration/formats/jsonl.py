@@ -19,6 +19,10 @@ ROLES = (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS, MAX_LENGTH)
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
+    return (unit for unit, _ in units_with_records(path, options, left_out))
+
+
+def units_with_records(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[tuple[Unit, dict[str, Any]]]:
     keys_of = lru_cache(maxsize=256)(partial(_keys, options))
     decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None).decode
     found_target = False
@@ -51,7 +55,7 @@ def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
             unit = Unit(source, target or None, unit_id or None, context or None, note or None, row)
             unit.max_length, unit.problem = length_limit(limit), invisible_problem(source)
             apply_statuses(unit, status or "")
-            yield unit
+            yield unit, record
         else:
             left_out(row, "no source text")
     if options.target_column and not found_target:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 
 @dataclass(slots=True)
@@ -32,6 +33,18 @@ class Unit:
     """The most characters that the file allows its translation."""
     problem: str | None = None
     """What the reader could not show in `source`, so that a person must check the translation."""
+
+
+TermRule = Literal["use", "keep", "forbidden"]
+
+
+class GlossaryEntry(NamedTuple):
+    source: str
+    target: str
+    note: str
+    rule: TermRule
+    """The target is to be used; the source is not to be translated; or the target must not be used."""
+    row: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,24 +39,6 @@ def _units(path: Path, options: ReadOptions, target_path: Path | None, left_out:
     return text.read_aligned(path, target_path, options, left_out)
 
 
-def read_glossary(path: Path, options: ReadOptions) -> list[Unit]:
-    """The terms that have a translation. A .txt file is tab-separated, as OmegaT keeps its glossaries."""
-    terms = []
-    separator = options.separator or ("tab" if path.suffix.lower() == ".txt" else None)
-    as_pairs = options.model_copy(update={"need_targets": True, "split_sentences": False, "separator": separator})
-    for unit in read_units(path, as_pairs):
-        if unit.target:
-            terms.append(unit)
-        if len(terms) > limits.MAX_GLOSSARY_TERMS:
-            break
-    with naming(path):
-        if len(terms) > limits.MAX_GLOSSARY_TERMS:
-            raise FormatError(f"there are over {limits.MAX_GLOSSARY_TERMS:,} terms. Keep those that the project uses.")
-        if not terms:
-            raise FormatError("no term has a translation. Give the glossary the columns source and target.")
-    return terms
-
-
 def write_units(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> int:
     """Write the format that the extension names, and return the number of units."""
     count = 0

@@ -1,14 +1,13 @@
-"""Files in: a project's text and its glossary."""
+"""Files in: a project's text."""
 
 from pathlib import Path
 
-from apiflask import EmptySchema
 from apiflask.fields import UploadFile
 from flask import request
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from ...integration.formats import ReadOptions
-from ..actions import glossary, imports
+from ..actions import imports
 from ..actions.adding.report import ImportReport
 from ..actions.retractions import Retraction
 from ..reports import records
@@ -52,10 +51,6 @@ class UndoImport(Input):
 
 class Reread(BaseModel):
     imports: list[ImportReport] = Field(description="Empty if no file needed it.")
-
-
-class GlossarySize(BaseModel):
-    terms: int
 
 
 @routes.get("/files")
@@ -118,32 +113,3 @@ def undo_import(project: Project, import_id: int, wanted: UndoImport) -> Accepte
     workspace = services().workspace
     undone = files.to_undo(workspace.db, project, import_id, whole_folder=wanted.whole_folder)
     return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, undone))
-
-
-@routes.get("/glossary")
-@routes.input(PageQuery, location="query", arg_name="paging")
-@routes.output(page_schema(records.TermInfo))
-def list_terms(project: Project, paging: PageQuery) -> Page[records.TermInfo]:
-    """List the glossary's terms"""
-    return records.list_terms(services().db, project, paging)
-
-
-@routes.put("/glossary")
-@routes.input(PairsUpload, location="files", arg_name="new")
-@routes.output(job_schema(GlossarySize), status_code=202)
-def replace_glossary(project: Project, new: PairsUpload) -> Accepted:
-    """Replace the glossary with a sheet's terms"""
-    workspace, path = services().workspace, new.save()
-
-    def replace(_: Path) -> GlossarySize:
-        return GlossarySize(terms=glossary.replace(workspace.db, project, path, new.options))
-
-    return accepted(project, "set-glossary", replace, [path])
-
-
-@routes.delete("/glossary")
-@routes.output(EmptySchema, status_code=204)
-def clear_glossary(project: Project) -> str:
-    """Remove every term"""
-    glossary.clear(services().db, project)
-    return ""

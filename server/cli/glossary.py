@@ -1,10 +1,11 @@
 """`riffle glossary`: a project's agreed terms."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Typer
 
+from .effects import DryRun
 from .options import (
     AsJson,
     Encoding,
@@ -16,30 +17,35 @@ from .options import (
     TargetColumn,
     read_options,
 )
-from .output import say, show_items
+from .output import say, show_items, show_json, tell
 
-glossary = Typer(name="glossary", help="Set, show or clear a project's glossary.")
+if TYPE_CHECKING:
+    from ..actions.glossary import GlossarySize
+
+glossary = Typer(name="glossary", help="Set, show, clear or restore a project's glossary.")
 
 
 @glossary.command("set")
 def set_glossary(
     name: Name,
-    file: Annotated[Path, Argument(metavar="FILE", help="A sheet with the columns source, target and maybe note.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="TBX, or a sheet with source, target and maybe note and status.")
+    ],
     encoding: Encoding = None,
     source_column: SourceColumn = None,
     target_column: TargetColumn = None,
     header: Header = None,
     separator: Separator = None,
     sheet: Sheet = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
 ) -> None:
     """Make a file's terms the glossary."""
     from ..actions.glossary import replace
-    from ..wording import counted
     from .opening import open_project
 
     workspace, project = open_project(name)
-    count = replace(workspace.db, project, file, read_options(**locals()))
-    say(f"The glossary has {counted(count, 'term')}.")
+    _show(replace(workspace.db, project, file, read_options(**locals()), dry_run=dry_run), as_json)
 
 
 @glossary.command("list")
@@ -49,15 +55,41 @@ def list_terms(name: Name, as_json: AsJson = False) -> None:
     from .opening import open_project
 
     workspace, project = open_project(name)
-    show_items(list_terms(workspace.db, project).items, as_json, "source", "target", "note")
+    show_items(list_terms(workspace.db, project).items, as_json, "source", "target", "rule", "note")
 
 
 @glossary.command()
-def clear(name: Name) -> None:
+def clear(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Remove every term."""
     from ..actions.glossary import clear
     from .opening import open_project
 
     workspace, project = open_project(name)
-    clear(workspace.db, project)
-    say("The glossary is empty.")
+    _show(clear(workspace.db, project, dry_run=dry_run), as_json)
+
+
+@glossary.command()
+def undo(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Bring back the glossary that was last replaced or cleared."""
+    from ..actions.glossary import undo
+    from .opening import open_project
+
+    workspace, project = open_project(name)
+    _show(undo(workspace.db, project, dry_run=dry_run), as_json)
+
+
+def _show(change: "GlossarySize", as_json: bool) -> None:
+    from ..wording import counted
+
+    if as_json:
+        return show_json(change)
+    tell(*change.warnings)
+    counts = f"{change.added:,} added, {change.changed:,} changed and {change.removed:,} removed"
+    if not change.dry_run:
+        return say(f"The glossary has {counted(change.terms, 'term')}: {counts}.")
+    for term in change.changes:
+        say(*(f"- {line}" for line in term.before), *(f"+ {line}" for line in term.after))
+    if unlisted := change.added + change.changed + change.removed - len(change.changes):
+        say(f"And {unlisted:,} more.")
+    say(f"The glossary would have {counted(change.terms, 'term')}: {counts}.")
+    return say("This was a dry run, so nothing was changed.")

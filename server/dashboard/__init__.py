@@ -2,14 +2,28 @@
 
 from flask import Flask
 
-from . import adding, batches, files, formatting, jobs, login, model, overview, projects, settings, team, units
+from . import (
+    adding,
+    batches,
+    files,
+    formatting,
+    glossary,
+    jobs,
+    login,
+    model,
+    overview,
+    projects,
+    settings,
+    team,
+    units,
+)
 from .login import login_path
 from .site import site
 
 __all__ = ["login_path", "register"]
 
 # Importing adds them to `site`.
-_JOINED = (adding, batches, files, formatting, jobs, model, overview, projects, settings, team, units)
+_JOINED = (adding, batches, files, formatting, glossary, jobs, model, overview, projects, settings, team, units)
 
 
 def register(app: Flask) -> None:

@@ -1,4 +1,4 @@
-"""A project's files, their deliveries, exports and the glossary."""
+"""A project's files, their deliveries and exports."""
 
 from pathlib import Path
 from typing import get_args
@@ -7,7 +7,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...integration.formats import WRITABLE
-from ..actions import documents, exports, glossary
+from ..actions import documents, exports
 from ..actions.delivering.names import download_name
 from ..reports import records
 from ..store.imports import find
@@ -18,8 +18,7 @@ from ..web.files import list_files
 from ..web.views import services
 from ..wording import file_name
 from .jobs import follow
-from .site import back, choice, paging, project_route
-from .uploading import read_options, saved
+from .site import choice, paging, project_route
 
 FILES_A_PAGE = 50
 
@@ -31,7 +30,6 @@ def files(project: Project) -> str:
     return render_template(
         "files.html",
         files=list_files(db, project, paging(per_page=FILES_A_PAGE), request.args.get("search", "")),
-        terms=records.list_terms(db, project, paging("terms")),
         downloads=[job for job in jobs if groups.shown(project, job).file][:5],
         writable=WRITABLE,
     )
@@ -68,17 +66,3 @@ def export_text(project: Project) -> ResponseReturnValue:
         return {"segments": exports.export_text(workspace.db, project, role, folder / name)}
 
     return follow(project, "export-text", write)
-
-
-@project_route("/glossary", "POST")
-def replace_glossary(project: Project) -> ResponseReturnValue:
-    workspace, options, path = services().workspace, read_options(), saved()
-    return follow(
-        project, "set-glossary", lambda _: {"terms": glossary.replace(workspace.db, project, path, options)}, [path]
-    )
-
-
-@project_route("/glossary/clear", "POST")
-def clear_glossary(project: Project) -> ResponseReturnValue:
-    glossary.clear(services().db, project)
-    return back("The glossary is empty.")

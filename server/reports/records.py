@@ -42,6 +42,9 @@ class TermInfo(BaseModel):
     source: str
     target: str
     note: str
+    rule: terms.Rule = Field(
+        description="`use` the target, `keep` the source untranslated, or the target is `forbidden`."
+    )
 
 
 def list_imports(db: Database, project: Project, paging: Paging | None = None) -> Page[ImportInfo]:

@@ -1,14 +1,13 @@
 """Ways to see two texts alike, whatever their script."""
 
-import re
 import unicodedata
 
 import regex
 
 from ...selection.words import UNSPACED_LETTER
+from ...training.terms.folding import fold as fold
 
 _WORD = regex.compile(rf"{UNSPACED_LETTER}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED_LETTER}]+", regex.V1)
-_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200c\u200d]")
 # About how many Latin letters one character of a denser script stands for.
 _DENSE = [
     (regex.compile(r"\p{Han}"), 3.2),
@@ -22,16 +21,14 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def fold(text: str) -> str:
-    """Without case or accents."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
-
-
 def words(text: str) -> list[str]:
     """Runs of letters and digits. In a script without spaces, each letter stands alone."""
     return _WORD.findall(text)
+
+
+def word_matches(text: str) -> list[tuple[str, int, int]]:
+    """The same words, each with its start and end."""
+    return [(match[0], *match.span()) for match in _WORD.finditer(text)]
 
 
 def length(text: str) -> float:

@@ -1,15 +1,20 @@
-"""A project's agreed terms: which ones a source has, and which ones its translation misses."""
+"""A project's agreed terms: which ones a source has, and how its translation goes against them."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ...training.codes.comparing import listed
 from ...training.codes.finding import prose
+from ...training.decoding.hints import TermHint
+from ...training.terms.places import is_part_of_name
+from ...training.terms.usage import Usage
 from ..store import terms
 from ..store.database import Database
 from ..store.projects import Project
-from .folding import fold, words
+from ..store.terms import Rule
+from .folding import word_matches, words
 
 _ALTERNATIVES = re.compile(r"[;|]|\s/\s")
 _REMARK = re.compile(r"\([^()]*\)")
@@ -20,6 +25,12 @@ class Term:
     source: str
     target: str
     note: str | None = None
+    rule: Rule = "use"
+
+    def __str__(self) -> str:
+        """As a translator sees it."""
+        asked = {"use": f" → {self.target}", "keep": ": do not translate", "forbidden": f": do not use “{self.target}”"}
+        return f"{self.source}{asked[self.rule]}{f' ({self.note})' if self.note else ''}"
 
 
 @dataclass(slots=True)
@@ -35,49 +46,58 @@ class Glossary:
         self._root = _Node()
         for term in dict.fromkeys(terms):
             node = self._root
-            for word in _source_words(_REMARK.sub(" ", term.source)):
+            for word in words(unicodedata.normalize("NFC", _REMARK.sub(" ", term.source))):
                 node = node.following.setdefault(word.casefold(), _Node())
             node.terms.append(term)
 
     def matches(self, source: str) -> list[Term]:
         """The terms in the source, in its order. A longer term hides the shorter ones inside it."""
-        return list(dict.fromkeys(term for entries in self._find(source) for term in entries))
+        return list(dict.fromkeys(term for _, entries in self._find(source) for term in entries))
 
     def hints(self, source: str) -> str:
         """The terms in a source, as its translator sees them."""
-        return "\n".join(
-            f"{term.source} → {term.target}{f' ({term.note})' if term.note else ''}" for term in self.matches(source)
+        return "\n".join(map(str, self.matches(source)))
+
+    def term_hints(self, source: str) -> tuple[TermHint, ...]:
+        """The terms in a source, as the model is told them."""
+        return tuple(_hint(said, entries) for said, entries in dict(self._find(source)).items())
+
+    def problem(self, source: str, translation: str) -> str | None:
+        """What the translation misses or must not use, in words. Of several entries for a term, any one will do."""
+        if not (found := dict(self._find(source))):
+            return None
+        hints, usage = [_hint(*each) for each in found.items()], Usage(prose(translation))
+        missed = [term for hint in hints if usage.misses(hint) for term in found[hint.source]]
+        asked = dict.fromkeys(f"“{t.target}” for “{t.source}”" for t in missed if t.rule == "use" and _forms(t.target))
+        kept = dict.fromkeys(f"“{term.source}”" for term in missed if term.rule == "keep")
+        forbidden = dict.fromkeys(
+            f"“{used}” for “{found[hint.source][0].source}”" for hint in hints for used in usage.forbidden(hint, hints)
         )
+        parts = {"asks for {}": asked, "says not to translate {}": kept, "forbids {}": forbidden}
+        return " ".join(f"The glossary {says.format(listed(each))}." for says, each in parts.items() if each) or None
 
-    def missed(self, source: str, translation: str) -> list[Term]:
-        """The source's terms that the translation lacks. Of several entries for one term, any one will do."""
-        written = " " + " ".join(words(fold(prose(translation)))) + " "
-        missed: list[Term] = []
-        for entries in dict.fromkeys(self._find(source)):
-            asked = [term for term in entries if words(term.target)]
-            if not any(_is_used(form, written) for term in asked for form in _ALTERNATIVES.split(term.target)):
-                missed += asked
-        return list(dict.fromkeys(missed))
-
-    def _find(self, source: str) -> Iterator[tuple[Term, ...]]:
-        said = _source_words(prose(source))
-        start = 0
+    def _find(self, source: str) -> Iterator[tuple[str, tuple[Term, ...]]]:
+        """Each term as the source spells it, with its entries."""
+        if not self._root.following:
+            return
+        text = unicodedata.normalize("NFC", prose(source))
+        said, start = word_matches(text), 0
         while start < len(said):
-            end, entries = self._longest(said, start)
+            end, entries = self._longest(text, said, start)
             if entries:
-                yield entries
+                yield text[said[start][1] : said[end - 1][2]], entries
             start = end
 
-    def _longest(self, said: list[str], start: int) -> tuple[int, tuple[Term, ...]]:
+    def _longest(self, text: str, said: list[tuple[str, int, int]], start: int) -> tuple[int, tuple[Term, ...]]:
         best: tuple[int, tuple[Term, ...]] = (start + 1, ())
-        nodes, end = [self._root], start
+        nodes, end, (first, offset, _) = [self._root], start, said[start]
         while nodes and end < len(said):
-            forms = _dictionary_forms(said[end].casefold())
+            forms = _dictionary_forms(said[end][0].casefold())
             nodes = [node.following[form] for node in nodes for form in forms if form in node.following]
             end += 1
             for node in nodes:
-                # "WHO" is not "who".
-                if entries := tuple(t for t in node.terms if not _is_acronym(t.source) or said[start][:2].isupper()):
+                entries = tuple(term for term in node.terms if _fits_case(term, first))
+                if entries and not is_part_of_name(text, offset, said[end - 1][2]):
                     best = (end, entries)
                     break
         return best
@@ -86,15 +106,29 @@ class Glossary:
 def glossary_of(db: Database, project: Project) -> Glossary:
     """With its targets in the project's spelling."""
     spell = project.spelling.apply
-    return Glossary(Term(term.source, spell(term.target), term.note) for term in terms.every(db, project.id))
+    return Glossary(Term(term.source, spell(term.target), term.note, term.rule) for term in terms.every(db, project.id))
 
 
-def _source_words(text: str) -> list[str]:
-    return words(unicodedata.normalize("NFC", text))
+def _hint(said: str, entries: tuple[Term, ...]) -> TermHint:
+    def forms(*rules: Rule) -> tuple[str, ...]:
+        texts = (term.source if term.rule == "keep" else term.target for term in entries if term.rule in rules)
+        return tuple(dict.fromkeys(form for text in texts for form in _forms(text)))
+
+    # With an entry that translates it and one that keeps it, either will do.
+    return TermHint(said, forms("use", "keep"), forms("forbidden"), keep=bool(forms("keep")) and not forms("use"))
 
 
-def _is_acronym(text: str) -> bool:
-    return text.isupper() and text.isalpha() and 1 < len(text) <= 5
+def _forms(target: str) -> list[str]:
+    """The alternatives that an entry gives, without their remarks."""
+    plain = _REMARK.sub(" ", target)
+    return [" ".join(form.split()) for form in _ALTERNATIVES.split(plain if words(plain) else target) if words(form)]
+
+
+def _fits_case(term: Term, first_word: str) -> bool:
+    """The acronym "WHO" is not "who", and the name "Word" is not "word"."""
+    if term.source.isupper() and term.source.isalpha() and 1 < len(term.source) <= 5:
+        return first_word[:2].isupper()
+    return not (term.rule == "keep" and term.source.istitle() and first_word.islower())
 
 
 def _dictionary_forms(word: str) -> list[str]:
@@ -107,19 +141,3 @@ def _dictionary_forms(word: str) -> list[str]:
     if len(word) > 4 and word.endswith("ies"):
         forms.append(word[:-3] + "y")
     return forms
-
-
-def _is_used(target: str, written: str) -> bool:
-    """Stems are looked for inside words, to allow for prefixes, endings and compounds in any language."""
-    parts = words(fold(_REMARK.sub(" ", target))) or words(fold(target))
-    if not parts:
-        return False
-    if f" {' '.join(parts)} " in written:
-        return True
-    if all(len(part) <= 2 for part in parts) and len(parts) > 1:  # A script without spaces.
-        return "".join(parts) in written.replace(" ", "")
-    # Beside longer words, short ones are articles and prepositions, which change with the sentence.
-    content = [part for part in parts if len(part) > 3 or not part.isalpha()]
-    if content:
-        return all(part[: max(4, len(part) - 2)] in written for part in content)
-    return all(f" {part}" in written or (len(part) == 3 and f"{part} " in written) for part in parts)

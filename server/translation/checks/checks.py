@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....training.codes.comparing import listed, placeholder_problem
+from ....training.codes.comparing import placeholder_problem
 from ....training.codes.finding import prose
 from ...store.versions import Finding
 from ..folding import fold, length, tidy, words
@@ -50,7 +50,7 @@ def check_translation(
         "lines": lines_problem(source, translation),
         "script": None if copy else _script_problem(said, written, target_lang),
         "unread": _unread_problem(source, translation, draft, seconds),
-        "term": _term_problem(source, translation, glossary),
+        "term": glossary.problem(source, translation) if glossary else None,
     }
     return [Finding(code, message) for code, message in problems.items() if message]
 
@@ -109,10 +109,3 @@ def _unread_problem(source: str, translation: str, draft: str | None, seconds: f
     if seconds >= (length(prose(source)) + length(prose(draft))) / _FASTEST_LETTERS_A_SECOND:
         return None
     return f"The draft was accepted unchanged after {seconds:.1f} s, too soon to have read it."
-
-
-def _term_problem(source: str, translation: str, glossary: Glossary | None) -> str | None:
-    missed = glossary.missed(source, translation) if glossary else []
-    if not missed:
-        return None
-    return f"The glossary asks for {listed(f'“{term.target}” for “{term.source}”' for term in missed)}."

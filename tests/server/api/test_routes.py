@@ -52,9 +52,7 @@ def test_train_now_then_rounds_curve_exports_and_rollback(client, shop):
 
 def test_a_sheet_goes_out_comes_back_is_judged_paid_and_retracted(client, shop):
     shop.stock()
-    assert client.job("/glossary", "PUT", file=("terms.csv", b"source,target\nvalve,Ventil\n"))["result"] == {
-        "terms": 1
-    }
+    assert client.job("/glossary", "PUT", file=("terms.csv", b"source,target\nvalve,Ventil\n"))["result"]["terms"] == 1
     sheet = client.download("/batches/export", json={"count": 3, "format": "csv"}).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
     back = "\n".join(["id,source,translation", *(f"{row['id']},{row['source']},{row['source']}" for row in rows)])

@@ -104,9 +104,21 @@ def test_settings_the_glossary_exports_and_a_delivery(office, visit, tmp_path):
 
     follow(page, "Files")
     (tmp_path / "terms.csv").write_text("source,target\nfile,Datei\n")
+    follow(page, "Glossary")
     page.get_by_label("Glossary file").set_input_files(tmp_path / "terms.csv")
+    press(page, "Preview")
+    says(page, "file → Datei")
     press(page, "Set the glossary")
-    says(page, "1 term")
+    says(page, "has 1 term")
+    for first, second, outcome in [
+        ("Clear", "Remove every term", "has 0"),
+        ("Undo the last change", "Go back to these terms", "has 1"),
+    ]:
+        follow(page, "Glossary")
+        press(page, first)
+        says(page, "Nothing has been changed yet")
+        press(page, second)
+        says(page, outcome)
     follow(page, "Files")
     page.get_by_label("Set", exact=True).select_option("pool")
     press(page, "Export text")

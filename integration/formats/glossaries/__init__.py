@@ -1,0 +1,1 @@
+"""Glossaries: sheets, any other file of pairs, and TBX."""

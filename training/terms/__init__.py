@@ -1,0 +1,1 @@
+"""Makes machine text use a glossary. Importing this does not import torch."""
