@@ -1,4 +1,4 @@
-"""An FTS5 index of translated sources, which names the few that are worth comparing with a new source."""
+"""Names the few translated sources that are worth comparing with a new one: by their shape, or by FTS5."""
 
 import math
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ from zlib import crc32
 import numpy as np
 
 from ...selection.words import plain_words
+from ..text import digest, normalize
+from .adapting import shape
 from .database import LISTED, Database, listed
 
 STEM = 5
@@ -22,25 +24,44 @@ CHUNK = 20_000
 
 
 def add(db: Database, segment_ids: Iterable[int]) -> None:
-    """Index those of the segments that have a translation, or will have one when their import becomes active."""
-    rows = db.conn.execute(
-        f"""SELECT id, project_id, text FROM segments s NOT INDEXED WHERE id IN {LISTED} AND id NOT IN indexed_sources
-        AND (EXISTS (SELECT 1 FROM translations WHERE segment_id = s.id)
-        OR EXISTS (SELECT 1 FROM units WHERE segment_id = s.id AND target NOT NULL)) ORDER BY id""",
-        {"listed": listed(segment_ids)},
-    ).fetchall()
-    if rows:
-        with db.write():
-            db.add_many("indexed_sources", ["segment_id"], ([row[0]] for row in rows))
+    """Give each segment its shape. Index those that have a translation, or will when their import becomes active."""
+    given = {"listed": listed(segment_ids)}
+    segments = f"SELECT id, project_id, text FROM segments s NOT INDEXED WHERE id IN {LISTED}"
+    unknown = f"{segments} AND NOT EXISTS (SELECT 1 FROM shapes WHERE segment_id = s.id)"
+    translated = f"""{segments} AND NOT (SELECT is_indexed FROM shapes WHERE segment_id = s.id) AND (
+        EXISTS (SELECT 1 FROM translations WHERE segment_id = s.id)
+        OR EXISTS (SELECT 1 FROM units WHERE segment_id = s.id AND target NOT NULL)
+    ) ORDER BY id"""
+    with db.write():
+        rows = db.conn.execute(unknown, given).fetchall()
+        db.add_many("shapes", ("segment_id", "shape"), ((at, _shape(project, text)) for at, project, text in rows))
+        if rows := db.conn.execute(translated, given).fetchall():
+            db.run(f"UPDATE shapes SET is_indexed = 1 WHERE segment_id IN {LISTED}", listed=listed(row[0] for row in rows))
             entries = ((at * LENGTHS + _length(text), " ".join(_terms(project, text))) for at, project, text in rows)
             db.add_many("source_words", ("rowid", "words"), entries)
 
 
 def add_missing(db: Database) -> None:
     """For an upgrade."""
-    left = iter(db.column("SELECT DISTINCT segment_id FROM translations WHERE segment_id NOT IN indexed_sources"))
+    left = iter(db.column("SELECT id FROM segments WHERE id NOT IN (SELECT segment_id FROM shapes) ORDER BY id"))
     while chunk := list(islice(left, CHUNK)):
         add(db, chunk)
+
+
+def of_same_shape(db: Database, project_id: int, source: str, most: int) -> list[int]:
+    """The newest segments with the source's shape that have had a translation."""
+    sql = "SELECT segment_id FROM shapes WHERE shape = :shape AND is_indexed = 1 ORDER BY segment_id DESC LIMIT :most"
+    return db.column(sql, shape=_shape(project_id, source), most=most)
+
+
+def served_by(db: Database, segment_ids: Iterable[int]) -> list[int]:
+    """The pool's unfinished segments that a translation of one of these can be a match for."""
+    return db.column(
+        f"""SELECT id FROM shapes CROSS JOIN segments ON id = segment_id
+        WHERE shape IN (SELECT shape FROM shapes WHERE segment_id IN {LISTED} AND is_indexed)
+        AND role = 'pool' AND state != 'translated'""",
+        listed=listed(segment_ids),
+    )
 
 
 class Search:
@@ -79,6 +100,10 @@ def _terms(project_id: int, text: str) -> list[str]:
     stems = [word[:STEM] for word in words]
     terms = [f"={' '.join(words) or text}", *stems, *map(" ".join, pairwise(["", *stems, ""]))]
     return [f"{crc32(term.encode(errors='replace'), project_id):x}" for term in dict.fromkeys(terms)]
+
+
+def _shape(project_id: int, source: str) -> int:
+    return int.from_bytes(digest(f"{project_id} {shape(normalize(source))}")[:8], signed=True)
 
 
 def _length(text: str) -> int:

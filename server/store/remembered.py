@@ -6,9 +6,8 @@ from typing import NamedTuple
 from .database import LISTED, Database, listed
 
 # Of a corpus only the current version counts. A file to translate also leaves its earlier versions to the memory.
-_STANDS = """t.status = 'accepted' AND (
-    i.id IS NULL OR i.state = 'active' OR (i.role = 'pool' AND i.state IN ('replaced', 'gone'))
-) AND (t.origin != 'correction' OR EXISTS (
+FROM_A_STANDING_FILE = "(i.id IS NULL OR i.state = 'active' OR (i.role = 'pool' AND i.state IN ('replaced', 'gone')))"
+_STANDS = f"""t.status = 'accepted' AND {FROM_A_STANDING_FILE} AND (t.origin != 'correction' OR EXISTS (
     SELECT 1 FROM units u JOIN imports held ON held.id = u.import_id
     WHERE u.segment_id = t.segment_id AND t.id IN (u.correction_id, u.earlier_correction_id)
     AND held.state IN ('active', 'gone')
@@ -31,6 +30,8 @@ class Remembered(NamedTuple):
     translation_id: int
     source: str
     target: str
+    variant: bytes
+    """What sets a context's or a form's own segment apart."""
 
 
 def has_any(db: Database, project_id: int) -> bool:
@@ -46,9 +47,27 @@ def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered
     """The segment's most trusted translation. A source of the dev or the test set is held out in every context."""
     return db.first(
         Remembered,
-        f"""SELECT t.id AS translation_id, coalesce(s.lines, s.text) AS source, t.text AS target
+        f"""SELECT t.id AS translation_id, coalesce(s.lines, s.text) AS source, t.text AS target,
+        substr(s.digest, 17) AS variant
         FROM {_TRANSLATIONS} AND s.id = :segment AND (:with_held_out OR NOT {_IS_HELD_OUT})
         ORDER BY {_MOST_TRUSTED_FIRST} LIMIT 1""",
         segment=segment_id,
         with_held_out=with_held_out,
     )
+
+
+def size(db: Database, project_id: int, most: int) -> int:
+    """How many segments have a translation that is not held out, counted up to `most`."""
+    sql = f"SELECT DISTINCT s.id FROM {_TRANSLATIONS} AND s.project_id = :project AND NOT {_IS_HELD_OUT} LIMIT :most"
+    return db.value(f"SELECT count(*) FROM ({sql})", project=project_id, most=most)
+
+
+def sample(db: Database, project_id: int, most: int) -> list[Remembered]:
+    """Pairs that are not held out. They come in the order of a hash, so the sample changes little as the memory grows."""
+    ids = db.column(
+        f"""SELECT DISTINCT s.id FROM {_TRANSLATIONS} AND s.project_id = :project AND NOT {_IS_HELD_OUT}
+        ORDER BY s.digest LIMIT :most""",
+        project=project_id,
+        most=most,
+    )
+    return [each for segment_id in ids if (each := best_of(db, segment_id, with_held_out=False))]

@@ -3,10 +3,10 @@
 Nothing else writes those three. Call `settle` in the transaction that changed what they follow from.
 """
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
-from . import match_index, trust
+from . import match_index, projects, trust
 from .database import LISTED, Database, listed
 
 CHUNK = 20_000
@@ -41,10 +41,15 @@ UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CA
         WHERE k.segment_id = s.id AND k.kind != 'review' AND k.state NOT IN ('answered', 'withdrawn')
     ), iif(coalesce(s.held_as, 'memory') = 'memory', 'gone', 'free')) END
 FROM chosen s WHERE s.id = segments.id"""
-_WITH_TEXT = f"""SELECT id FROM segments s NOT INDEXED WHERE id IN {LISTED} AND role = 'pool' AND (
-    EXISTS (SELECT 1 FROM translations WHERE segment_id = s.id)
-    OR EXISTS (SELECT 1 FROM units WHERE segment_id = s.id AND target IS NOT NULL)
+_WITH_TEXT = f"""SELECT id, project_id, coalesce(lines, text) FROM segments s NOT INDEXED
+WHERE id IN {LISTED} AND role = 'pool' AND EXISTS (
+    SELECT 1 FROM shapes own CROSS JOIN shapes other ON other.shape = own.shape AND other.is_indexed = 1
+    WHERE own.segment_id = s.id
 )"""
+# Work that a translator has, or that was sent back, goes on in spite of a match.
+_MATCHED = f"""UPDATE segments AS s SET state = 'matched' WHERE id IN {LISTED} AND state != 'gone' AND NOT EXISTS (
+    SELECT 1 FROM tasks WHERE segment_id = s.id AND (state = 'open' OR (state = 'new' AND channel NOT NULL))
+) AND NOT EXISTS (SELECT 1 FROM {_OWN_TRANSLATIONS} AND t.status IN ('suspect', 'rejected'))"""
 _TALLY = f"""INSERT INTO tallies (project_id, role, state, segments, words)
 SELECT project_id, role, state, :sign * count(*), :sign * sum(words) FROM segments NOT INDEXED
 WHERE id IN {LISTED} AND role IS NOT NULL GROUP BY project_id, role, state
@@ -52,14 +57,18 @@ ON CONFLICT DO UPDATE SET segments = segments + excluded.segments, words = words
 
 
 def settle(db: Database, segment_ids: Iterable[int]) -> None:
-    left = iter(segment_ids)
+    """The segments that their translations can be a match for are settled with them."""
+    given = list(segment_ids)
     with db.write():
-        while chunk := list(islice(left, CHUNK)):
+        served: set[int] = set()
+        for chunk in _chunks(given):
             match_index.add(db, chunk)
+            served.update(match_index.served_by(db, chunk))
+        for chunk in _chunks(sorted(served.union(given))):
             ids = listed(chunk)
             db.run(_TALLY, sign=-1, listed=ids)
             db.run(_SETTLE, listed=ids)
-            _put_texts_to_use(db, db.column(_WITH_TEXT, listed=ids))
+            _put_texts_to_use(db, db.conn.execute(_WITH_TEXT, {"listed": ids}).fetchall())
             db.run(_TALLY, sign=1, listed=ids)
 
 
@@ -68,20 +77,43 @@ def settle_imports(db: Database, import_ids: Iterable[int]) -> None:
     settle(db, db.column(sql, listed=listed(import_ids)))
 
 
+def settle_matches(db: Database, project_id: int) -> None:
+    """Call it when `buy_matches` has changed."""
+    sql = """SELECT id FROM segments s JOIN shapes own ON own.segment_id = id
+        WHERE project_id = :project AND role = 'pool' AND state != 'translated'
+        AND EXISTS (SELECT 1 FROM shapes WHERE shape = own.shape AND is_indexed = 1)"""
+    settle(db, db.column(sql, project=project_id))
+
+
 def settle_contested(db: Database) -> None:
-    """For an upgrade: wherever there are several translations, the present order of trust chooses among them."""
+    """For an upgrade: the present order of trust chooses among several translations, and finds the matches."""
     match_index.add_missing(db)
     settle(db, db.column("SELECT segment_id FROM translations GROUP BY segment_id HAVING count(*) > 1"))
+    for project_id in projects.ids(db):
+        settle_matches(db, project_id)
 
 
-def _put_texts_to_use(db: Database, pool_ids: list[int]) -> None:
-    """A pool segment is learned from its most trusted finished text, and is for sale until every unit has one."""
-    if not pool_ids:
+def _chunks(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
+
+
+def _put_texts_to_use(db: Database, pool: list[tuple[int, int, str]]) -> None:
+    """A pool segment is learned from its most trusted finished text.
+
+    It is for sale until every unit has one, or has a match that spares buying it.
+    """
+    if not pool:
         return
-    updates = []
-    for segment_id, chosen in trust.of_segments(db, pool_ids).items():
-        finished = [choice for _, choice in chosen if choice and choice.is_finished]
+    updates, matched = [], []
+    project_of = cache(partial(projects.by_id, db))
+    choices = trust.of_segments(db, [row[0] for row in pool])
+    for segment_id, project_id, source in pool:
+        finished = [choice for _, choice in choices[segment_id] if choice and choice.is_finished]
+        left = [(place, choice) for place, choice in choices[segment_id] if not (choice and choice.is_finished)]
         best = min((each for each in finished if each.translation_id), key=lambda each: each.rank, default=None)
-        updates.append((best and best.translation_id, len(finished) == len(chosen), segment_id))
+        updates.append((best and best.translation_id, not left, segment_id))
+        if left and all(choice and trust.spares_buying(project_of(project_id), source, place, choice) for place, choice in left):
+            matched.append(segment_id)
     sql = "UPDATE segments SET translation_id = ?, state = iif(?, 'translated', state) WHERE id = ?"
     db.conn.executemany(sql, updates)
+    db.run(_MATCHED, listed=listed(matched))

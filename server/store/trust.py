@@ -5,12 +5,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from ...training.codes.comparing import placeholder_problem
 from ..text import normalize
+from . import adapted
 from .database import LISTED, Database, listed
+from .projects import Project
+from .remembered import FROM_A_STANDING_FILE
 
 FinishedOrigin = Literal["correction", "file", "paid", "labeled"]
-Origin = Literal[FinishedOrigin, "other_context", "memory", "suspect", "unfinished"]
-"""From the most trusted to the least. `labeled` also covers the finished translations of other current files."""
+Origin = Literal[FinishedOrigin, "memory", "adapted", "other_context", "suspect", "unfinished"]
+"""From the most trusted to the least. `labeled` also covers the finished translations of other current files.
+`memory` also covers background data and files' earlier versions."""
 
 _RANKS = {origin: rank for rank, origin in enumerate(get_args(Origin))}
 
@@ -39,12 +44,15 @@ class Candidate(NamedTuple):
     is_second: bool
     import_id: int | None
     import_role: str | None
+    is_current: bool
 
 
 class Choice(NamedTuple):
     text: str
     origin: Origin
     translation_id: int | None
+    adapted_from: str | None = None
+    """The source that the text was made for, before its case, punctuation, numbers or codes were changed."""
 
     @property
     def rank(self) -> int:
@@ -68,7 +76,35 @@ def choose(db: Database, places: Collection[Place]) -> list[Choice | None]:
         own_marks = marks.get((place.import_id, place.segment_id), {})
         offers = _offers(place, candidates[place.segment_id], own_marks, place.import_id in retracted)
         chosen[place] = min(offers, key=lambda offer: offer.rank, default=None)
+    # A person's text for this very source comes before one that was made for another.
+    lacking = [place for place, choice in chosen.items() if not place.unfinished and _gives_way(choice)]
+    made = adapted.of_segments(db, {place.segment_id for place in lacking})
+    for place in lacking:
+        chosen[place] = _better(chosen[place], made.get(place.segment_id))
     return [chosen[place] for place in places]
+
+
+def for_new_sources(db: Database, project: Project, sources: Iterable[str]) -> list[Choice | None]:
+    """For sources that have no segment."""
+    adapter = adapted.Adapter(db, project.id, project.target_lang)
+    return [_better(None, adapter.best(source)) for source in sources]
+
+
+def spares_buying(project: Project, source: str, place: Place, choice: Choice) -> bool:
+    """Whether a match is good enough to be checked, and not bought. A unit that its file marks is always bought."""
+    if choice.origin not in ("memory", "adapted") or place.unfinished or project.settings.buy_matches:
+        return False
+    return not placeholder_problem(source, choice.text, project.settings.code_patterns)
+
+
+def _gives_way(choice: Choice | None) -> bool:
+    return choice is None or choice.origin == "other_context"
+
+
+def _better(exact: Choice | None, made: adapted.Adapted | None) -> Choice | None:
+    if made is None or (exact and not made.is_same_context):
+        return exact
+    return Choice(made.text, "adapted" if made.is_same_context else "other_context", made.translation_id, made.source)
 
 
 def _offers(place: Place, candidates: list[Candidate], marks: dict[str, int], is_retracted: bool) -> Iterable[Choice]:
@@ -90,10 +126,12 @@ def _origin(place: Place, candidate: Candidate) -> Origin | None:
         return "correction" if candidate.id == place.correction_id else "paid" if is_earlier else None
     if candidate.is_suspect:
         return "suspect" if candidate.is_own_segment else None
-    if candidate.import_role == "memory":
-        return "memory"
+    if not candidate.is_current and place.unfinished:  # what the file says now is newer
+        return None
     if not candidate.is_own_segment:
         return "other_context"
+    if candidate.import_role in ("memory", "background") or not candidate.is_current:
+        return "memory"
     return "labeled" if candidate.import_id else "paid"
 
 
@@ -105,16 +143,15 @@ def _is_passed_over(candidate: Candidate, marks: dict[str, int]) -> bool:
 
 
 def _candidates(db: Database, segment_ids: Iterable[int]) -> defaultdict[int, list[Candidate]]:
-    """First opinions before second ones, files before corpora, and then the newest first."""
+    """First opinions before second ones, current files before earlier ones and before corpora, and then the newest first."""
     rows = db.conn.execute(
         f"""SELECT same.segment_id, t.id, t.text, t.origin, t.segment_id = same.segment_id, t.status = 'suspect',
-            t.is_second, t.import_id, i.role
+            t.is_second, t.import_id, i.role, coalesce(i.state, 'active') = 'active'
         FROM same_source same CROSS JOIN standing_translations t ON t.segment_id = same.other_id
         LEFT JOIN imports i ON i.id = t.import_id
-        WHERE same.segment_id IN {LISTED} AND t.status IN ('accepted', 'suspect') AND t.role != 'background'
-        AND coalesce(i.state, 'active') = 'active'
-        ORDER BY t.segment_id != same.segment_id, t.is_second, i.role != 'pool', t.import_id DESC,
-            iif(t.import_id, t.id, -t.id)""",
+        WHERE same.segment_id IN {LISTED} AND t.status IN ('accepted', 'suspect') AND {FROM_A_STANDING_FILE}
+        ORDER BY t.segment_id != same.segment_id, t.is_second, i.state != 'active', i.role = 'background',
+            i.role != 'pool', t.import_id DESC, iif(t.import_id, t.id, -t.id)""",
         {"listed": listed(segment_ids)},
     )
     found: defaultdict[int, list[Candidate]] = defaultdict(list)

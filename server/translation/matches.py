@@ -1,6 +1,6 @@
 """Near matches: people's translations of the sources that are most like a given one."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ..store import remembered
+from ..store.adapting import shape
 from ..store.database import Database
 from ..store.match_index import Search
 from ..store.projects import Project
@@ -46,7 +47,8 @@ def nearest(
     """For each source, up to `limit` matches that score `least` or more, the nearest first.
 
     Translations of dev and test sources are left out unless `with_held_out` is set. So are those of the sources in
-    `without`, and with `without_own` those of the very source that is looked up.
+    `without`, and with `without_own` those of the source that is looked up, and of any that differs from it only in
+    case, final punctuation, numbers or codes.
     """
     if not remembered.has_any(db, project.id):
         return [[] for _ in sources]
@@ -54,18 +56,23 @@ def nearest(
     best_of = lru_cache(maxsize=100_000)(partial(remembered.best_of, db, with_held_out=with_held_out))
 
     def matches_of(text: str) -> list[Match]:
-        candidates, found = search.candidates(text, least), []
+        own_shape = shape(text) if without_own else None
+        candidates, found = search.candidates(text, least), {}
         for start in range(0, len(candidates), COMPARED):
             known = remembered.sources(db, project.id, candidates[start : start + COMPARED].tolist())
-            allowed = {
-                at: each for at, each in known.items() if each not in barred and not (without_own and each == text)
-            }
-            more, passed_over = _best(text, allowed, limit, least, best_of)
-            found += more
+            taken = passed_over = 0
+            for source, score, segment_id in _ranked(text, known, least):
+                is_barred = source in barred or (without_own and shape(source) == own_shape)
+                if is_barred or not (each := best_of(segment_id)):
+                    passed_over += 1
+                elif (source, each.target) not in found:
+                    found[source, each.target] = Match(each.source, each.target, score, each.translation_id)
+                    if (taken := taken + 1) == limit:
+                        break
             # Candidates that were retracted or left out must not crowd out those that stand.
-            if len(found) >= limit or not (passed_over or len(allowed) < len(known)):
+            if len(found) >= limit or not passed_over:
                 break
-        return sorted(found, key=lambda match: -match.score)[:limit]
+        return sorted(found.values(), key=lambda match: -match.score)[:limit]
 
     texts = list(map(normalize, sources))
     with db.read():
@@ -73,20 +80,9 @@ def nearest(
     return [matches[text] for text in texts]
 
 
-def _best(
-    text: str, known: dict[int, str], limit: int, least: float, best_of: Callable[[int], remembered.Remembered | None]
-) -> tuple[list[Match], bool]:
-    """The nearest of the known sources that have a translation, and whether one was passed over for having none."""
+def _ranked(text: str, known: dict[int, str], least: float) -> list[tuple[str, float, int]]:
+    """Each known source with its `similarity` and its segment's id, the nearest first."""
     scorer = Levenshtein.normalized_similarity
-    ranked = process.extract(text, known, scorer=scorer, processor=str.lower, score_cutoff=least, limit=None)
-    found: dict[tuple[str, str], Match] = {}
-    passed_over = False
-    for source, score, segment_id in sorted(ranked, key=lambda each: (-each[1], each[0] != text)):
-        if len(found) == limit:
-            break
-        if each := best_of(segment_id):
-            score = 1.0 if source == text else min(ALMOST, score)
-            found.setdefault((source, each.target), Match(each.source, each.target, score, each.translation_id))
-        else:
-            passed_over = True
-    return list(found.values()), passed_over
+    scored = process.extract(text, known, scorer=scorer, processor=str.lower, score_cutoff=least, limit=None)
+    ranked = [(source, 1.0 if source == text else min(ALMOST, score), at) for source, score, at in scored]
+    return sorted(ranked, key=lambda each: -each[1])

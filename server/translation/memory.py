@@ -7,12 +7,13 @@ from ..store import segments, trust
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.trust import Choice
+from ..text import normalize
 from .checks.checks import lines_problem
 from .pipeline import Suggestion
 
 _DOUBTS: dict[trust.Origin, str] = {
     "other_context": "It was translated for another context.",
-    "memory": "It comes from an old translation memory.",
+    "memory": "It comes from the translation memory.",
     "suspect": "The translator's answer waits for a verdict as suspect.",
     "unfinished": "The file's own translation is not finished.",
 }
@@ -24,7 +25,8 @@ def as_suggestion(project: Project, choice: Choice, source: str, also_source: st
     if choice.origin in ("correction", "file", "unfinished"):
         return Suggestion(choice.text, choice.origin, (doubt,) if doubt else ())
     codes = placeholder_problem(source, choice.text, project.settings.code_patterns, also_source)
-    problems = filter(None, (doubt, codes, lines_problem(source, choice.text)))
+    adapted = choice.adapted_from and f"It was adapted from the translation of “{normalize(choice.adapted_from):.200}”."
+    problems = filter(None, (doubt, adapted, codes, lines_problem(source, choice.text)))
     return Suggestion(project.spelling.apply(choice.text), choice.origin, tuple(problems))
 
 
@@ -38,12 +40,16 @@ def of_sources(db: Database, project: Project, sources: Sequence[str]) -> list[S
         if known
     }
     chosen = trust.of_segments(db, {segment.id for segment in nearest.values()})
+    new = [source for source in found if source not in nearest]
+    made = dict(zip(new, trust.for_new_sources(db, project, new), strict=True))
 
     def written(source: str) -> Suggestion | None:
-        choices = [choice for _, choice in chosen[nearest[source].id] if choice] if source in nearest else []
+        if source in made:
+            return (choice := made[source]) and as_suggestion(project, choice, source)
+        choices = [choice for _, choice in chosen[nearest[source].id] if choice]
         if (best := min(choices, key=lambda choice: choice.rank, default=None)) is None:
             return None
-        if best.is_finished and nearest[source].key != segments.key_of(source):
+        if best.origin not in ("suspect", "unfinished") and nearest[source].key != segments.key_of(source):
             best = best._replace(origin="other_context")
         return as_suggestion(project, best, source)
 

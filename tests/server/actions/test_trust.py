@@ -8,6 +8,7 @@ from riffle.server.actions import corrections, documents, exports, retractions, 
 from riffle.server.errors import RiffleError
 from riffle.server.reports.translations import list_translations
 from riffle.server.reports.units import list_units
+from riffle.server.store import invariants
 from tests.support.projects import DEV, german
 
 FUZZY = "#, fuzzy"
@@ -37,14 +38,68 @@ def test_an_old_corpus_replaces_neither_paid_work_nor_a_files_own_and_says_how_o
     assert lead.shop.labeled() == {"Open": "Öffnen", "Close": "Schließen", "Other": "Andere"}
 
 
-def test_a_memory_is_delivered_to_check_and_drafted_and_learned_only_on_request(lead):
+def for_sale(lead):
+    """The status, the pool's export and the next sheet must agree."""
+    exports.export_text(lead.shop.db, lead.shop.project, "pool", out := lead.shop.folder / "pool.jsonl")
+    exported = sorted(unit.source for unit in read_units(out, ReadOptions()))
+    assert (lead.shop.status.selectable.segments, invariants.breaches(lead.shop.db)) == (len(exported), [])
+    return exported
+
+
+@pytest.mark.parametrize("role", ["memory", "background"])
+@pytest.mark.parametrize("memory_first", [False, True])
+def test_an_exact_or_adapted_match_is_delivered_to_check_and_not_sold_until_it_is_retracted(lead, role, memory_first):
+    lead.write("app.po", "Open", "Delete 5 files.", "Close")
+    steps = [lead.add, lambda: lead.pairs(role, ("Open", "Offen"), ("Delete 3 files", "3 Dateien löschen"))]
+    for step in reversed(steps) if memory_first else steps:
+        step()
+    assert lead.delivered()[:2] == [("Offen", False), ("5 Dateien löschen.", False)]
+    assert lead.deliver_all().files[0].origins == {"memory": 1, "adapted": 1, "model": 1}
+    assert (for_sale(lead), lead.shop.labeled()) == (["Close"], {})
+    retractions.retract(lead.shop.db, lead.shop.project, import_id=f"{role}.csv")
+    assert for_sale(lead) == ["Close", "Delete 5 files.", "Open"]
+    retractions.undo(lead.shop.db, lead.shop.project)
+    assert (lead.buy({"Close": "Schließen"}), lead.order()) == (["Close"], [])
+
+
+def test_a_memory_is_bought_and_learned_only_on_request(lead):
     lead.write("app.po", "Open")
     lead.add()
     lead.pairs("memory", ("Open", "Offen"), ("Elsewhere", "Anderswo"))
-    assert (lead.delivered(), lead.shop.labeled(), lead.shop.status.pool.segments) == ([("Offen", False)], {}, 1)
+    assert lead.order() == []
+    lead.shop.set(buy_matches=True, learn_memory=True)
     assert [(row["source"], row["draft"]) for row in lead.order()] == [("Open", "Offen")]
-    lead.shop.set(learn_memory=True)
     assert lead.shop.labeled() == {"Open": "Offen", "Elsewhere": "Anderswo"}
+
+
+def test_a_match_stays_for_sale_in_another_context_or_if_it_is_marked_or_broken(lead):
+    menu = 'msgctxt "menu"'
+    lead.write("app.po", ("Open", "", menu), ("Open:", "", menu), ("Save", "Sparen", FUZZY), "Show %s")
+    lead.add()
+    lead.pairs("memory", ("Open", "Offen"), ("Save", "Sparen"), ("Show %s", "Zeigen"))
+    assert lead.deliver_all().files[0].origins == {"other_context": 2, "unfinished": 1, "memory": 1}
+    assert for_sale(lead) == ["Open", "Open:", "Save", "Show %s"]
+
+
+def test_an_answer_serves_the_sources_that_differ_from_its_own_in_a_number(lead):
+    lead.write("app.po", "Wait 3 days")
+    lead.add()
+    rows = lead.order()
+    lead.write("help.po", "Wait 4 days")
+    lead.add()
+    lead.answer(rows, lambda row: "3 Tage warten")
+    assert (lead.delivered("help.po"), for_sale(lead)) == ([("4 Tage warten", False)], [])
+    [new] = translating.translate(lead.shop.loop, lead.shop.project, ["Wait 90 days!"])
+    assert (new.text, new.origin, "Wait 3 days" in new.problems[0]) == ("90 Tage warten!", "adapted", True)
+
+
+def test_last_weeks_version_is_a_memory_but_never_comes_before_what_the_file_says_now(lead):
+    lead.write("app.po", ("Open", "Öffnen"), ("Save", "Sparen"), ("Close", "Schließen"))
+    lead.add()
+    lead.write("app.po", "Open", ("Save", "Speichern", FUZZY), "Close…")
+    lead.add()
+    assert lead.delivered() == [("Öffnen", False), ("Speichern", False), ("Schließen…", False)]
+    assert for_sale(lead) == ["Save"]
 
 
 def test_each_context_has_its_own_answer(lead):
