@@ -2,25 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from datetime import datetime
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Literal
 
 from ...integration.formats import Unit, write_units
+from ...integration.formats.markup.tmx import MemoryUnit
 from ...training.model_card import DataLine, ModelCard, ScoreLine
 from ..errors import Conflict
 from ..jobs.training import Export, ModelFormat
 from ..loop.context import Loop
 from ..loop.models.champions import finished_champion
 from ..loop.models.scoring import score
-from ..store import checkpoints, segments, synthetic, translations, trust, units
+from ..store import checkpoints, remembered, segments, synthetic, translations, trust, units
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.units import StoredUnit
 from ..wording import counted
 
-TextRole = Literal["pool", "labeled", "dev", "test", "background", "synthetic"]
+TextRole = Literal["pool", "labeled", "dev", "test", "background", "synthetic", "memory"]
 
 CHECKED_SOURCES = 32
 CHUNK = 10_000
@@ -29,7 +31,7 @@ _PAID_ORIGINS = {"human": "paid translators", "oracle": "a simulated oracle", "c
 
 
 def export_text(db: Database, project: Project, role: TextRole, out: Path) -> int:
-    """The pool is all that has no translation in use. Translations are written as typed. Returns their number."""
+    """The pool is all that is still to be bought. Translations are written as typed. Returns their number."""
     with db.read():
         return write_units(out, _units(db, project, role), project.source_lang, project.target_lang)
 
@@ -47,6 +49,8 @@ def export_model(loop: Loop, project: Project, out: Path, format: ModelFormat = 
 
 
 def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
+    if role == "memory":
+        return _memory(db, project)
     if role == "background":
         return (Unit(*label.pair) for label in translations.background(db, project))
     if role == "synthetic":
@@ -54,6 +58,25 @@ def _units(db: Database, project: Project, role: TextRole) -> Iterator[Unit]:
     ids = iter(segments.ids_in(db, project.id, role.replace("labeled", "pool"), translated=role != "pool"))
     chunks = iter(lambda: list(islice(ids, CHUNK)), [])
     return (unit for chunk in chunks for unit in _units_of(db, chunk, role))
+
+
+def _memory(db: Database, project: Project) -> Iterator[Unit]:
+    """Each text of a segment stands once. That of an earlier version stands only if there is no other."""
+    for _, entries in groupby(remembered.entries(db, project.id), lambda entry: entry.segment_id):
+        seen: set[str] = set()
+        for entry in entries:
+            if entry.target not in seen and not (seen and entry.origin == "earlier_version"):
+                seen.add(entry.target)
+                yield MemoryUnit(
+                    entry.source,
+                    entry.target,
+                    context=entry.context,
+                    origin=entry.origin,
+                    file=entry.file,
+                    author=entry.author,
+                    created=datetime.fromisoformat(entry.created_at),
+                    changed=datetime.fromisoformat(entry.changed_at),
+                )
 
 
 def _units_of(db: Database, segment_ids: list[int], role: TextRole) -> Iterator[Unit]:

@@ -1,6 +1,6 @@
 """A project's memory: its finished translations that stand, whatever role brought them in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .database import LISTED, Database, listed
@@ -32,6 +32,20 @@ class Remembered(NamedTuple):
     target: str
     variant: bytes
     """What sets a context's or a form's own segment apart."""
+
+
+class Entry(NamedTuple):
+    segment_id: int
+    source: str
+    target: str
+    context: str | None
+    origin: str
+    """paid, oracle, correction, file, earlier_version, or the role of the corpus that it came in."""
+    file: str | None
+    author: str | None
+    created_at: str
+    """When the first answer to its task came."""
+    changed_at: str
 
 
 def has_any(db: Database, project_id: int) -> bool:
@@ -71,3 +85,20 @@ def sample(db: Database, project_id: int, most: int) -> list[Remembered]:
         most=most,
     )
     return [each for segment_id in ids if (each := best_of(db, segment_id, with_held_out=False))]
+
+
+def entries(db: Database, project_id: int) -> Iterator[Entry]:
+    """Segment by segment, with the most trusted translation first. A plural form counts as a context."""
+    return db.stream(
+        Entry,
+        f"""SELECT s.id AS segment_id, coalesce(s.lines, s.text) AS source, t.text AS target, i.name AS file,
+        iif(length(s.digest) = 16, NULL, (
+            SELECT coalesce(context || char(10) || form, context, form) FROM units WHERE segment_id = s.id LIMIT 1
+        )) AS context,
+        CASE WHEN i.id IS NULL THEN replace(t.origin, 'human', 'paid') WHEN i.state != 'active' THEN 'earlier_version'
+            ELSE replace(i.role, 'pool', 'file') END AS origin,
+        coalesce(t.moved_to, t.translator) AS author, t.created_at AS changed_at,
+        coalesce((SELECT min(created_at) FROM translations WHERE task_id = t.task_id), t.created_at) AS created_at
+        FROM {_TRANSLATIONS} AND s.project_id = :project ORDER BY s.id, {_MOST_TRUSTED_FIRST}""",
+        project=project_id,
+    )

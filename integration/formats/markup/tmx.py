@@ -1,6 +1,8 @@
 """TMX translation memories."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +18,17 @@ from .spacing import indent_of, unfolded
 
 LANG = XML + "lang"
 CONTEXT = "x-context"
+
+
+@dataclass(slots=True, kw_only=True)
+class MemoryUnit(Unit):
+    """A unit with its history, which only TMX has a place for."""
+
+    origin: str
+    file: str | None
+    author: str | None
+    created: datetime
+    changed: datetime
 
 
 def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
@@ -118,9 +131,21 @@ def _element(unit: Unit, source_lang: str, target_lang: str) -> Element:
     element = etree.Element("tu", {"tuid": storable(unit.unit_id)} if unit.unit_id else {})
     if unit.note:
         etree.SubElement(element, "note").text = storable(unit.note)
+    if isinstance(unit, MemoryUnit):
+        _add_history(element, unit)
     if unit.context:
         etree.SubElement(element, "prop", type=CONTEXT).text = storable(unit.context)
     for language, text in ((source_lang, unit.source), (target_lang, unit.target)):
         if text:
             with_text(etree.SubElement(element, "tuv", {LANG: language}), "seg", text, "ph")
     return element
+
+
+def _add_history(element: Element, unit: MemoryUnit) -> None:
+    for name, moment in (("creationdate", unit.created), ("changedate", unit.changed)):
+        element.set(name, f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}")
+    if unit.author:
+        element.set("creationid", storable(unit.author))
+    for name, text in (("x-origin", unit.origin), ("x-file", unit.file)):
+        if text:
+            etree.SubElement(element, "prop", type=name).text = storable(text)

@@ -1,8 +1,11 @@
 """Near matches. The translations here are model-written."""
 
-import pytest
+import re
 
-from riffle.server.actions import corrections, imports, retractions
+import pytest
+from lxml import etree
+
+from riffle.server.actions import corrections, exports, imports, retractions
 from riffle.server.translation.matches import nearest, similarity
 from tests.support.projects import DEV
 
@@ -67,3 +70,24 @@ def test_any_script_and_any_characters_are_searched(lead, known, new):
     lead.write("app.po", (known.replace('"', '\\"'), "Treffer"), ("Elsewhere", "Anderswo"))
     lead.add()
     assert (found(lead, new, least=0.5), found(lead, ""), found(lead, "…")) == (["Treffer"], [], [])
+
+
+def test_the_exported_memory_has_origins_authors_and_dates_and_reads_back(lead):
+    lead.write("app.po", ("Open", "Offen"), ("Old", "Alt"))
+    lead.add()
+    lead.write("app.po", ("Open", "Öffnen"), ("Open", "Geöffnet", 'msgctxt "shop"'), "Show <b>%s</b>")
+    lead.add()
+    lead.buy({"Show <b>%s</b>": "<b>%s</b> zeigen"})
+    lead.pairs("labeled", ("Wrong", "Falsch"))
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="labeled.csv")
+    assert exports.export_text(lead.shop.db, lead.shop.project, "memory", out := lead.shop.folder / "all.tmx") == 4
+    entries = list(etree.parse(out).iter("tu"))
+    origins = [(entry.findtext("prop[@type='x-origin']"), entry.get("creationid")) for entry in entries]
+    assert origins == [("file", None), ("earlier_version", None), ("file", None), ("paid", "ana")]
+    assert all(re.fullmatch(r"\d{8}T\d{6}Z", entry.get(name)) for entry in entries for name in ("creationdate", "changedate"))
+
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="app.po")
+    retractions.retract(lead.shop.db, lead.shop.project, translator="ana")
+    lead.add(out, role="memory")
+    assert lead.delivered() == [("Öffnen", False), ("Geöffnet", False), ("<b>%s</b> zeigen", False)]
+    assert lead.order() == []
