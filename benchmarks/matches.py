@@ -3,8 +3,8 @@
     python -m benchmarks.matches --corpora ../shared/corpora --work /tmp/matches
 
 The first run makes the memory with `riffle add` and scans it for every query, which takes minutes. Later runs only
-search. The memory's sources are drawn from a chain of the word pairs in the corpora's English, so words and phrases have
-their natural frequencies. Half of the queries are such sources with a few words changed. The other half are real
+search. The memory's sources are drawn from a chain of the word pairs in the corpora's English, so words and phrases
+have their natural frequencies. Half of the queries are such sources with a few words changed. The other half are real
 sentences that the chain never saw.
 """
 
@@ -32,7 +32,9 @@ QUERIES, LIMIT, LEAST = 600, 5, 0.7
 
 def english(corpora: Path) -> list[str]:
     lines = [line for path in sorted(corpora.glob("*/*.en")) for line in path.read_text("utf-8").splitlines()]
-    rows = [line for path in sorted(corpora.glob("tracks/*/pool.jsonl")) for line in path.read_text("utf-8").splitlines()]
+    rows = [
+        line for path in sorted(corpora.glob("tracks/*/pool.jsonl")) for line in path.read_text("utf-8").splitlines()
+    ]
     texts = sorted({" ".join(text.split()) for text in lines + [json.loads(row)["source"] for row in rows]} - {""})
     return random.Random(0).sample(texts, len(texts))
 
@@ -69,7 +71,13 @@ def prepare(corpora: Path, work: Path, pairs: int) -> None:
     measure(work, "add", "big", work / "memory.jsonl", "--as", "memory")
     lowered, scorer = [source.lower() for source in sources], Levenshtein.normalized_similarity
     scanned = [
-        (query, [each[1] for each in process.extract(query.lower(), lowered, scorer=scorer, limit=LIMIT, score_cutoff=LEAST)])
+        (
+            query,
+            [
+                each[1]
+                for each in process.extract(query.lower(), lowered, scorer=scorer, limit=LIMIT, score_cutoff=LEAST)
+            ],
+        )
         for query in queries
     ]
     (work / "scanned.json").write_text(json.dumps(scanned), "utf-8")

@@ -33,6 +33,7 @@ class Effects(BaseModel):
     needless_rows: int = Field(default=0, description="Rows that stay out in sheets, though nothing needs them.")
     dev_segments: int = Field(default=0, description="Translated ones, as are `test_segments`.")
     test_segments: int = 0
+    matched_segments: int = Field(default=0, description="The pool's that have a match to check, and are not bought.")
 
 
 class _Snapshot:
@@ -45,6 +46,7 @@ class _Snapshot:
             (self.unpaid if line.unpaid else self.words)[line.translator] += line.words
             self.money[line.translator] += 0 if line.unpaid else line.money or 0
         self.translated, self.awaited = Counter[str](), Counter[str]()
+        self.matched = segments.size(db, project_id, "pool", "matched").segments
         for (role, state), size in segments.sizes(db, project_id).items():
             (self.translated if state == "translated" else self.awaited)[role] += size.segments
 
@@ -72,6 +74,7 @@ def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterat
     effects.withdrawn_tasks, effects.needless_rows = len(withdrawn), len(needless)
     effects.dev_segments = after.translated["dev"] - before.translated["dev"]
     effects.test_segments = after.translated["test"] - before.translated["test"]
+    effects.matched_segments = after.matched - before.matched
     effects.sentences = [
         *_of_pay(before, after),
         *_of_work_taken_back(withdrawn, needless),
@@ -134,6 +137,8 @@ def _of_budget(before: budget.Ledger, after: budget.Ledger) -> Iterator[str]:
 
 
 def _of_sets(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
+    if before.matched != after.matched:
+        yield f"The segments that have a match, and are not bought, go from {before.matched:,} to {after.matched:,}."
     for role in ("dev", "test"):
         if (old := before.translated[role]) != (new := after.translated[role]):
             yield f"The {role} set goes from {old:,} to {counted(new, 'translated segment')}."

@@ -16,7 +16,7 @@ from ..loop import readiness
 from ..loop.models import plans
 from ..loop.work import budget, paying, reviews
 from ..settings import merge, resolve
-from ..store import checkpoints, events, projects, recalls, scores, segments, tasks, translations, versions
+from ..store import checkpoints, events, projects, recalls, scores, segments, settling, tasks, translations, versions
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
@@ -135,6 +135,9 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
             raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
         if project.state == "running":
             _check_strategy(project)
+        if project.settings.buy_matches != before.settings.buy_matches:
+            settling.settle_matches(db, project.id)
+            recalls.recall_needless(db, project.id)
         paying.reprice(db, project)
         _check_budget(db, project)
         reviews.request_unreviewed(db, project)

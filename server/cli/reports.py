@@ -136,7 +136,7 @@ def _status_lines(status: "Status") -> list[str]:
     facts = {"state": f"{status.state}. {status.activity}"}
     if status.round is not None:
         facts["round"] = f"{status.round}, {status.step}: {status.batch_done} of {status.batch_tasks} tasks are in"
-    for role in ("pool", "labeled", "memory", "dev", "test", "background"):
+    for role in ("pool", "matched", "labeled", "memory", "dev", "test", "background"):
         if (amount := getattr(status, role)).segments or role in ("pool", "labeled"):
             facts[role] = f"{counted(amount.segments, 'segment')}, {counted(amount.words, 'word')}"
     limit = "" if spent.budget_words is None else f", of a budget of {spent.budget_words:,}"

@@ -52,8 +52,9 @@ class Status(BaseModel):
     step: Step | None
     batch_tasks: int
     batch_done: int
-    pool: Amount = Field(description="All that has no translation in use.")
+    pool: Amount = Field(description="All that is still to be bought.")
     selectable: Amount = Field(description="The part of the pool that is not out with translators or set aside.")
+    matched: Amount = Field(description="What is not bought, as it has an exact or an adapted match to check.")
     labeled: Amount
     dev: Amount
     test: Amount
@@ -97,6 +98,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         batch_done=batch.done,
         pool=amount("pool", "free", "taken", "set_aside"),
         selectable=amount("pool", "free"),
+        matched=amount("pool", "matched"),
         labeled=amount("pool", "translated"),
         dev=amount("dev", "translated"),
         test=amount("test", "translated"),

@@ -34,7 +34,9 @@ class Adapter:
         """From the same context if there is one, and then from the source that needs the fewest changes."""
         ids = match_index.of_same_shape(self._db, self._project_id, source, MOST_TRIED)
         known = [each for each in map(self._best_of, ids) if each and normalize(each.source) != normalize(source)]
-        for each in sorted(known, key=lambda each: (each.variant != variant, Levenshtein.distance(each.source, source))):
+        for each in sorted(
+            known, key=lambda each: (each.variant != variant, Levenshtein.distance(each.source, source))
+        ):
             if text := adapt(each.source, each.target, source, self._target_lang):
                 return Adapted(text, each.translation_id, each.source, each.variant == variant)
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...integration.formats import ReadOptions
 from ...training.progress import Progress
 from .. import clock
-from . import imports, incoming, settling
+from . import imports, incoming, match_index, settling
 from .database import LISTED, Database, listed
 from .imports import READING, OwnTranslations, Role
 from .incoming import BARRED, WITH_SEGMENTS
@@ -63,6 +63,7 @@ def store(db: Database, project_id: int, files: Sequence[NewImport], progress: P
                 FROM {WITH_SEGMENTS} WHERE {chunk}""",
                 **scope,
             )
+            match_index.add(db, db.column(f"SELECT s.id FROM {WITH_SEGMENTS} WHERE {chunk}", **scope))
         progress("storing", min(total, start + CHUNK), total)
     return ids
 

@@ -36,7 +36,9 @@ def add(db: Database, segment_ids: Iterable[int]) -> None:
         rows = db.conn.execute(unknown, given).fetchall()
         db.add_many("shapes", ("segment_id", "shape"), ((at, _shape(project, text)) for at, project, text in rows))
         if rows := db.conn.execute(translated, given).fetchall():
-            db.run(f"UPDATE shapes SET is_indexed = 1 WHERE segment_id IN {LISTED}", listed=listed(row[0] for row in rows))
+            db.run(
+                f"UPDATE shapes SET is_indexed = 1 WHERE segment_id IN {LISTED}", listed=listed(row[0] for row in rows)
+            )
             entries = ((at * LENGTHS + _length(text), " ".join(_terms(project, text))) for at, project, text in rows)
             db.add_many("source_words", ("rowid", "words"), entries)
 

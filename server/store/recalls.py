@@ -18,7 +18,7 @@ _NEEDLESS = """EXISTS (SELECT 1 FROM segments s WHERE s.id = segment_id AND (
             SELECT 1 FROM units JOIN imports i ON i.id = import_id
             WHERE units.segment_id = s.id AND i.state = 'active' AND i.role != 'memory'
         ) AND (SELECT purpose FROM batches WHERE id = batch_id) != 'recovered')
-        OR (tasks.kind = 'translate' AND s.state = 'translated')
+        OR (tasks.kind = 'translate' AND s.state IN ('translated', 'matched'))
     )) OR (kind = 'review' AND NOT EXISTS (
         SELECT 1 FROM standing_translations t
         WHERE t.id = reviews_id AND t.status IN ('accepted', 'suspect') AND NOT t.reviewed

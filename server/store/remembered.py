@@ -70,23 +70,6 @@ def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered
     )
 
 
-def size(db: Database, project_id: int, most: int) -> int:
-    """How many segments have a translation that is not held out, counted up to `most`."""
-    sql = f"SELECT DISTINCT s.id FROM {_TRANSLATIONS} AND s.project_id = :project AND NOT {_IS_HELD_OUT} LIMIT :most"
-    return db.value(f"SELECT count(*) FROM ({sql})", project=project_id, most=most)
-
-
-def sample(db: Database, project_id: int, most: int) -> list[Remembered]:
-    """Pairs that are not held out. They come in the order of a hash, so the sample changes little as the memory grows."""
-    ids = db.column(
-        f"""SELECT DISTINCT s.id FROM {_TRANSLATIONS} AND s.project_id = :project AND NOT {_IS_HELD_OUT}
-        ORDER BY s.digest LIMIT :most""",
-        project=project_id,
-        most=most,
-    )
-    return [each for segment_id in ids if (each := best_of(db, segment_id, with_held_out=False))]
-
-
 def entries(db: Database, project_id: int) -> Iterator[Entry]:
     """Segment by segment, with the most trusted translation first. A plural form counts as a context."""
     return db.stream(

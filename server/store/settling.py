@@ -112,7 +112,9 @@ def _put_texts_to_use(db: Database, pool: list[tuple[int, int, str]]) -> None:
         left = [(place, choice) for place, choice in choices[segment_id] if not (choice and choice.is_finished)]
         best = min((each for each in finished if each.translation_id), key=lambda each: each.rank, default=None)
         updates.append((best and best.translation_id, not left, segment_id))
-        if left and all(choice and trust.spares_buying(project_of(project_id), source, place, choice) for place, choice in left):
+        if left and all(
+            choice and trust.spares_buying(project_of(project_id), source, place, choice) for place, choice in left
+        ):
             matched.append(segment_id)
     sql = "UPDATE segments SET translation_id = ?, state = iif(?, 'translated', state) WHERE id = ?"
     db.conn.executemany(sql, updates)

@@ -143,7 +143,7 @@ def _is_passed_over(candidate: Candidate, marks: dict[str, int]) -> bool:
 
 
 def _candidates(db: Database, segment_ids: Iterable[int]) -> defaultdict[int, list[Candidate]]:
-    """First opinions before second ones, current files before earlier ones and before corpora, and then the newest first."""
+    """First opinions before second ones, current versions before earlier ones, files before corpora, newest first."""
     rows = db.conn.execute(
         f"""SELECT same.segment_id, t.id, t.text, t.origin, t.segment_id = same.segment_id, t.status = 'suspect',
             t.is_second, t.import_id, i.role, coalesce(i.state, 'active') = 'active'

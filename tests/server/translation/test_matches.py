@@ -78,13 +78,16 @@ def test_the_exported_memory_has_origins_authors_and_dates_and_reads_back(lead):
     lead.write("app.po", ("Open", "Öffnen"), ("Open", "Geöffnet", 'msgctxt "shop"'), "Show <b>%s</b>")
     lead.add()
     lead.buy({"Show <b>%s</b>": "<b>%s</b> zeigen"})
-    lead.pairs("labeled", ("Wrong", "Falsch"))
-    retractions.retract(lead.shop.db, lead.shop.project, import_id="labeled.csv")
-    assert exports.export_text(lead.shop.db, lead.shop.project, "memory", out := lead.shop.folder / "all.tmx") == 4
+    lead.pairs("background", ("Wrong", "Falsch"))
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="background.csv")
+    out = lead.shop.folder / "all.tmx"
+    assert exports.export_text(lead.shop.db, lead.shop.project, "memory", out) == 4
     entries = list(etree.parse(out).iter("tu"))
     origins = [(entry.findtext("prop[@type='x-origin']"), entry.get("creationid")) for entry in entries]
     assert origins == [("file", None), ("earlier_version", None), ("file", None), ("paid", "ana")]
-    assert all(re.fullmatch(r"\d{8}T\d{6}Z", entry.get(name)) for entry in entries for name in ("creationdate", "changedate"))
+    assert all(
+        re.fullmatch(r"\d{8}T\d{6}Z", entry.get(name)) for entry in entries for name in ("creationdate", "changedate")
+    )
 
     retractions.retract(lead.shop.db, lead.shop.project, import_id="app.po")
     retractions.retract(lead.shop.db, lead.shop.project, translator="ana")
