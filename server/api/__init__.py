@@ -10,10 +10,12 @@ from . import (
     guard,
     imports,
     jobs,
+    libretranslate,
     openapi,
     projects,
     rounds,
     settings,
+    sheet_imports,
     team,
     translations,
     units,
@@ -29,10 +31,12 @@ BLUEPRINTS = (
     glossary.routes,
     rounds.routes,
     batches.routes,
+    sheet_imports.routes,
     translations.routes,
     team.routes,
     exports.routes,
     jobs.routes,
+    libretranslate.blueprint,
 )
 
 

@@ -3,18 +3,22 @@
 from pathlib import Path
 from typing import Literal
 
+from apiflask import FileSchema
+from flask import Response
 from pydantic import Field
 
 from ...selection import Budget
-from ..actions import sheets
+from ..actions import batches, sheets
 from ..reports import rounds
 from ..settings.loop import MOST_SENTENCES, MOST_WORDS
 from ..store.paging import Page
 from ..store.projects import Project
-from ..web.views import services
+from ..web.views import download, services
 from ..wording import file_name
-from .inputs import Id, Input, PageQuery, Upload
+from .inputs import DryRun, Id, Input, PageQuery, Upload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
+
+BatchFormat = Literal["xlsx", "csv", "tsv", "xlf", "xliff"]
 
 routes = for_project("batches")
 
@@ -24,16 +28,32 @@ class TaskQuery(PageQuery):
     round: Id | None = Field(default=None, description="Only those that this round waits for, or learned.")
 
 
-class BatchExport(Input):
+class BatchExport(DryRun):
     """With no size, the batch is as large as a round's."""
 
     words: int | None = Field(default=None, ge=1, le=MOST_WORDS)
     count: int | None = Field(default=None, ge=1, le=MOST_SENTENCES, description="A size in sentences.")
-    format: Literal["xlsx", "csv", "tsv", "xlf", "xliff"] = "xlsx"
+    format: BatchFormat = "xlsx"
+    translator: str | None = Field(default=None, min_length=1, max_length=200, description="Whom it is for.")
 
 
-class BatchImport(Upload):
+class BatchImport(Upload, DryRun):
     translator: str = Field(min_length=1, max_length=200, description="Their Label Studio email, if they have one.")
+    keep_copies: bool = Field(default=False, description="Store and pay for rows that only repeat their source.")
+
+
+class BatchFileQuery(Input):
+    format: BatchFormat = "xlsx"
+
+
+class BatchExtension(DryRun):
+    days: float | None = Field(
+        default=None, gt=0, le=batches.MOST_DAYS, description="From now; by default, `offline_days`."
+    )
+
+
+class LatePayment(DryRun):
+    batch_id: Id | None = Field(default=None, description="Only this batch's.")
 
 
 @routes.get("/batches")
@@ -42,6 +62,13 @@ class BatchImport(Upload):
 def list_batches(project: Project, paging: PageQuery) -> Page[rounds.BatchInfo]:
     """List the batches with what each held back, newest first"""
     return rounds.list_batches(services().db, project, paging)
+
+
+@routes.get("/batches/<int:batch_id>")
+@routes.output(rounds.BatchInfo)
+def get_batch(project: Project, batch_id: int) -> rounds.BatchInfo:
+    """Get one batch"""
+    return rounds.one_batch(services().db, project, batch_id)
 
 
 @routes.get("/tasks")
@@ -59,7 +86,12 @@ def export_batch(project: Project, wanted: BatchExport) -> Accepted:
     """Select a batch, and write it for a translator who works offline"""
     loop, name = services().loop, file_name(project.name, f"-batch.{wanted.format}")
     size = Budget(wanted.count, wanted.words) if wanted.count or wanted.words else None
-    return accepted(project, "export-batch", lambda folder: sheets.export_batch(loop, project, folder / name, size))
+
+    def export(folder: Path) -> sheets.SentBatch:
+        how = wanted.model_dump(include={"translator", "dry_run"})
+        return sheets.export_batch(loop, project, folder / name, size, **how)
+
+    return accepted(project, "export-batch", export)
 
 
 @routes.post("/batches/import")
@@ -72,6 +104,44 @@ def import_batch(project: Project, sheet: BatchImport) -> Accepted:
     workspace, path = services().workspace, sheet.save()
 
     def store(_: Path) -> sheets.ReturnedBatch:
-        return sheets.import_batch(workspace.db, project, path, sheet.translator, sheet.options)
+        how = sheet.model_dump(include={"keep_copies", "dry_run"})
+        return sheets.import_batch(workspace.db, project, path, sheet.translator, sheet.options, **how)
 
     return accepted(project, "import-batch", store, [path])
+
+
+@routes.get("/batches/<int:batch_id>/file")
+@routes.input(BatchFileQuery, location="query", arg_name="query")
+@routes.output(FileSchema(), content_type="application/octet-stream")
+@routes.doc(responses={409: "The batch has no rows out in a sheet."})
+def download_batch(project: Project, batch_id: int, query: BatchFileQuery) -> Response:
+    """Write a batch's sheet again, with the rows that are still out"""
+
+    def write(out: Path) -> None:
+        sheets.write_again(services().db, project, batch_id, out)
+
+    return download(file_name(project.name, f"-batch-{batch_id}.{query.format}"), write)
+
+
+@routes.post("/batches/<int:batch_id>/cancel")
+@routes.input(DryRun, arg_name="asked")
+@routes.output(batches.BatchChange)
+def cancel_batch(project: Project, batch_id: int, asked: DryRun) -> batches.BatchChange:
+    """Cancel what is still out of a batch, and free its money"""
+    return batches.cancel(services().db, project, batch_id, dry_run=asked.dry_run)
+
+
+@routes.post("/batches/<int:batch_id>/extend")
+@routes.input(BatchExtension, arg_name="asked")
+@routes.output(batches.BatchChange)
+def extend_batch(project: Project, batch_id: int, asked: BatchExtension) -> batches.BatchChange:
+    """Give a sheet more time"""
+    return batches.extend(services().db, project, batch_id, asked.days, dry_run=asked.dry_run)
+
+
+@routes.post("/batches/pay")
+@routes.input(LatePayment, arg_name="asked")
+@routes.output(batches.Payment)
+def pay_late_work(project: Project, asked: LatePayment) -> batches.Payment:
+    """Pay for late work that is unpaid, as far as the budget is free"""
+    return batches.pay_unpaid(services().db, project, asked.batch_id, dry_run=asked.dry_run)

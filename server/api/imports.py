@@ -16,13 +16,13 @@ from ..store.paging import Page
 from ..store.projects import Project
 from ..web import files, groups, messages, uploads
 from ..web.views import services
-from .inputs import Input, PageQuery, PairsUpload
+from .inputs import DryRun, PageQuery, PairsUpload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 routes = for_project("imports")
 
 
-class NewImport(PairsUpload):
+class NewImport(PairsUpload, DryRun):
     target_file: UploadFile | None = Field(default=None, description="Translations, line by line with a text `file`.")
     role: Role = "pool"
     licence: str | None = Field(default=None, max_length=200, description="For the model card.")
@@ -32,7 +32,6 @@ class NewImport(PairsUpload):
     include: list[str] = Field(default=[], description="For a zip: take only the files that fit one of these globs.")
     exclude: list[str] = Field(default=[], description="For a zip: leave out the files that fit one of these globs.")
     siblings: bool = Field(default=False, description="Add it to every project of the group, or to none.")
-    dry_run: bool = Field(default=False, description="Report what would be added, and store nothing.")
 
     @field_validator("include", "exclude", mode="before")
     @classmethod
@@ -45,7 +44,7 @@ class FileQuery(PageQuery):
     search: str = Field(default="", max_length=200, description="Only those with this in their path.")
 
 
-class UndoImport(Input):
+class UndoImport(DryRun):
     whole_folder: bool = Field(default=False, description="Undo the last add of the folder that the file belongs to.")
 
 
@@ -93,13 +92,18 @@ def add_import(project: Project, new: NewImport) -> Accepted:
 
 
 @routes.post("/imports/reread")
+@routes.input(DryRun, arg_name="asked")
 @routes.output(job_schema(Reread), status_code=202)
-def read_imports_again(project: Project) -> Accepted:
+def read_imports_again(project: Project, asked: DryRun) -> Accepted:
     """Read again the files that an older Riffle added, so that their finished translations are used
 
     The status has `unused_translations` when this is needed."""
     workspace = services().workspace
-    return accepted(project, "reread", lambda _: Reread(imports=imports.read_again(workspace, project)))
+
+    def read(_: Path) -> Reread:
+        return Reread(imports=imports.read_again(workspace, project, dry_run=asked.dry_run))
+
+    return accepted(project, "reread", read)
 
 
 @routes.post("/imports/<int:import_id>/undo")
@@ -112,4 +116,4 @@ def undo_import(project: Project, import_id: int, wanted: UndoImport) -> Accepte
     Translations that were paid for stay."""
     workspace = services().workspace
     undone = files.to_undo(workspace.db, project, import_id, whole_folder=wanted.whole_folder)
-    return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, undone))
+    return accepted(project, "undo-import", lambda _: imports.undo(workspace, project, undone, dry_run=wanted.dry_run))

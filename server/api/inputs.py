@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from apiflask.fields import UploadFile
-from flask import request
+from flask import g, request
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from ...integration.formats import ReadOptions
@@ -29,6 +29,23 @@ class Input(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     _text_is_storable = field_validator("*")(without_nul)
+
+
+class NoOptions(Input):
+    """For a change that takes no body. One that asks for a dry run is refused, and not done for real."""
+
+
+class DryRun(Input):
+    """The base of a request that touches money, work that is out, or the dev set."""
+
+    dry_run: bool = Field(
+        default=False, description="Answer as if it were done, with its `effects`, and store nothing."
+    )
+
+    @model_validator(mode="after")
+    def _keep_out_of_the_audit_log(self) -> Self:
+        g.is_dry_run = self.dry_run
+        return self
 
 
 class PageQuery(Input, Paging):

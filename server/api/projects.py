@@ -7,14 +7,16 @@ from pydantic import BaseModel, Field
 
 from ..access import allowed, audit
 from ..actions import projects as actions
+from ..actions.effects import Effects, watching
 from ..errors import NotFound
 from ..reports import records
+from ..reports.starting import what_starting_orders
 from ..reports.status import Status, status
 from ..store.paging import Page, page_of
 from ..store.projects import Project
 from ..web import groups
 from ..web.views import services
-from .inputs import Input, PageQuery
+from .inputs import DryRun, Input, NoOptions, PageQuery
 from .routing import for_project, for_workspace, page_schema
 
 workspace_routes = for_workspace("projects")
@@ -33,6 +35,10 @@ class NewProject(Input):
 
 class CreatedProject(Status):
     notices: list[str] = Field(description="What to know about its model, such as a language that it lacks.")
+
+
+class StartedProject(Status):
+    effects: Effects
 
 
 class StudioLinks(BaseModel):
@@ -91,15 +97,17 @@ def get_project(project: Project) -> Status:
 
 
 @routes.post("/start")
-@routes.output(Status)
-def start_project(project: Project) -> Status:
+@routes.input(DryRun, arg_name="asked")
+@routes.output(StartedProject)
+def start_project(project: Project, asked: DryRun) -> StartedProject:
     """Start the rounds"""
-    return _status(actions.start(services().db, project))
+    return _start(project, asked)
 
 
 @routes.post("/pause")
+@routes.input(NoOptions, arg_name="_")
 @routes.output(Status)
-def pause_project(project: Project) -> Status:
+def pause_project(project: Project, _: NoOptions) -> Status:
     """Pause the rounds
 
     A training under way is finished, and answers are still stored. Nothing new is selected or published."""
@@ -107,10 +115,11 @@ def pause_project(project: Project) -> Status:
 
 
 @routes.post("/resume")
-@routes.output(Status)
-def resume_project(project: Project) -> Status:
+@routes.input(DryRun, arg_name="asked")
+@routes.output(StartedProject)
+def resume_project(project: Project, asked: DryRun) -> StartedProject:
     """Go on with a project that is paused, finished or failed"""
-    return _status(actions.start(services().db, project))
+    return _start(project, asked)
 
 
 @routes.get("/events")
@@ -136,6 +145,13 @@ def list_all_changes(paging: PageQuery) -> Page[audit.Change]:
 def list_changes(project: Project, paging: PageQuery) -> Page[audit.Change]:
     """List who changed what, newest first"""
     return audit.list_changes(services().db, project, paging)
+
+
+def _start(project: Project, asked: DryRun) -> StartedProject:
+    with watching(services().db, project, dry_run=asked.dry_run) as effects:
+        started = _status(actions.start(services().db, project))
+    effects.sentences += what_starting_orders(services().db, project)
+    return StartedProject(**dict(started), effects=effects)
 
 
 def _status(project: Project) -> Status:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from ..actions import projects as actions
 from ..errors import JobFailed, NotFound
-from ..loop.models.plans import NO_DEV_SET
+from ..loop import readiness
 from ..reports import models, rounds, words
 from ..reports.curve import MOST_WORDS, Curve, curve
 from ..reports.status import Status, status
@@ -16,7 +16,7 @@ from ..store.paging import Page
 from ..store.projects import Project
 from ..translation.checks.vocabulary import TextProfile, WordUse
 from ..web.views import services
-from .inputs import Id, Input, PageQuery
+from .inputs import Id, Input, NoOptions, PageQuery
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 WATCH_SECONDS = 0.5
@@ -27,6 +27,7 @@ routes = for_project("rounds")
 class Trained(BaseModel):
     trainings: list[rounds.Training] = Field(description="Newest first. Empty if there was nothing new to learn.")
     champion_id: int | None
+    message: str = Field(description="Whether there was anything new to learn when it was asked for.")
 
 
 class CurveQuery(Input):
@@ -55,13 +56,14 @@ def get_round(project: Project, number: int) -> rounds.RoundInfo:
 
 
 @routes.post("/train")
+@routes.input(NoOptions, arg_name="_")
 @routes.output(job_schema(Trained), status_code=202)
-def train_now(project: Project) -> Accepted:
+def train_now(project: Project, _: NoOptions) -> Accepted:
     """Train on what is in, without waiting for the rest of the batch or for the window"""
     workspace = services().workspace
     earlier = rounds.list_trainings(workspace.db, project, PageQuery(per_page=1)).total
-    actions.request_training(workspace.db, project)
-    return accepted(project, "train", lambda _: _watch_training(workspace.db, project, earlier))
+    message = actions.request_training(workspace.db, project).message
+    return accepted(project, "train", lambda _: _watch_training(workspace.db, project, earlier, message))
 
 
 @routes.get("/trainings")
@@ -121,13 +123,13 @@ def profile_selected_text(project: Project) -> Accepted:
     return accepted(project, "selected-text", lambda _: words.selected_text(workspace.db, project))
 
 
-def _watch_training(db: Database, project: Project, earlier: int) -> Trained:
+def _watch_training(db: Database, project: Project, earlier: int, message: str) -> Trained:
     """The scheduler does the training, so that it takes its turn with the project's own steps."""
     while (project := projects.by_id(db, project.id)).requested:
         if project.failures:
             raise JobFailed(project.reason)
         if not segments.has_dev(db, project.id):
-            raise JobFailed(NO_DEV_SET)
+            raise JobFailed(readiness.dev_set_wait(db, project))
         time.sleep(WATCH_SECONDS)
     trainings = rounds.list_trainings(db, project).items
-    return Trained(trainings=trainings[: len(trainings) - earlier], champion_id=project.champion_id)
+    return Trained(trainings=trainings[: len(trainings) - earlier], champion_id=project.champion_id, message=message)

@@ -5,12 +5,13 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
 
 from ..access import allowed
+from ..actions.effects import Effects, watching
 from ..actions.projects import change_settings
 from ..settings import GROUPS, ProjectSettings
 from ..store.paging import Page, page_of
 from ..store.projects import Project
 from ..web.views import services
-from .inputs import PageQuery, without_nul
+from .inputs import DryRun, PageQuery, without_nul
 from .routing import for_project, for_workspace, page_schema
 
 workspace_routes = for_workspace("settings")
@@ -34,12 +35,23 @@ class Settings(BaseModel):
     overrides: dict[str, Any] = Field(description="Those that were set for this project.")
 
 
+class ChangedSettings(Settings):
+    effects: Effects
+
+
 class SettingChanges(RootModel[dict[str, Any]]):
-    """New values by name. `""` returns a setting to its default, and `null` unsets it."""
+    """New values by name. `""` returns a setting to its default, and `null` unsets it. `dry_run` tries them."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"round_sentences": 50, "strategy": "core-set"}]})
 
     _text_is_storable = field_validator("root")(without_nul)
+
+    @field_validator("root")
+    @classmethod
+    def _dry_run_is_true_or_false(cls, changes: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(changes.get("dry_run", False), bool):
+            raise ValueError("dry_run must be true or false")
+        return changes
 
 
 @workspace_routes.get("/settings")
@@ -65,9 +77,11 @@ def get_settings(project: Project) -> Settings:
 
 @routes.patch("/settings")
 @routes.input(SettingChanges, arg_name="changes")
-@routes.output(Settings)
-def patch_settings(project: Project, changes: SettingChanges) -> Settings:
+@routes.output(ChangedSettings)
+def patch_settings(project: Project, changes: SettingChanges) -> ChangedSettings:
     """Change some settings: all of them, or none"""
+    asked = DryRun(dry_run=changes.root.pop("dry_run", False))
     allowed.check_settings(services().environment, project.overrides, changes.root)
-    project = change_settings(services().db, project, changes.root)
-    return Settings(values=project.settings, overrides=project.overrides)
+    with watching(services().db, project, dry_run=asked.dry_run) as effects:
+        project = change_settings(services().db, project, changes.root)
+    return ChangedSettings(values=project.settings, overrides=project.overrides, effects=effects)

@@ -1,9 +1,10 @@
 """Translations: listing them, judging the suspect ones, and retracting work."""
 
-from apiflask import EmptySchema
+from flask import Response
 from pydantic import BaseModel, Field
 
 from ..actions import retractions, suspects
+from ..actions.effects import Effects, watching
 from ..actions.retractions import Retraction
 from ..reports import records
 from ..reports import translations as reports
@@ -12,7 +13,7 @@ from ..store import versions
 from ..store.paging import Page
 from ..store.projects import Project
 from ..web.views import services
-from .inputs import Id, Input, PageQuery
+from .inputs import DryRun, Id, PageQuery
 from .routing import for_project, page_schema
 
 routes = for_project("translations")
@@ -23,15 +24,20 @@ class TranslationQuery(PageQuery):
     translator: str | None = None
 
 
-class SendBack(Input):
+class SendBack(DryRun):
     comment: str = Field(default="", max_length=2000, description="Shown to whoever translates it again.")
 
 
 class SentBack(BaseModel):
     new_task: bool = Field(description="False if the budget is spent, or the segment has another translation.")
+    effects: Effects
 
 
-class NewRetraction(Input):
+class TriedVerdict(BaseModel):
+    effects: Effects
+
+
+class NewRetraction(DryRun):
     """Give one of the three."""
 
     translator: str | None = None
@@ -48,11 +54,14 @@ def list_translations(project: Project, query: TranslationQuery) -> Page[Transla
 
 
 @routes.post("/translations/<int:translation_id>/accept")
-@routes.output(EmptySchema, status_code=204)
-def accept_translation(project: Project, translation_id: int) -> str:
+@routes.input(DryRun, arg_name="asked")
+@routes.output(TriedVerdict, description="A dry run's answer.")
+@routes.doc(responses={204: "It is accepted."})
+def accept_translation(project: Project, translation_id: int, asked: DryRun) -> TriedVerdict | Response:
     """Accept a suspect translation"""
-    suspects.accept(services().db, project, translation_id)
-    return ""
+    with watching(services().db, project, dry_run=asked.dry_run) as effects:
+        suspects.accept(services().db, project, translation_id)
+    return TriedVerdict(effects=effects) if asked.dry_run else Response(status=204)
 
 
 @routes.post("/translations/<int:translation_id>/send-back")
@@ -60,7 +69,9 @@ def accept_translation(project: Project, translation_id: int) -> str:
 @routes.output(SentBack)
 def send_back_translation(project: Project, translation_id: int, verdict: SendBack) -> SentBack:
     """Reject a translation, and have it done again"""
-    return SentBack(new_task=suspects.send_back(services().db, project, translation_id, verdict.comment))
+    with watching(services().db, project, dry_run=verdict.dry_run) as effects:
+        new_task = suspects.send_back(services().db, project, translation_id, verdict.comment)
+    return SentBack(new_task=new_task, effects=effects)
 
 
 @routes.get("/retractions")
@@ -82,7 +93,8 @@ def retract(project: Project, new: NewRetraction) -> Retraction:
 
 
 @routes.post("/retractions/<int:retraction_id>/undo")
+@routes.input(DryRun, arg_name="asked")
 @routes.output(Retraction)
-def undo_retraction(project: Project, retraction_id: int) -> Retraction:
+def undo_retraction(project: Project, retraction_id: int, asked: DryRun) -> Retraction:
     """Undo a retraction"""
-    return retractions.undo(services().db, project, retraction_id)
+    return retractions.undo(services().db, project, retraction_id, dry_run=asked.dry_run)

@@ -4,12 +4,13 @@ from flask import g
 from pydantic import Field
 
 from ..actions import corrections
+from ..actions.effects import Effects, watching
 from ..reports import units
 from ..reports.units import UnitInfo
 from ..store.paging import Page, Paging
 from ..store.projects import Project
 from ..web.views import services
-from .inputs import Input, PageQuery
+from .inputs import DryRun, PageQuery
 from .routing import for_project, page_schema
 
 routes = for_project("units")
@@ -21,7 +22,11 @@ class UnitQuery(PageQuery):
     )
 
 
-class Correction(Input):
+class CorrectedUnit(UnitInfo):
+    effects: Effects
+
+
+class Correction(DryRun):
     text: str = Field(description="It must have the source's codes, and keep within the unit's length limit.")
 
 
@@ -35,22 +40,25 @@ def list_units(project: Project, import_id: int, query: UnitQuery) -> Page[UnitI
 
 @routes.post("/imports/<int:import_id>/units/<int:number>/correction")
 @routes.input(Correction, arg_name="new")
-@routes.output(UnitInfo)
-def correct_unit(project: Project, import_id: int, number: int, new: Correction) -> UnitInfo:
+@routes.output(CorrectedUnit)
+def correct_unit(project: Project, import_id: int, number: int, new: Correction) -> CorrectedUnit:
     """Give one unit a finished text
 
     No other unit changes, even if it has the same source."""
-    return _correct(project, import_id, number, new.text)
+    return _correct(project, import_id, number, new.text, new)
 
 
 @routes.post("/imports/<int:import_id>/units/<int:number>/correction/undo")
-@routes.output(UnitInfo)
-def undo_correction(project: Project, import_id: int, number: int) -> UnitInfo:
+@routes.input(DryRun, arg_name="asked")
+@routes.output(CorrectedUnit)
+def undo_correction(project: Project, import_id: int, number: int, asked: DryRun) -> CorrectedUnit:
     """Take a unit's correction back"""
-    return _correct(project, import_id, number, None)
+    return _correct(project, import_id, number, None, asked)
 
 
-def _correct(project: Project, import_id: int, number: int, text: str | None) -> UnitInfo:
+def _correct(project: Project, import_id: int, number: int, text: str | None, asked: DryRun) -> CorrectedUnit:
     db = services().db
-    unit = corrections.correct(db, project, import_id, number, text, g.grant.holder)
-    return units.list_units(db, project, import_id, Paging(page=unit.position, per_page=1)).items[0]
+    with watching(db, project, dry_run=asked.dry_run) as effects:
+        unit = corrections.correct(db, project, import_id, number, text, g.grant.holder)
+        [shown] = units.list_units(db, project, import_id, Paging(page=unit.position, per_page=1)).items
+    return CorrectedUnit(**dict(shown), effects=effects)

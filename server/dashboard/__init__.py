@@ -12,8 +12,10 @@ from . import (
     login,
     model,
     overview,
+    pay,
     projects,
     settings,
+    sheets,
     team,
     units,
 )
@@ -23,7 +25,22 @@ from .site import site
 __all__ = ["login_path", "register"]
 
 # Importing adds them to `site`.
-_JOINED = (adding, batches, files, formatting, glossary, jobs, model, overview, projects, settings, team, units)
+_JOINED = (
+    adding,
+    batches,
+    files,
+    formatting,
+    glossary,
+    jobs,
+    model,
+    overview,
+    pay,
+    projects,
+    settings,
+    sheets,
+    team,
+    units,
+)
 
 
 def register(app: Flask) -> None:

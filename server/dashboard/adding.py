@@ -7,11 +7,12 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from ..actions import imports
-from ..errors import USER_ERRORS, Conflict
+from ..errors import USER_ERRORS, NotFound
 from ..store.imports import Role
 from ..store.projects import Project
 from ..web import files, groups, uploads
 from ..web.views import services
+from .confirming import Question, ask, ask_after_job
 from .jobs import find_job, follow
 from .site import choice, project_route
 from .uploading import read_options, saved
@@ -29,9 +30,8 @@ def upload(project: Project) -> ResponseReturnValue:
 def add(project: Project, job_id: str) -> ResponseReturnValue:
     """Add the files of a preview, or preview them again in another way."""
     workspace, how, preview = services().workspace, _how(project), find_job(project, job_id).result or {}
-    paths = [workspace.folder(uploads.FOLDER) / name for name in preview.get("uploads", [])]
-    if not paths or not all(path.exists() for path in paths):
-        raise Conflict("That upload has been added already, or has expired. Upload the file again.")
+    if not (paths := [uploads.find(workspace, key) for key in preview.get("uploads", [])]):
+        raise NotFound("That job is no preview of a file. Upload the file again.")
     if "again" in request.form:
         return _preview(project, paths, how)
     kind = groups.job_kind("import", how["siblings"])
@@ -40,14 +40,26 @@ def add(project: Project, job_id: str) -> ResponseReturnValue:
 
 @project_route("/imports/reread", "POST")
 def read_again(project: Project) -> ResponseReturnValue:
-    workspace = services().workspace
-    return follow(project, "reread", lambda _: {"imports": imports.read_again(workspace, project)})
+    workspace, dry_run = services().workspace, "confirmed" not in request.form
+
+    def read(_: Path) -> dict[str, Any]:
+        return {"imports": imports.read_again(workspace, project, dry_run=dry_run)}
+
+    if dry_run:
+        return ask_after_job(project, Question(heading="Read the files again?", button="Read them"), "reread", read)
+    return follow(project, "reread", read)
 
 
 @project_route("/imports/<int:import_id>/undo", "POST")
 def undo_import(project: Project, import_id: int) -> ResponseReturnValue:
     workspace = services().workspace
     undone = files.to_undo(workspace.db, project, import_id, whole_folder="whole_folder" in request.form)
+    tried = imports.undo(workspace, project, undone, dry_run=True)
+    file = files.one_file(workspace.db, project, import_id)
+    what = f"the last add of {file.folder}" if "whole_folder" in request.form else f"the import of {file.name}"
+    note = "Whatever it replaced is current again. Translations that were paid for stay."
+    if page := ask(Question(heading=f"Undo {what}?", button="Undo", note=note), tried.effects):
+        return page
     return follow(project, "undo-import", lambda _: imports.undo(workspace, project, undone))
 
 
@@ -73,7 +85,7 @@ def _preview(project: Project, paths: list[Path], how: dict[str, Any]) -> Respon
     """A file that cannot be read stays uploaded too, so that its columns or its encoding can be named."""
     workspace, chosen = services().workspace, {name: request.form[name] for name in _CHOICES if name in request.form}
     form = how["options"].model_dump(exclude_defaults=True) | chosen
-    kept = {"uploads": [f"{path.parent.name}/{path.name}" for path in paths], "form": form}
+    kept = {"uploads": list(map(uploads.key_of, paths)), "form": form}
 
     def try_it(_: Path) -> dict[str, Any]:
         try:

@@ -43,6 +43,12 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 
 @site.app_template_filter()
+def rate(value: float | None) -> str:
+    """With every decimal that it has, and at least two."""
+    return "–" if value is None else re.sub(r"(\.\d\d\d*?)0*$", r"\1", f"{value:,.6f}")
+
+
+@site.app_template_filter()
 def language(tag: str) -> str:
     name = name_of(tag)
     return f"{name} ({tag})" if "-" in tag else name

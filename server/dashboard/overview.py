@@ -7,11 +7,13 @@ from ..access import audit
 from ..actions import projects
 from ..reports import records, rounds
 from ..reports.curve import MOST_WORDS, curve
+from ..reports.starting import what_starting_orders
 from ..reports.status import status
 from ..store.paging import Paging
 from ..store.projects import Project
 from ..web.views import services
 from . import charts
+from .confirming import Question, ask, effects_of
 from .site import back, paging, project_route, whole_number
 
 LATEST_EVENTS = Paging(per_page=5)
@@ -46,7 +48,13 @@ def events(project: Project) -> str:
 
 @project_route("/start", "POST")
 def start(project: Project) -> ResponseReturnValue:
-    projects.start(services().db, project)
+    db, verb = services().db, "Start" if project.state == "new" else "Resume"
+    question = Question(heading=f"{verb} the project?", button=verb)
+    effects = effects_of(project, lambda: projects.start(db, project))
+    effects.sentences += what_starting_orders(db, project)
+    if page := ask(question, effects):
+        return page
+    projects.start(db, project)
     return redirect(url_for(".overview", name=project.name), 303)
 
 
@@ -58,5 +66,5 @@ def pause(project: Project) -> ResponseReturnValue:
 
 @project_route("/train", "POST")
 def train(project: Project) -> ResponseReturnValue:
-    projects.request_training(services().db, project)
-    return back("Training starts on what is in.")
+    asked = projects.request_training(services().db, project)
+    return back(asked.message, "good" if asked.will_train else "warn")

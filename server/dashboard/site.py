@@ -1,10 +1,10 @@
 """The blueprint that every page joins, and what all of its views share."""
 
 import logging
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
-from urllib.parse import urlsplit
 
 from apiflask import APIBlueprint
 from flask import Response, flash, g, redirect, render_template, request, url_for
@@ -31,7 +31,10 @@ POLICY = (
 )
 PER_PAGE = 25
 MESSAGE_CHARACTERS = 600  # messages travel in the cookie, which holds 4 KB
+LARGEST_ID = 2**63 - 1
 View = Callable[..., ResponseReturnValue]
+
+_OWN_PAGE = re.compile(r"(?:https?://[^/]+)?(?P<page>/(?:projects|groups)/\S*)")
 
 logger = logging.getLogger(__name__)
 
@@ -54,10 +57,15 @@ def project_route(rule: str, *methods: str) -> Callable[[View], View]:
 def back(message: str, tone: str = "good") -> ResponseReturnValue:
     """To the page that the form was on."""
     flash(message[:MESSAGE_CHARACTERS], tone)
-    came_from = urlsplit(request.referrer or "")
-    home = url_for(".overview", name=g.project.name) if "project" in g else "/"
-    is_own = came_from.path.startswith(("/projects/", "/groups/"))
-    return redirect(came_from._replace(scheme="", netloc="").geturl() if is_own else home, 303)
+    return redirect(came_from(), 303)
+
+
+def came_from() -> str:
+    """The page that the form was on. A confirmation passes it on in a field."""
+    given = request.form.get("came_from") or request.referrer or ""
+    if own := _OWN_PAGE.fullmatch(given):
+        return own["page"]
+    return url_for(".overview", name=g.project.name) if "project" in g else "/"
 
 
 def paging(parameter: str = "page", per_page: int = PER_PAGE) -> Paging:

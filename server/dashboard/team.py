@@ -1,44 +1,41 @@
-"""The translators, their work, and their pay."""
+"""The translators, and verdicts on their work."""
 
-from datetime import date
 from functools import partial
 from typing import get_args
 
-from flask import Response, g, render_template, request
+from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...integration.formats import TABLES
 from ..actions import retractions, suspects
-from ..errors import NotFound, RiffleError
+from ..errors import NotFound
 from ..reports import records
 from ..reports import team as reports
+from ..reports.statement import total_of
 from ..reports.translations import list_translations
 from ..store import versions
 from ..store.projects import Project
-from ..web.views import download, services
-from ..wording import counted, file_name
-from .site import back, choice, paging, project_route, whole_number
+from ..web.views import services
+from ..wording import counted
+from . import pay
+from .confirming import Question, ask, effects_of
+from .site import LARGEST_ID, back, choice, paging, project_route, whole_number
 
-LARGEST_ID = 2**63 - 1
 STATUSES = get_args(versions.Status)
 
 
 @project_route("/team")
 def team(project: Project) -> str:
-    db = services().db
+    db, statement = services().db, pay.statement(project)
     return render_template(
         "team.html",
         people=reports.translators(db, project),
-        statement=_statement(project),
+        statement=statement,
+        totals=total_of(statement),
+        rates=reports.list_rates(db, project),
+        rate_labels=pay.RATE_LABELS,
         retractions=records.list_retractions(db, project, paging()),
         studio=services().studio,
     )
-
-
-@project_route("/team/statement")
-def statement_file(project: Project) -> Response:
-    name = file_name(project.name, f"-statement{choice('format', TABLES)}")
-    return download(name, partial(reports.write_statement, _statement(project)))
 
 
 @project_route("/team/invitation")
@@ -59,13 +56,19 @@ def translations(project: Project) -> str:
 
 @project_route("/translations/<int:translation_id>/accept", "POST")
 def accept(project: Project, translation_id: int) -> ResponseReturnValue:
-    suspects.accept(services().db, project, translation_id)
+    store = partial(suspects.accept, services().db, project, translation_id)
+    if page := ask(Question(heading="Accept this translation?", button="Accept"), effects_of(project, store)):
+        return page
+    store()
     return back("Accepted. The next training learns it.")
 
 
 @project_route("/translations/<int:translation_id>/send-back", "POST")
 def send_back(project: Project, translation_id: int) -> ResponseReturnValue:
-    if suspects.send_back(services().db, project, translation_id, request.form.get("comment", "")[:2000]):
+    send = partial(suspects.send_back, services().db, project, translation_id, request.form.get("comment", "")[:2000])
+    if page := ask(Question(heading="Send this translation back?", button="Send back"), effects_of(project, send)):
+        return page
+    if send():
         return back("Sent back, to be translated again.")
     return back("Rejected, with no new task: it has another translation, or the budget does not cover it.", "warn")
 
@@ -73,23 +76,24 @@ def send_back(project: Project, translation_id: int) -> ResponseReturnValue:
 @project_route("/retractions", "POST")
 def retract(project: Project) -> ResponseReturnValue:
     numbers = {name: whole_number(name, LARGEST_ID) for name in ("import_id", "batch_id")}
-    done = retractions.retract(services().db, project, translator=request.form.get("translator"), **numbers)
-    return _told("Retracted", done)
+    take = partial(retractions.retract, services().db, project, translator=request.form.get("translator"), **numbers)
+    tried = take(dry_run=True)
+    rebuild = ", and rebuilds the model" if tried.rebuild else ""
+    note = f"This takes the translations of {counted(tried.segments, 'segment')} out of use{rebuild}. You can undo it."
+    if page := ask(Question(heading=f"Retract {tried.subject}?", button="Retract", note=note), tried.effects):
+        return page
+    return _told("Retracted", take())
 
 
 @project_route("/retractions/<int:retraction_id>/undo", "POST")
 def undo_retraction(project: Project, retraction_id: int) -> ResponseReturnValue:
-    return _told("Restored", retractions.undo(services().db, project, retraction_id))
+    undo = partial(retractions.undo, services().db, project, retraction_id)
+    tried = undo(dry_run=True)
+    if page := ask(Question(heading=f"Restore {tried.subject}?", button="Restore"), tried.effects):
+        return page
+    return _told("Restored", undo())
 
 
 def _told(verb: str, done: retractions.Retraction) -> ResponseReturnValue:
     rebuild = " The model is being rebuilt." if done.rebuild else ""
     return back(f"{verb} {done.subject}: {counted(done.segments, 'segment')}.{rebuild}")
-
-
-def _statement(project: Project) -> list[reports.StatementRow]:
-    try:
-        since, until = (date.fromisoformat(day) if (day := request.args.get(n)) else None for n in ("since", "until"))
-    except ValueError:
-        raise RiffleError("Give each date as year, month and day, such as 2027-01-31.") from None
-    return reports.statement(services().db, project, since, until)

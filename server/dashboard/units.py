@@ -1,5 +1,7 @@
 """A file's units, where a lead corrects one."""
 
+from functools import partial
+
 from flask import flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,6 +11,7 @@ from ..reports.units import list_units
 from ..store import imports
 from ..store.projects import Project
 from ..web.views import services
+from .confirming import Question, ask, effects_of
 from .site import paging, project_route
 
 
@@ -21,8 +24,12 @@ def units(project: Project, import_id: int) -> str:
 def correct(project: Project, import_id: int, number: int) -> ResponseReturnValue:
     # A browser sends each line break of a text area as CR LF.
     text = None if "take_back" in request.form else request.form.get("text", "").replace("\r\n", "\n")
+    store = partial(corrections.correct, services().db, project, import_id, number, text, g.grant.holder)
+    verb = "Take back the correction of" if text is None else "Correct"
     try:
-        corrections.correct(services().db, project, import_id, number, text, g.grant.holder)
+        if page := ask(Question(heading=f"{verb} unit {number}?", button="Go on"), effects_of(project, store)):
+            return page
+        store()
     except USER_ERRORS as error:
         return _page(project, import_id, refused={"number": number, "text": text, "problem": str(error)}), 400
     flash(f"The correction of unit {number} is {'taken back' if text is None else 'stored'}.", "good")

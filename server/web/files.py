@@ -28,6 +28,10 @@ def list_files(db: Database, project: Project, paging: Paging | None, search: st
     return page_of(found, paging).map(_info)
 
 
+def one_file(db: Database, project: Project, import_id: int) -> FileInfo:
+    return _info(imports.find(db, project, import_id))
+
+
 def to_undo(db: Database, project: Project, import_id: int, *, whole_folder: bool) -> int | str:
     """What `imports.undo` is given for the file, or for the last add of its folder."""
     file = imports.find(db, project, import_id)

@@ -1,4 +1,4 @@
-"""An action's message names a command's flags. Over HTTP, the same options are fields."""
+"""An action's message names commands and flags. Over HTTP, they are pages and fields."""
 
 import re
 
@@ -12,13 +12,25 @@ LABELS = {
     "replace": "Replace the file of this name",
     "retranslate": "Retranslate",
 }
+PLACES = {
+    "add": "“Add a file or a folder” on the Files page",
+    "import reread": "“Read the files again” on the Files page",
+    "import list": "The Files page",
+    "batch export": "“Export a batch” on the Batches page",
+    "batch pay": "“Pay from the free budget” on the Team page",
+    "suspect list": "the Translations page",
+    "project train": "“Train now” on the Overview page",
+    "project rollback": "“Make champion” on the Model page",
+}
 
 # Quoted text is the user's own, so it is matched only to be passed over.
 _FLAG = re.compile(
     r"""(?<!\w)'[^']{0,300}'|"[^"]{0,300}"|"""
     rf"(?<![\w-])--(?P<flag>{'|'.join(LABELS)})(?![\w-])(?: (?P<value>cp\d+|utf-\d+|tab\b|'.'))?"
 )
-_ADD_COMMAND = re.compile(r"(?::| with) `?riffle add(?: \S+ FILE)?(?: --as (?P<role>\w+))?(?P<end>`|$)")
+_COMMAND = re.compile(
+    rf"`?riffle (?P<command>{'|'.join(PLACES)})\b(?: \w(?:[\w.-]*\w)?)?(?: FILE| \d+)?(?: --as (?P<role>\w+))?`?"
+)
 
 
 def for_api(message: str) -> str:
@@ -40,6 +52,6 @@ def for_dashboard(message: str) -> str:
 
     def page(found: re.Match[str]) -> str:
         role = f", as {found['role']}" if found["role"] else ""
-        return f" (on the Files page{role}){'' if found['end'] else '.'}"
+        return PLACES[found["command"]] + role + "." * (found.end() == len(message))
 
-    return _FLAG.sub(field, _ADD_COMMAND.sub(page, message))
+    return _FLAG.sub(field, _COMMAND.sub(page, message))

@@ -1,5 +1,6 @@
 """Files that come over HTTP, and the names of those that go out."""
 
+import re
 import shutil
 import unicodedata
 import uuid
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
 
-from ..errors import RiffleError
+from ..errors import Conflict, RiffleError
 from ..workspace import Workspace
 
 FOLDER = "uploads"
@@ -31,6 +32,18 @@ def save(workspace: Workspace, upload: FileStorage) -> Path:
     path.parent.mkdir()
     upload.save(path)
     return path
+
+
+def key_of(path: Path) -> str:
+    """What finds a saved upload again, for a form that confirms it."""
+    return f"{path.parent.name}/{path.name}"
+
+
+def find(workspace: Workspace, key: str) -> Path:
+    folder, _, name = key.partition("/")
+    if re.fullmatch("[0-9a-f]{32}", folder) and (path := workspace.folder(FOLDER) / folder / base_name(name)).is_file():
+        return path
+    raise Conflict("That upload has been used already, or has expired. Upload the file again.")
 
 
 def discard(path: Path) -> None:

@@ -108,7 +108,9 @@ def test_the_audit_log_has_who_changed_what_and_no_secret(visitor, shop, riffle,
     client.patch("/api/v1/projects/shop/settings", json={"notify_url": "https://chat.test/hooks/PASSWORD", "seed": 3})
     client.patch("/api/v1/projects/shop/settings", json={"seed": -1})
     client.post("/projects/shop/pause", data={"csrf": csrf(client)})  # refused too: it is not running
-    client.post("/projects/shop/start", data={"csrf": csrf(client)})
+    asked = client.post("/projects/shop/start", data={"csrf": csrf(client)})  # not logged: it only asks
+    client.post("/projects/shop/start", data=dict(re.findall(r'name="(\w+)" value="([^"]*)"', asked.text)))
+    client.post("/api/v1/projects/shop/start", json={"dry_run": True})
     riffle("project", "pause", "shop")
     riffle("add", "shop", write_corpus(tmp_path / "more.jsonl", POOL), "--dry-run")
     changes = client.get("/api/v1/projects/shop/audit").json["items"]

@@ -105,4 +105,5 @@ def test_a_token_for_one_sibling_reaches_no_other_even_through_its_jobs(group, s
 def test_a_flag_inside_the_users_own_text_stays():
     message = "The source is 'Use --replace'. That file's columns need --source-column."
     assert messages.for_api(message) == "The source is 'Use --replace'. That file's columns need `source_column`."
-    assert messages.for_dashboard("Add one: riffle add a FILE --as dev") == "Add one (on the Files page, as dev)."
+    shown = messages.for_dashboard("Add one: riffle add a.b FILE --as dev")
+    assert shown == "Add one: “Add a file or a folder” on the Files page, as dev."

@@ -56,7 +56,8 @@ def test_a_sheet_goes_out_comes_back_is_judged_paid_and_retracted(client, shop):
     sheet = client.download("/batches/export", json={"count": 3, "format": "csv"}).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
     back = "\n".join(["id,source,translation", *(f"{row['id']},{row['source']},{row['source']}" for row in rows)])
-    result = client.job("/batches/import", file=("back.csv", back.encode()), data={"translator": "ben"})["result"]
+    how = {"translator": "ben", "keep_copies": "true"}
+    result = client.job("/batches/import", file=("back.csv", back.encode()), data=how)["result"]
     assert (result["stored"], result["suspect"]) == (3, 3)
 
     first, second, _ = client("GET", "/translations?status=suspect")["items"]

@@ -9,6 +9,13 @@ def press(page, button):
     page.get_by_role("button", name=button, exact=True).first.click()
 
 
+def confirm(page, button, effect=""):
+    """Agree to what the confirmation says."""
+    says(page, "Nothing has changed yet")
+    expect(page.locator("main")).to_contain_text(effect)
+    press(page, button)
+
+
 def follow(page, *links):
     for link in links:
         page.get_by_role("link", name=link, exact=True).first.click()

@@ -4,7 +4,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from riffle.server.actions import imports
-from tests.server.dashboard.browsing import downloaded, follow, press, says
+from tests.server.dashboard.browsing import confirm, downloaded, follow, press, says
 
 HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 CATALOGUE = HEADER + 'msgid "Open\\n%s"\nmsgstr "Öffne\\n%s"\n\n#, fuzzy\nmsgid "Save it"\nmsgstr "Sichern"\n'
@@ -63,6 +63,7 @@ def test_a_folder_is_added_corrected_delivered_updated_and_undone(office, visit,
     says(page, "The folder is in the project")
     follow(page, "Files")
     press(page, "Undo its last add")
+    confirm(page, "Undo", "the last add of docs")
     says(page, "the undone folder docs")
     follow(page, "Files", "History")
     expect(page.locator("tbody .badge")).to_have_text(["undone", "current", "current"])
@@ -115,5 +116,6 @@ def test_the_overview_offers_to_read_an_older_releases_files_again(office, visit
     follow(page, "shop")
     says(page, "1 finished translation")
     press(page, "Read the files again")
+    confirm(page, "Read them")
     says(page, "app.po")
     assert shop.status.unused_translations == 0

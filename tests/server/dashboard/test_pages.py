@@ -1,7 +1,7 @@
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.server.dashboard.browsing import downloaded, follow, press, says
+from tests.server.dashboard.browsing import confirm, downloaded, follow, press, says
 from tests.support.projects import DEV, POOL, Office, german
 
 TABS = ("Overview", "Rounds", "Translations", "Team", "Batches", "Model", "Files", "Settings")
@@ -31,9 +31,11 @@ def test_a_lead_creates_a_project_previews_a_sheet_and_starts(office, visit, tin
     expect(page.get_by_role("row").last).to_contain_text("Open the café")
     press(page, "Add to the project")
     press(page, "Start the project")
+    confirm(page, "Start", "It has no dev set")
     says(page, "running")
     press(page, "Pause")
     press(page, "Resume")
+    confirm(page, "Resume")
     expect(page.locator("#now .badge")).to_have_text("running")
 
 
@@ -62,6 +64,7 @@ def test_a_sheet_goes_out_and_comes_back_and_its_work_is_judged_and_retracted(of
     page = visit(shop)
     follow(page, "shop", "Batches")
     press(page, "Export a batch")
+    confirm(page, "Export", "6 tasks")
     book = openpyxl.load_workbook(downloaded(page, tmp_path / "batch.xlsx"))
     for row, (_, source, _, translation, *_) in enumerate(book.active.iter_rows(min_row=2)):
         translation.value = german(source.value) if row > 1 else source.value
@@ -70,10 +73,12 @@ def test_a_sheet_goes_out_and_comes_back_and_its_work_is_judged_and_retracted(of
     page.get_by_label("File", exact=True).set_input_files(tmp_path / "batch.xlsx")
     page.get_by_label("Translator").fill("ben")
     press(page, "Import")
+    confirm(page, "Import", "The statement of ben gains 18 words")
     follow(page, "2 suspect translations")
     press(page, "Accept")
     says(page, "1 suspect translation")
     press(page, "Send back")
+    confirm(page, "Send back", "To be done again by ben")
     says(page, "Sent back")
     follow(page, "Overview")
     press(page, "Train now")
@@ -85,6 +90,7 @@ def test_a_sheet_goes_out_and_comes_back_and_its_work_is_judged_and_retracted(of
         press(page, "Download CSV")
     assert "ben,6,18" in statement.value.path().read_text()
     press(page, "Retract")
+    confirm(page, "Retract", "rebuilds the model")
     says(page, "The model is being rebuilt")
     press(page, "Undo")
     says(page, "Restored the work of ben")
