@@ -16,10 +16,9 @@ from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
 from ...text import fingerprint
-from ...translation.matches import nearest
+from ...translation.examples import covering
 from ..context import Loop
 
-EXAMPLES = 16
 LEAST_PAIRS, MOST_PAIRS, MOST_CHARACTERS, LONGEST_SOURCE = 20, 200, 8000, 2000
 """Of the held-out pairs. The characters are those of their sources."""
 GROWTH = 1.5
@@ -37,7 +36,7 @@ class Setting:
         """One for each source, from the memory as it stands. While it is off, nothing is looked up."""
         if self.strength is None:
             return [Hints()] * len(sources)
-        return [Hints(own, strength=self.strength) for own in _examples(db, project, sources, held_out=False)]
+        return [Hints(own, strength=self.strength) for own in covering(db, project, sources)]
 
 
 def fingerprint_of(hints: Hints) -> str:
@@ -67,7 +66,7 @@ def _tune(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
     db = loop.db
     with db.read():
         size, held_out = neighbour_tunings.memory_size(db, project.id), _held_out(db, project)
-        examples = _examples(db, project, [source for source, _ in held_out], held_out=True)
+        examples = covering(db, project, [source for source, _ in held_out], without_own=True)
     tuning, model = Tuning(None), _model(project, checkpoint)
     if len(held_out) >= LEAST_PAIRS and any(examples):
         spec, decoding = loop.spec(checkpoint), project.settings.only(DecodeSettings)
@@ -89,12 +88,6 @@ def _held_out(db: Database, project: Project) -> list[Pair]:
     pairs = [pair for pair in pairs if len(pair[0]) <= LONGEST_SOURCE][:MOST_PAIRS]
     fitting = sum(total <= MOST_CHARACTERS for total in accumulate(len(source) for source, _ in pairs))
     return pairs[: max(fitting, LEAST_PAIRS)]
-
-
-def _examples(db: Database, project: Project, sources: Sequence[str], *, held_out: bool) -> list[tuple[Pair, ...]]:
-    """Never a dev or test reference. A held-out source gets neither its own translation nor one of its variants."""
-    found = nearest(db, project, sources, EXAMPLES, without_own=held_out)
-    return [tuple((match.source, match.target) for match in matches) for matches in found]
 
 
 def _verdict(checkpoint: Checkpoint, tuning: Tuning) -> str:
