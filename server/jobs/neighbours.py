@@ -1,20 +1,23 @@
-"""The job that tunes nearest-neighbour decoding."""
+"""The jobs that prepare nearest-neighbour decoding."""
 
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from ...training.decoding.hints import Hints
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
-from ...training.neighbours.tuning import Tuning, tune
+from ...training.neighbours.tuning import MOST_SECONDS, Tuning, tune
 from ...training.progress import Progress
 from ...training.results import Pair
 from .job import Job, JobContext
 
 if TYPE_CHECKING:
     from ...training.models.translator import Translator
+
+_READ_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,26 @@ class TuneNeighbours(Job[Tuning]):
             ]
 
         return tune(translate, respelled(self.held_out, self.decoding), self.examples)
+
+
+@dataclass(frozen=True)
+class ReadExamples(Job[None]):
+    """Fill the checkpoint's cache with the keys of these pairs, for as long as tuning may take."""
+
+    spec: ModelSpec
+    pairs: list[Pair]
+    decoding: DecodeSettings
+    keys: Path
+
+    def run(self, context: JobContext) -> None:
+        from ...training.backends.choice import open_backend
+
+        if context.cluster:  # Its workers do not see this folder.
+            return
+        backend, deadline = open_backend(context.load(self.spec), self.decoding, self.keys), monotonic() + MOST_SECONDS
+        pairs = sorted(self.pairs, key=lambda pair: len(pair[1]))
+        for start in range(0, len(pairs), _READ_AT_ONCE):
+            context.progress("reading the memory", start, len(pairs))
+            backend.read_examples(pairs[start : start + _READ_AT_ONCE])
+            if monotonic() > deadline:
+                return

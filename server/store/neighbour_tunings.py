@@ -48,12 +48,13 @@ def memory_size(db: Database, project_id: int) -> int:
     return db.value(f"SELECT count(*) {_MEMORY}", project=project_id)
 
 
-def sample(db: Database, project_id: int, limit: int) -> list[int]:
-    """Segments of the memory that no checkpoint has learned, in an order that looks random and is always the same."""
+def sample(db: Database, project_id: int, limit: int, *, learned_too: bool) -> list[int]:
+    """Segments of the memory, in an order that looks random and is always the same."""
     return db.column(
-        f"""SELECT DISTINCT t.segment_id {_MEMORY} AND t.segment_id NOT IN (
+        f"""SELECT DISTINCT t.segment_id {_MEMORY} AND (:learned_too OR t.segment_id NOT IN (
             SELECT segment_id FROM learned JOIN translations ON id = translation_id WHERE project_id = :project
-        ) ORDER BY t.segment_id * 2654435761 % 4294967296 LIMIT :limit""",
+        )) ORDER BY t.segment_id * 2654435761 % 4294967296 LIMIT :limit""",
         project=project_id,
         limit=limit,
+        learned_too=learned_too,
     )

@@ -50,6 +50,10 @@ class Backend(Protocol):
         """Translations that try to keep every stand-in. A passage that it cannot search for may be left out."""
         ...
 
+    def read_examples(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """Prepare pairs that later hints may have as examples, so that translating then costs less."""
+        ...
+
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
         """Every signal, from one greedy decode. With a seed for each text, dropout is on."""
         ...

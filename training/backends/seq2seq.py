@@ -68,6 +68,9 @@ class Seq2SeqBackend(ABC):
         for index, generated in constrained_search(self._translator, whole, passages, self._settings):
             yield whole[index].text, self._written([generated])
 
+    def read_examples(self, pairs: Sequence[tuple[str, str]]) -> None:
+        self._examples.entries((pair, False) for pair in pairs)
+
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
         pieces = pieces_of(self._translator, texts, self._settings)
         if seeds is not None:

@@ -10,7 +10,7 @@ from ....training.decoding.hints import Hints, Strength
 from ....training.decoding.settings import DecodeSettings
 from ....training.neighbours.tuning import Tuning
 from ....training.results import Pair
-from ...jobs.neighbours import TuneNeighbours
+from ...jobs.neighbours import ReadExamples, TuneNeighbours
 from ...store import events, neighbour_tunings, remembered, translations
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
@@ -23,6 +23,8 @@ LEAST_PAIRS, MOST_PAIRS, MOST_CHARACTERS, LONGEST_SOURCE = 20, 200, 8000, 2000
 """Of the held-out pairs. The characters are those of their sources."""
 GROWTH = 1.5
 """The memory must grow or shrink by this factor before it is tried again."""
+READ_AHEAD = 10_000
+"""The model reads a memory of up to this many pairs as soon as it wins, and a larger one as its pairs are needed."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,17 @@ def _tune(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
     with db.read():
         size, held_out = neighbour_tunings.memory_size(db, project.id), _held_out(db, project)
         examples = covering(db, project, [source for source, _ in held_out], without_own=True)
-    tuning, model = Tuning(None), _model(project, checkpoint)
+    spec, decoding, keys = loop.spec(checkpoint), project.settings.only(DecodeSettings), _keys(loop, checkpoint)
+    tuning = Tuning(None)
     if len(held_out) >= LEAST_PAIRS and any(examples):
-        spec, decoding = loop.spec(checkpoint), project.settings.only(DecodeSettings)
-        tuning = loop.run(project, TuneNeighbours(spec, held_out, examples, decoding, _keys(loop, checkpoint)))
+        tuning = loop.run(project, TuneNeighbours(spec, held_out, examples, decoding, keys))
     with db.write(dispensable=True):
-        neighbour_tunings.save(db, project.id, model, size, tuning)
+        neighbour_tunings.save(db, project.id, _model(project, checkpoint), size, tuning)
         if tuning.pairs:
             events.record(db, project.id, "notice", _verdict(checkpoint, tuning))
+    if tuning.strength and size <= READ_AHEAD:
+        pairs = _pairs_of(db, neighbour_tunings.sample(db, project.id, READ_AHEAD, learned_too=True))
+        loop.run(project, ReadExamples(spec, pairs, decoding, keys))
 
 
 def _held_out(db: Database, project: Project) -> list[Pair]:
@@ -82,12 +87,16 @@ def _held_out(db: Database, project: Project) -> list[Pair]:
     pairs = translations.references(db, project, "dev")
     Random(0).shuffle(pairs)
     if len(pairs) < LEAST_PAIRS:
-        sample = neighbour_tunings.sample(db, project.id, 2 * MOST_PAIRS)
-        found = (remembered.best_of(db, segment_id, with_held_out=False) for segment_id in sample)
-        pairs += {each.source: each.target for each in found if each}.items()
+        sample = neighbour_tunings.sample(db, project.id, 2 * MOST_PAIRS, learned_too=False)
+        pairs += dict(_pairs_of(db, sample)).items()
     pairs = [pair for pair in pairs if len(pair[0]) <= LONGEST_SOURCE][:MOST_PAIRS]
     fitting = sum(total <= MOST_CHARACTERS for total in accumulate(len(source) for source, _ in pairs))
     return pairs[: max(fitting, LEAST_PAIRS)]
+
+
+def _pairs_of(db: Database, segment_ids: Sequence[int]) -> list[Pair]:
+    found = (remembered.best_of(db, segment_id, with_held_out=False) for segment_id in segment_ids)
+    return [(each.source, each.target) for each in found if each]
 
 
 def _verdict(checkpoint: Checkpoint, tuning: Tuning) -> str:

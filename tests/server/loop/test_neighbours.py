@@ -44,7 +44,9 @@ def test_a_memory_alone_switches_it_on_but_never_for_a_caller_who_cannot_wait(le
     assert (hints_of(lead, NEW), tunings(lead)) == (Hints(), [])
     assert translated(lead, NEW) != USUAL
     assert in_force(lead).strength == in_force(lead, may_tune=False).strength is not None
+    read_ahead = sorted(in_force(lead).keys.glob("*/*"))
     assert translated(lead, NEW) == USUAL
+    assert (len(read_ahead), sorted(in_force(lead).keys.glob("*/*"))) == (len(MEMORY), read_ahead)
     assert "So it decodes with the memory." in lead.shop.events("notice")[-1]
 
 
