@@ -6,7 +6,7 @@
 Each case is a real project, which tunes itself and never holds the test set:
 
     pool       the model of --words, with the rest of the pool as memory
-    small      the same model, with as many words again as memory
+    small      the same model, with as many pairs again as memory
     untrained  the base model, with the pool as memory and no dev set
 
 Without --test the projects are only prepared. Models and projects are kept, so a stopped run resumes.

@@ -78,7 +78,7 @@ class Search:
 
         Those whose length alone keeps their similarity under `least` are left out.
         """
-        lists = [self._rows_with(term) for term in _terms(self._project_id, text)[:MOST_TERMS]]
+        lists = self.rows_by_term(text)
         weights = [math.log(1 + 4 * COMMON / len(rows)) if 0 < len(rows) < COMMON else 0.1 for rows in lists]
         rows, where = np.unique(np.concatenate(lists), return_inverse=True)
         shared = np.bincount(where, np.repeat(weights, list(map(len, lists))), len(rows))
@@ -86,6 +86,10 @@ class Search:
         fit = np.minimum(lengths, own) / np.maximum(lengths, own)
         rows, promise = rows[fit >= least], (shared * fit)[fit >= least]
         return rows[np.argsort(-promise, kind="stable")] // LENGTHS
+
+    def rows_by_term(self, text: str) -> list[np.ndarray]:
+        """For each term of a normalized text, the rows that have it."""
+        return [self._rows_with(term) for term in _terms(self._project_id, text)[:MOST_TERMS]]
 
     def _read(self, term: str) -> np.ndarray:
         sql = "SELECT group_concat(rowid) FROM (SELECT rowid FROM source_words WHERE source_words MATCH ? LIMIT ?)"

@@ -8,7 +8,7 @@ from ..decoding.hints import Hints, Strength
 from ..metrics import Statistics, gain_interval
 from ..results import Pair
 
-STRENGTHS = (Strength(0.3, 0.7), Strength(0.6, 1.0), Strength(0.8, 1.0))
+STRENGTHS = (Strength(0.3, 0.9), Strength(0.5, 0.6), Strength(0.7, 0.9))
 SLICE = 25
 MOST_SECONDS = 120
 
