@@ -10,6 +10,11 @@ def available_devices() -> list[str]:
     return ["mps" if torch.backends.mps.is_available() else "cpu"]
 
 
+def halve_threads() -> None:
+    """For work beside a training. Threads wait for each other at every step, so those without a core slow them all."""
+    torch.set_num_threads(max(1, torch.get_num_threads() // 2))
+
+
 def supports_bf16(device: str | torch.device) -> bool:
     """Whether the hardware itself computes in bfloat16. torch also emulates it, more slowly than float32."""
     device = torch.device(device)

@@ -44,9 +44,10 @@ class ProcessRunner:
         cluster: Cluster | None = None,
         at_once: int | None = None,
         silence_seconds: float | None = None,
+        is_quick: bool = False,
     ) -> None:
         self._devices, self._cluster, self._at_once = devices, cluster, at_once
-        self._workers = [Worker(silence_seconds)]
+        self._workers = [Worker(silence_seconds, is_quick)]
         self._free: list[Place] | None = None
         self._changed = threading.Condition()
         self._closed = False
@@ -86,5 +87,5 @@ class ProcessRunner:
         # Only torch knows the devices, and this process never imports it.
         devices = self._devices or first.run(Assignment(ListDevices()), silent, ignore)
         count = self._at_once or len(devices)
-        self._workers += [Worker(first.silence_seconds) for _ in range(count - 1)]
+        self._workers += [Worker(first.silence_seconds, first.is_quick) for _ in range(count - 1)]
         return list(map(Place, islice(cycle(devices), count), self._workers))

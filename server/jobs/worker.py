@@ -77,8 +77,9 @@ class Watchdog(threading.Thread):
 class Worker:
     """The child stays between jobs, as importing torch takes seconds. One that has died is replaced."""
 
-    def __init__(self, silence_seconds: float | None = None) -> None:
-        self.silence_seconds = silence_seconds
+    def __init__(self, silence_seconds: float | None = None, is_quick: bool = False) -> None:
+        """A quick one does the short jobs that a person waits for, and goes before the others on the CPU."""
+        self.silence_seconds, self.is_quick = silence_seconds, is_quick
         self._child: tuple[BaseProcess, Connection] | None = None
         self._starting = threading.Lock()
         self._closed = False
@@ -115,7 +116,9 @@ class Worker:
             if self._child is None or not self._child[0].is_alive():
                 context = multiprocessing.get_context("spawn")
                 pipe, child_pipe = context.Pipe()
-                process = context.Process(target=_serve, args=(child_pipe,), name="riffle-worker", daemon=True)
+                process = context.Process(
+                    target=_serve, args=(child_pipe, self.is_quick), name="riffle-worker", daemon=True
+                )
                 process.start()
                 child_pipe.close()
                 self._child = process, pipe
@@ -154,10 +157,15 @@ def _death(job: Job[Any], watchdog: Watchdog) -> JobFailed:
     )
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, is_quick: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    os.nice(5)  # the API and Label Studio stay quick beside it
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if is_quick:
+        from ...training.devices import halve_threads
+
+        halve_threads()
+    else:
+        os.nice(5)  # the API, Label Studio and the quick worker stay quick beside it
     logs.configure()
     sending = threading.Lock()  # shuffles on several devices report from threads
 

@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +15,11 @@ from waitress.server import create_server
 from ...integration.studio.client import Studio
 from ...integration.studio.errors import StudioError
 from ...integration.studio.local import LocalStudio, studio_installed
+from ..access import tokens
+from ..actions.translating import try_out
 from ..dashboard import login_path
 from ..environment import Environment
-from ..errors import RiffleError
+from ..errors import USER_ERRORS, RiffleError
 from ..jobs.runner import ProcessRunner
 from ..loop.channels.studio import StudioChannel
 from ..loop.context import Loop
@@ -98,7 +100,7 @@ def serving(
         runner = ProcessRunner(
             cluster=cluster, at_once=cluster and environment.riffle_ray_jobs, silence_seconds=silence
         )
-        quick_runner = ProcessRunner(["cpu"], silence_seconds=silence)
+        quick_runner = ProcessRunner(["cpu"], silence_seconds=silence, is_quick=True)
         loop = Loop(workspace, runner, channel)
         scheduler = Scheduler(loop, environment)
         access = studio and _access(environment, studio, local)
@@ -111,7 +113,15 @@ def serving(
         for stop in (runner.close, quick_runner.close, scheduler.stop):
             stack.callback(stop)
         scheduler.start()
+        threading.Thread(target=_load_offered_model, args=(services,), name="riffle-preload", daemon=True).start()
         yield Server(url, app, services, local)
+
+
+def _load_offered_model(services: Services) -> None:
+    """So that the first of LibreTranslate's clients does not wait for torch and the weights."""
+    if project := next((each for each in tokens.offered_projects(services.db) if each.champion_id), None):
+        with suppress(InterruptedError, *USER_ERRORS):  # The first request meets the same error, and reports it.
+            try_out(services.quick_loop, project, ["Riffle loads its model."])
 
 
 def _access(environment: Environment, studio: Studio, local: LocalStudio | None) -> StudioAccess:
