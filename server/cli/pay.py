@@ -59,10 +59,14 @@ def statement(
 def set_rate(
     name: Name,
     who: Who,
-    per_word: Annotated[float | None, Option(help="For translating a source word.")] = None,
-    per_sentence: Annotated[float | None, Option(help="For translating a sentence, on top of that.")] = None,
-    review_per_word: Annotated[float | None, Option(help="For reviewing a source word.")] = None,
-    review_per_sentence: Annotated[float | None, Option(help="For reviewing a sentence, on top of that.")] = None,
+    per_word: Annotated[str | None, Option(metavar="RATE", help="For translating a source word.")] = None,
+    per_sentence: Annotated[
+        str | None, Option(metavar="RATE", help="For translating a sentence, on top of that.")
+    ] = None,
+    review_per_word: Annotated[str | None, Option(metavar="RATE", help="For reviewing a source word.")] = None,
+    review_per_sentence: Annotated[
+        str | None, Option(metavar="RATE", help="For reviewing a sentence, on top of that.")
+    ] = None,
     volunteer: Annotated[bool, Option("--volunteer", help="All of their rates are 0.")] = False,
     usual: Annotated[bool, Option("--usual", help="They have the project's rates again.")] = False,
     dry_run: DryRun = False,
@@ -72,15 +76,16 @@ def set_rate(
 
     from ..actions.rates import VOLUNTEER, PersonalRates, set_rate
     from ..errors import RiffleError
+    from ..settings.numbers import check_unambiguous
     from .opening import open_project
 
+    typed = dict(
+        zip(PersonalRates.model_fields, (per_word, per_sentence, review_per_word, review_per_sentence), strict=True)
+    )
+    for field, text in typed.items():
+        check_unambiguous(f"--{field.replace('_', '-')}", text or "")
     try:
-        own = PersonalRates(
-            per_word=per_word,
-            per_sentence=per_sentence,
-            review_per_word=review_per_word,
-            review_per_sentence=review_per_sentence,
-        )
+        own = PersonalRates.model_validate(typed)
     except ValidationError:
         raise RiffleError("Give each rate as a number from 0 to 1000000.") from None
     if (own != PersonalRates()) + volunteer + usual != 1:

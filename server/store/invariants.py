@@ -1,7 +1,5 @@
 """What must hold in every workspace. Each query lists the projects in which it does not."""
 
-import sqlite3
-
 from .database import Database
 
 _BREACHES = {
@@ -36,11 +34,3 @@ def breaches(db: Database) -> list[str]:
         for what, sql in _BREACHES.items()
         for name in db.column(f"SELECT name FROM projects WHERE id IN ({sql})")
     ]
-
-
-def check_pages(db: Database, *, references_too: bool = False) -> None:
-    """Raise sqlite3.DatabaseError if SQLite finds the file damaged."""
-    if (verdict := db.value("PRAGMA quick_check(1)")) != "ok":
-        raise sqlite3.DatabaseError(verdict)
-    if references_too and db.value("PRAGMA foreign_key_check"):
-        raise sqlite3.DatabaseError("a row refers to one that is missing")

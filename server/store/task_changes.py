@@ -190,27 +190,3 @@ def is_new_answer(db: Database, task: Task, answer_id: str, fingerprint: str) ->
             seen=fingerprint,
         )
     )
-
-
-def recall(db: Database, tasks: Iterable[Task]) -> None:
-    from . import recalls
-
-    recalls.recall(db, tasks, "the budget was lowered")
-
-
-def recall_reserve(db: Database, project_id: int) -> None:
-    from . import recalls
-
-    recalls.recall_reserve(db, project_id)
-
-
-def recall_needless(db: Database, project_id: int) -> None:
-    from . import recalls
-
-    recalls.recall_needless(db, project_id)
-
-
-def expire(db: Database, project_id: int) -> None:
-    from . import recalls
-
-    recalls.expire(db, project_id)

@@ -24,6 +24,7 @@ from riffle.server.errors import RiffleError
 from riffle.server.loop.advance import advance
 from riffle.server.loop.channels.studio import StudioChannel
 from riffle.server.store import recalls
+from riffle.server.workspace import Workspace
 from tests.support.books import Books, MemoryStudio, Sheet
 from tests.support.desk import Clock, Desk, read_rows, write_rows
 from tests.support.dying import dies_in
@@ -68,7 +69,7 @@ class PayMachine(RuleBasedStateMachine):
     @initialize(
         choices=st.fixed_dictionaries(
             {
-                "use_studio": st.booleans(),
+                "use_studio": st.sampled_from([True, False]),
                 "budget_words": st.sampled_from([40, 90, 400]),
                 "budget_money": st.sampled_from([5, 12, 100]),
                 "reserve_share": st.sampled_from([0, 0.5]),
@@ -80,14 +81,20 @@ class PayMachine(RuleBasedStateMachine):
     )
     def open_project(self, choices, has_dev):
         fixed = {"round_sentences": 3, "dev_sentences": 2, "test_sentences": 1, "keep_checkpoints": 1}
+        if not (empty := self.folder.parent / "empty").exists():
+            Workspace(empty).db.close()
+        shutil.copytree(empty, self.folder / "home")  # making the schema takes as long as ten steps
         self.desk = Desk(self.folder, rate_per_word=0.1, review_rate_per_word=0.03, **choices, **fixed)
         self.desk.db.conn.execute("PRAGMA synchronous = OFF")
         self.desk.loop = replace(self.desk.loop, channel=StudioChannel(self.desk.workspace, self.studio, None))
         self.books.rates = {"translate": Decimal("0.1"), "review": Decimal("0.03")}
-        self.desk.add("pool", TEXTS[:24])
+        self.desk.add("pool", TEXTS[:30])
         if has_dev:
             self.desk.add("dev", TEXTS[-3:])
         projects.start(self.desk.db, self.desk.project)
+        self.check()
+        self.the_server_works(8)
+        self.check()
         self.export(3, None, 1)
 
     @invariant()
@@ -319,7 +326,12 @@ class PayMachine(RuleBasedStateMachine):
         self.watched(accept if is_good else send_back, number, kill=kill, mark=mark)
         for redo in (task for key, task in books.read(self.desk.db).items() if key not in books.tasks):
             self.seen["redos"] += 1
-            assert redo["redoes_id"] or uid not in books.pay or books.tasks[uid]["kind"] == "review", "bought twice"
+            was_retracted = db.value(
+                "SELECT 1 FROM retracted JOIN translations ON id = translation_id WHERE segment_id = :id",
+                id=redo["segment_id"],
+            )
+            is_owed_work = uid in books.pay and books.tasks[uid]["kind"] != "review" and not was_retracted
+            assert redo["redoes_id"] or not is_owed_work, "work that is sent back is bought twice"
 
     @precondition(lambda self: self.books.done)
     @rule(who=people, which=some, kill=kills)
@@ -385,7 +397,7 @@ class PayMachine(RuleBasedStateMachine):
     def steer(self, action):
         self.watched(action)
 
-    @rule(steps=st.integers(1, 5))
+    @rule(steps=st.integers(2, 10))
     def the_server_works(self, steps):
         self.poll()
         for _ in range(steps):
@@ -414,7 +426,7 @@ class PayMachine(RuleBasedStateMachine):
                 text = translate(task.source) if kind == "translation" else ""
                 self.studio.answers.append(Answer(uid, f"{uid} {who}", kind, text, who, 30))
         if is_polled:
-            self.poll()
+            self.the_server_works(count)
 
     def poll(self):
         db, books, work = self.desk.db, self.books, []

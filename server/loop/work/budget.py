@@ -116,9 +116,3 @@ def warn_if_nearly_spent(db: Database, project: Project) -> None:
         if limit and used >= NEARLY_SPENT * limit:
             message = f"The budget is nearly spent: {used:,.10g} of {limit:,.10g} {unit} are paid or out."
             events.record(db, project.id, "budget_low", message, once=f"budget {limit} {unit}")
-
-
-def price_unpriced(db: Database, project: Project) -> None:
-    from .paying import reprice
-
-    reprice(db, project)
