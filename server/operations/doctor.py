@@ -124,7 +124,8 @@ def _database(workspace: Workspace) -> Findings:
 
 def _files(workspace: Workspace) -> Findings:
     lost = list(losses.lost_copies(workspace.db, workspace.home))
-    yield from (("failed", loss) for loss in lost)
+    for loss in lost:
+        yield "failed", loss
     if not lost:
         yield "ok", "The copy of every current file is intact."
 
@@ -132,7 +133,8 @@ def _files(workspace: Workspace) -> Findings:
 def _models(workspace: Workspace) -> Findings:
     for project in projects.every(workspace.db):
         lost = list(losses.lost_models(workspace.db, workspace.home, [project]))
-        yield from (("failed", loss) for loss in lost)
+        for loss in lost:
+            yield "failed", loss
         try:
             if not lost:
                 yield _model(Loop(workspace, InlineRunner()), project)
