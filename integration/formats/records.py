@@ -68,6 +68,8 @@ class Rendering:
     problem: str | None = None
     kept: bool = False
     """The text is the file's own, finished or not. Its bytes and its marks are left as they are."""
+    confidence: float | None = None
+    """From 0 to 1, for a model's text."""
 
     @staticmethod
     def none_for(unit: Unit) -> "Rendering":

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, Field
@@ -13,6 +15,7 @@ from ...integration.formats import FormatError, Rendering, Unit
 from ...integration.formats.errors import naming
 from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
+from ..loop.models.suggesting import ProjectModel
 from ..store import doubts, imports
 from ..store.imports import Import
 from ..store.projects import Project
@@ -29,6 +32,9 @@ class DeliveryReport(BaseModel):
     out: str = Field(description="Where it was written, within the delivered folder if there is one.")
     human: int = Field(description="Units with people's text, those to check included.")
     machine: int
+    untranslated: int = Field(description="Units left as they were, as the model was less sure than was asked.")
+    confidence: float | None = Field(description="The mean over the machine texts that were delivered.")
+    confidences: list[tuple[int, float]] = Field(description="The row and the confidence of every machine text.")
     origins: dict[str, int] = Field(description="How many texts have each origin. Each plural form counts.")
     problems: list[tuple[int, str]] = Field(description="The row and the reason, for each that needs a check.")
     machine_rows: list[int] = Field(description="Plain text has no marks, so this is the only record of them there.")
@@ -40,25 +46,33 @@ class Delivery(BaseModel):
     left_out: list[FileLeftOut] = []
     human: int
     machine: int
+    untranslated: int
     to_check: int = Field(description="Rows that need a check.")
     decoded: int = Field(description="Sources that the model translated for this delivery, and not for an earlier one.")
 
 
-def deliver(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> DeliveryReport:
-    return deliver_one(loop, project, id_or_name, out).files[0]
+def deliver(
+    loop: Loop, project: Project, id_or_name: int | str, out: Path, min_confidence: float | None = None
+) -> DeliveryReport:
+    return deliver_one(loop, project, id_or_name, out, min_confidence).files[0]
 
 
-def deliver_one(loop: Loop, project: Project, id_or_name: int | str, out: Path) -> Delivery:
+def deliver_one(
+    loop: Loop, project: Project, id_or_name: int | str, out: Path, min_confidence: float | None = None
+) -> Delivery:
+    """Without `min_confidence`, the project's setting of that name counts."""
     with loop.db.read():
         file = imports.find(loop.db, project, id_or_name)
         if file.role == "monolingual":
             raise RiffleError(f"{file.name} is in the target language already. Deliver a file of source text.")
         formats.check_delivery(Path(file.name), file.options, out)
         wanted = [(project, texts.document(loop.workspace, project, file), Path(out.name))]
-    return _write(loop, wanted, out.parent)
+    return _write(loop, wanted, out.parent, min_confidence)
 
 
-def deliver_all(loop: Loop, projects: Sequence[Project], out: Path, pattern: str | None = None) -> Delivery:
+def deliver_all(
+    loop: Loop, projects: Sequence[Project], out: Path, pattern: str | None = None, min_confidence: float | None = None
+) -> Delivery:
     """Rebuild the current files to translate of one project, or of siblings. All of them are written, or none."""
     pattern = pattern or (names.TREE_FOR_EACH_LANGUAGE if len(projects) > 1 else names.SAME_TREE)
     places: dict[Path, tuple[Project, Import]] = {}
@@ -85,21 +99,24 @@ def deliver_all(loop: Loop, projects: Sequence[Project], out: Path, pattern: str
         ]
     with naming(out):
         out.mkdir(parents=True, exist_ok=True)
-    return _write(loop, wanted, out).model_copy(update={"left_out": left_out})
+    return _write(loop, wanted, out, min_confidence).model_copy(update={"left_out": left_out})
 
 
-def _write(loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path) -> Delivery:
+def _write(
+    loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path, min_confidence: float | None
+) -> Delivery:
     reports: dict[Path, DeliveryReport] = {}
     decoded = 0
     with naming(out), TemporaryDirectory(prefix=".riffle-", dir=out) as scratch:
         for project in {project.id: project for project, _, _ in wanted}.values():
             own = [(document, path) for owner, document, path in wanted if owner.id == project.id]
-            champion = texts.CachedChampion(loop, project)
+            champion = ProjectModel(loop, project, "delivery")
+            least = project.settings.min_confidence if min_confidence is None else min_confidence
             made = texts.suggestions(project, [document for document, _ in own], champion)
             decoded += champion.decoded
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))
-                reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path)
+                reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path, least)
         kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path in reports})
     doubts.record(loop.db, (each for _, document, _ in wanted for each in document.chosen))
     files = [
@@ -110,27 +127,52 @@ def _write(loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path) 
         files=files,
         human=sum(file.human for file in files),
         machine=sum(file.machine for file in files),
+        untranslated=sum(file.untranslated for file in files),
         to_check=sum(len({row for row, _ in file.problems if row}) for file in files),
         decoded=decoded,
     )
 
 
 def _write_file(
-    loop: Loop, project: Project, document: Document, suggestions: list[Suggestion], folder: Path, path: Path
+    loop: Loop,
+    project: Project,
+    document: Document,
+    suggestions: list[Suggestion],
+    folder: Path,
+    path: Path,
+    least: float,
 ) -> DeliveryReport:
-    file, renderings = document.file, map(_rendering, document.units, suggestions)
+    file, renderings = document.file, map(partial(_rendering, least=least), document.units, suggestions)
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     try:
         done = formats.deliver(loop.workspace.folder("imports") / file.file, file.options, folder / path, renderings)
     except FormatError as error:
         error.file = file.name
         raise
-    origins: Counter[str] = Counter(each.origin for each in suggestions)
-    return DeliveryReport(project=project.name, file=file.name, out=path.as_posix(), origins=origins, **asdict(done))
+    origins: Counter[str] = Counter(each.origin for each in suggestions if not _is_too_unsure(each, least))
+    pairs = zip(document.units, suggestions, strict=True)
+    confidences = [(unit.row, each.confidence) for unit, each in pairs if each.origin == "model"]
+    delivered = [confidence for _, confidence in confidences if confidence >= least]
+    return DeliveryReport(
+        project=project.name,
+        file=file.name,
+        out=path.as_posix(),
+        confidence=round(fmean(delivered), 3) if delivered else None,
+        confidences=confidences,
+        origins=origins,
+        **asdict(done),
+    )
 
 
-def _rendering(unit: Unit, suggestion: Suggestion) -> Rendering:
+def _is_too_unsure(suggestion: Suggestion, least: float) -> bool:
+    return suggestion.origin == "model" and suggestion.confidence < least
+
+
+def _rendering(unit: Unit, suggestion: Suggestion, least: float) -> Rendering:
     """A finished text that --retranslate has reopened is not kept as it is, since it needs a mark."""
+    if _is_too_unsure(suggestion, least):
+        return Rendering.none_for(unit)
     own = {"file": unit.target, "unfinished": unit.unfinished}.get(suggestion.origin)
     problem = " ".join(suggestion.problems) or None
-    return Rendering(suggestion.text, suggestion.is_by_people, problem, kept=suggestion.text == own)
+    confidence = suggestion.confidence if suggestion.origin == "model" else None
+    return Rendering(suggestion.text, suggestion.is_by_people, problem, suggestion.text == own, confidence)

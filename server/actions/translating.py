@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from ..errors import RiffleError
 from ..loop.context import Loop
-from ..loop.models.champions import finished_champion
+from ..loop.models.suggesting import ProjectModel, Purpose
 from ..store.projects import Project
 from ..translation import memory
-from ..translation.pipeline import Model, Suggestion, suggest
+from ..translation.pipeline import Suggestion, suggest
 
 MOST_TRIED_CHARACTERS = 20_000
 
 
-def translate(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
+def translate(loop: Loop, project: Project, sources: Sequence[str], purpose: Purpose = "lines") -> list[Suggestion]:
     """People's translations where there are any, and the champion's elsewhere. The model stays in memory."""
     known = memory.of_sources(loop.db, project, sources)
-    return suggest(sources, _champion(loop, project), known)
+    return suggest(sources, ProjectModel(loop, project, purpose), known)
 
 
 def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
@@ -24,8 +24,4 @@ def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Sugges
         raise RiffleError(
             f"That is over {MOST_TRIED_CHARACTERS:,} characters. Send less at once, or use `riffle translate`."
         )
-    return translate(loop, project, sources)
-
-
-def _champion(loop: Loop, project: Project) -> Model:
-    return lambda sources: loop.model(project, finished_champion(loop, project), keep_loaded=True)(sources)
+    return translate(loop, project, sources, "request")

@@ -50,7 +50,7 @@ class Sources(Input):
 
 class Translations(BaseModel):
     translations: list[str]
-    suggestions: list[Suggestion] = Field(description="The same texts, each with its origin and its problems.")
+    suggestions: list[Suggestion] = Field(description="The same texts, each with its origin, confidence and problems.")
 
 
 @routes.post("/exports/text")

@@ -32,6 +32,9 @@ def deliver(
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write what was delivered as JSON.")] = None,
     strict: Annotated[bool, Option("--strict", help="Exit with status 3 if any unit needs a check.")] = False,
+    min_confidence: Annotated[
+        float | None, Option(min=0, max=1, help="Leave a unit untranslated if its machine text is less sure.")
+    ] = None,
 ) -> None:
     """Rebuild a file, or all of them, in the target language."""
     from ..actions import documents
@@ -49,9 +52,9 @@ def deliver(
         raise RiffleError(f"--report needs a file of its own, and {report} is not one. Name one such as report.json.")
     with inline_loop(workspace) as loop:
         if document is None:
-            delivery = documents.deliver_all(loop, projects, out, names)
+            delivery = documents.deliver_all(loop, projects, out, names, min_confidence)
         else:
-            delivery = documents.deliver_one(loop, projects[0], document, out)
+            delivery = documents.deliver_one(loop, projects[0], document, out, min_confidence)
     _show(delivery, out, every)
     if report:
         report.parent.mkdir(parents=True, exist_ok=True)
@@ -96,6 +99,8 @@ def _show(delivery: "Delivery", out: Path, is_tree: bool) -> None:
     written = f"{counted(len(delivery.files), 'file')} to {out}" if is_tree else out
     to_check = f" To check: {delivery.to_check:,}." if delivery.to_check else ""
     say(f"Wrote {written}: {delivery.human:,} translated by people, {delivery.machine:,} by the model.{to_check}")
+    if delivery.untranslated:
+        say(f"Left {counted(delivery.untranslated, 'unit')} untranslated, as the model was not sure enough.")
     say(*(f"Left out {file.path}: {file.reason}." for file in delivery.left_out))
     remarks = []
     for file in delivery.files:

@@ -111,7 +111,9 @@ def translate(
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     assignments: Assignments = None,
-    as_json: Annotated[bool, Option("--json", help="Print an object a line, with its origin and problems.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print an object a line, with origin, confidence and problems.")
+    ] = False,
 ) -> None:
     """Translate stdin to stdout, line by line. A project gives people's translations where it has any."""
     translate_lines = _translator(model, source_lang, target_lang, options.changes(assignments))

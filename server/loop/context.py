@@ -7,17 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
 
-from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
 from ...training.progress import Progress, silent
-from ..jobs.decoding import Translate
 from ..jobs.job import Job, Result
 from ..jobs.runner import Runner
 from ..store import checkpoints, events, projects
 from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
-from ..translation.pipeline import Model
 from ..workspace import Workspace
 
 PROGRESS_SECONDS = 1.0
@@ -71,11 +68,6 @@ class Loop:
 
     def new_checkpoint_path(self, project: Project, kind: Literal["base", "tuned"]) -> Path:
         return self.workspace.checkpoint_path(f"{project.id}-{kind}-{uuid.uuid4().hex[:12]}")
-
-    def model(self, project: Project, checkpoint: Checkpoint, *, keep_loaded: bool = False) -> Model:
-        """The checkpoint as the translation pipeline calls it."""
-        spec, decoding = self.spec(checkpoint), project.settings.only(DecodeSettings)
-        return lambda sources: self.run(project, Translate(spec, sources, decoding, keep_loaded))
 
     def run(self, project: Project, job: Job[Result]) -> Result:
         """Run a job, with its progress in the project's status and its notices among the project's events."""

@@ -1,10 +1,11 @@
-"""Ticks every project: polling, the next step, and outgoing events each have a job, so that none holds up another."""
+"""Ticks every project: polling, the next step, tuning and outgoing events each have a job, so none holds up another."""
 
 import logging
 import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from tempfile import TemporaryFile
 
 from apscheduler.executors.pool import ThreadPoolExecutor
@@ -18,11 +19,13 @@ from ..store import events, projects
 from ..store.projects import Project
 from .advance import advance
 from .context import Loop
+from .models.champions import is_sound
+from .models.suggesting import tune
 from .notifying import post_events
 
 MOST_FAILURES = 3
 STEP_SECONDS = 2
-NOTIFY_SECONDS = 10
+NOTIFY_SECONDS = TUNE_SECONDS = 10
 THREADS = 64
 
 logger = logging.getLogger(__name__)
@@ -40,7 +43,12 @@ class Scheduler:
     def start(self) -> None:
         projects.clear_progress(self._loop.db)
         poll_seconds = self._environment.riffle_poll_seconds
-        for work, seconds in ((self._poll, poll_seconds), (self._step, STEP_SECONDS), (self._notify, NOTIFY_SECONDS)):
+        for work, seconds in (
+            (self._poll, poll_seconds),
+            (self._step, STEP_SECONDS),
+            (self._notify, NOTIFY_SECONDS),
+            (self._tune, TUNE_SECONDS),
+        ):
             self._clock.add_job(self._for_each_project, "interval", [work], seconds=seconds, misfire_grace_time=None)
             self._for_each_project(work)
         self._clock.add_job(self._check_disk, "interval", seconds=STEP_SECONDS, misfire_grace_time=None)
@@ -119,6 +127,15 @@ class Scheduler:
 
     def _notify(self, project: Project) -> None:
         post_events(self._loop.db, project, self._environment.riffle_notify_url)
+
+    def _tune(self, project: Project) -> None:
+        """For requests over HTTP, which do not wait for it. A paused project answers them too."""
+        if project.champion_id is None or project.requested or project.progress:
+            return
+        loop = replace(self._loop, shows_jobs=False)
+        if is_sound(loop, champion := loop.champion(project)):
+            with suppress(InterruptedError):
+                tune(loop, project, champion)
 
     def _step(self, project: Project) -> None:
         if project.state == "failed" or (project.retry_at or "") > clock.now():

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from ...training.codes.output import Output
+from ...training.decoding.certainty import Certainty
 from ..text import digest, fingerprint, normalize
 from .database import Database
 
@@ -11,32 +12,34 @@ _OF_SOURCE = "FROM machine_texts WHERE project_id = :project AND source_digest =
 
 
 def find(db: Database, project_id: int, model: str, source: str) -> Output | None:
-    """`model` names the weights and the decoding settings."""
+    """`model` names the weights, the decoding settings and the source's hints."""
     return db.first(
-        lambda text, placed: Output(text, tuple(json.loads(placed))),
-        f"SELECT text, placed {_OF_SOURCE} AND inputs = :inputs",
+        lambda text, placed, certainty: Output(text, tuple(json.loads(placed)), Certainty(**json.loads(certainty))),
+        f"SELECT text, placed, certainty {_OF_SOURCE} AND inputs = :inputs",
         project=project_id,
         source=_digest(source),
         inputs=fingerprint(model, source),
     )
 
 
-def save(db: Database, project_id: int, model: str, outputs: Mapping[str, Output]) -> None:
+def save(db: Database, project_id: int, models: Mapping[str, str], outputs: Mapping[str, Output]) -> None:
+    """Both are by source."""
     rows = (
         (
             project_id,
             _digest(source),
             digest(output.text),
-            fingerprint(model, source),
+            fingerprint(models[source], source),
             output.text,
             json.dumps(output.placed),
+            json.dumps(vars(output.certainty)),
         )
         for source, output in outputs.items()
     )
     with db.write(dispensable=True):
         db.conn.executemany(
-            """INSERT OR REPLACE INTO machine_texts (project_id, source_digest, text_digest, inputs, text, placed)
-            VALUES (?, ?, ?, ?, ?, ?)""",
+            """INSERT OR REPLACE INTO machine_texts
+            (project_id, source_digest, text_digest, inputs, text, placed, certainty) VALUES (?, ?, ?, ?, ?, ?, ?)""",
             rows,
         )
 

@@ -11,6 +11,8 @@ from ..text import normalize
 from .checks.checks import lines_problem
 from .pipeline import Suggestion
 
+UNSURE = 0.5
+"""The confidence of a text that nobody has vouched for. It is not estimated."""
 _DOUBTS: dict[trust.Origin, str] = {
     "other_context": "It was translated for another context.",
     "memory": "It comes from the translation memory.",
@@ -22,12 +24,13 @@ _DOUBTS: dict[trust.Origin, str] = {
 def as_suggestion(project: Project, choice: Choice, source: str, also_source: str | None = None) -> Suggestion:
     """The file's own text is never respelled, and neither it nor a lead's correction is second-guessed."""
     doubt = _DOUBTS.get(choice.origin)
+    confidence = UNSURE if choice.origin in ("suspect", "unfinished") else 1.0
     if choice.origin in ("correction", "file", "unfinished"):
-        return Suggestion(choice.text, choice.origin, (doubt,) if doubt else ())
+        return Suggestion(choice.text, choice.origin, (doubt,) if doubt else (), confidence)
     codes = placeholder_problem(source, choice.text, project.settings.code_patterns, also_source)
     adapted = choice.adapted_from and f"It was adapted from the translation of “{normalize(choice.adapted_from):.200}”."
     problems = filter(None, (doubt, adapted, codes, lines_problem(source, choice.text)))
-    return Suggestion(project.spelling.apply(choice.text), choice.origin, tuple(problems))
+    return Suggestion(project.spelling.apply(choice.text), choice.origin, tuple(problems), confidence)
 
 
 def of_sources(db: Database, project: Project, sources: Sequence[str]) -> list[Suggestion | None]:

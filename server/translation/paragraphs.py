@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import get_args
 
 from ...integration.formats.sentences import join_sentences, sentence_spans
@@ -25,14 +26,16 @@ class Parts:
         return [self.source[start:end] for start, end in self.spans]
 
     def joined(self, project: Project, suggestions: Sequence[Suggestion]) -> Suggestion:
-        """Its origin is that of its least trusted sentence."""
+        """Its origin is that of its least trusted sentence, and its confidence their mean by length."""
         if len(suggestions) == 1:
             return suggestions[0]
         text = join_sentences(self.source, self.spans, [each.text for each in suggestions], project.target_lang)
         least = max(
             suggestions, key=lambda each: -1 if each.origin == "source" else get_args(Origin).index(each.origin)
         )
-        return Suggestion(text, least.origin, tuple(dict.fromkeys(p for each in suggestions for p in each.problems)))
+        problems = tuple(dict.fromkeys(problem for each in suggestions for problem in each.problems))
+        confidence = fmean([each.confidence for each in suggestions], [end - start for start, end in self.spans])
+        return Suggestion(text, least.origin, problems, round(confidence, 3))
 
 
 def whole(source: str, written: Suggestion | None) -> Parts:

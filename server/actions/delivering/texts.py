@@ -5,11 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ....integration.formats import FormatError, Unit, read_units
-from ....training.codes.output import Output
 from ...errors import Conflict
-from ...loop.context import Loop
-from ...loop.models.champions import finished_champion
-from ...store import copies, machine_texts, segments, trust, units
+from ...store import copies, segments, trust, units
 from ...store.database import Database
 from ...store.imports import Import
 from ...store.projects import Project
@@ -60,25 +57,6 @@ def suggestions(project: Project, documents: Sequence[Document], model: Model) -
         ]
         for each in documents
     ]
-
-
-class CachedChampion:
-    """The champion as the pipeline calls it. What it wrote for an earlier delivery is not decoded again."""
-
-    def __init__(self, loop: Loop, project: Project) -> None:
-        self._loop, self._project = loop, project
-        self.decoded = 0
-
-    def __call__(self, sources: list[str]) -> list[Output]:
-        db, project = self._loop.db, self._project
-        champion = finished_champion(self._loop, project)
-        model = f"{champion.folder}|{project.settings.signature()}"
-        known = {source: found for source in sources if (found := machine_texts.find(db, project.id, model, source))}
-        if missing := [source for source in sources if source not in known]:
-            new = dict(zip(missing, self._loop.model(project, champion)(missing), strict=True))
-            machine_texts.save(db, project.id, model, new)
-            known, self.decoded = known | new, self.decoded + len(new)
-        return [known[source] for source in sources]
 
 
 def _places(db: Database, file: Import, found: list[Unit]) -> list[Place]:

@@ -10,12 +10,13 @@ from ...store.projects import Project
 from ...translation import memory
 from ...translation.pipeline import suggest
 from ..context import Loop
+from ..models.suggesting import ProjectModel
 
 
 def of_segments(loop: Loop, project: Project, champion: Checkpoint, segment_ids: Sequence[int]) -> list[str]:
     sources = [segments.by_id(loop.db, segment_id).source for segment_id in segment_ids]
     known = memory.drafts_of(loop.db, project, segment_ids)
-    return [suggestion.text for suggestion in suggest(sources, loop.model(project, champion), known)]
+    return [suggestion.text for suggestion in suggest(sources, ProjectModel(loop, project, "draft", champion), known)]
 
 
 def refresh(loop: Loop, project: Project) -> None:

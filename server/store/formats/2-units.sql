@@ -41,9 +41,10 @@ CREATE TABLE machine_texts (
     project_id INTEGER NOT NULL REFERENCES projects,
     source_digest BLOB NOT NULL,
     text_digest BLOB NOT NULL,
-    inputs TEXT NOT NULL,  -- a fingerprint of the exact source, weights and decoding settings that last gave it
+    inputs TEXT NOT NULL,  -- a fingerprint of the exact source, hints, weights and decoding settings that last gave it
     text TEXT NOT NULL,
     placed TEXT NOT NULL,  -- JSON
+    certainty TEXT NOT NULL,  -- JSON
     PRIMARY KEY (project_id, source_digest, text_digest)
 ) WITHOUT ROWID;
 
