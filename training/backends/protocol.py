@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..codes.passage import Passage
 from ..decoding.certainty import Written
 from ..decoding.hints import Hints
+from ..decoding.rated import RatedToken
 from ..settings import TrainSettings
 
 if TYPE_CHECKING:
@@ -52,6 +53,14 @@ class Backend(Protocol):
 
     def read_examples(self, pairs: Sequence[tuple[str, str]]) -> None:
         """Prepare pairs that later hints may have as examples, so that translating then costs less."""
+        ...
+
+    def rate(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, list[RatedToken]]]:
+        """The tokens of each (source, translation), by the model alone. A pair that is too long may be left out."""
+        ...
+
+    def complete(self, pairs: Sequence[tuple[str, str]], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, str]]:
+        """The greedy rest of each (source, start of its translation). A pair that is too long may be left out."""
         ...
 
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:

@@ -15,6 +15,7 @@ from ..codes.passage import Passage
 from ..decoding.certainty import Certainty, Written
 from ..decoding.hints import Hints
 from ..decoding.pieces import Piece, by_text, join_outputs, pieces_of
+from ..decoding.rated import RatedToken
 from ..decoding.settings import DecodeSettings
 from ..errors import ModelError
 from ..fitting.examples import Example
@@ -23,9 +24,11 @@ from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
 from ..neighbours.cache import KeyCache
 from ..neighbours.examples import Examples
+from ..results import Pair
 from ..settings import TrainSettings
 from .beam import beam_search, constrained_search
 from .protocol import Signals
+from .rating import rate
 from .tokens import Generated, GreedyDecoder
 
 
@@ -70,6 +73,19 @@ class Seq2SeqBackend(ABC):
 
     def read_examples(self, pairs: Sequence[tuple[str, str]]) -> None:
         self._examples.entries((pair, False) for pair in pairs)
+
+    def rate(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, list[RatedToken]]]:
+        return rate(self._translator, pairs, self._settings)
+
+    def complete(self, pairs: Sequence[Pair], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, str]]:
+        starts = [tuple(row[:-1]) for row in self._translator.encode_targets([start for _, start in pairs])]
+        pieces = self._pieces([source for source, _ in pairs], hints)
+        counts = Counter(piece.text for piece in pieces)
+        whole = [replace(piece, start=starts[piece.text]) for piece in pieces if counts[piece.text] == 1]
+        whole = [piece for piece in whole if len(piece.start) < piece.cap]
+        for index, decoded in self.decoder.decode(whole):
+            start, text = self._translator.texts_of([whole[index].start, decoded.tokens])
+            yield whole[index].text, text[len(start) :]
 
     def signals(self, texts: Sequence[str], seeds: Sequence[int] | None = None) -> Iterator[tuple[int, Signals]]:
         pieces = pieces_of(self._translator, texts, self._settings)

@@ -7,6 +7,8 @@ from typing import Literal, Protocol
 
 from ..decoding.certainty import Certainty, Written
 from ..decoding.hints import Hints
+from ..terms.drafts import Draft
+from ..terms.revising import Reviser, revise
 from .assembling import assemble
 from .order import is_complete
 from .output import Output
@@ -19,7 +21,7 @@ CodeForm = Literal["stand-ins", "raw"]
 _MOST_SEARCHED_SLOTS = 24
 
 
-class Model(Protocol):
+class Model(Reviser, Protocol):
     """The part of a back end that is used here."""
 
     def translate(self, texts: Sequence[str], hints: Sequence[Hints]) -> Iterator[tuple[int, Written]]: ...
@@ -46,12 +48,29 @@ def translate_guarded(
     if hints:
         passages = [replace(one, hints=hints[index]) for one, (index, _) in zip(passages, owners, strict=True)]
     yield from ((index, Output(template.source)) for index, template in enumerate(templates) if not template.passages)
-    for number, marked, certainty in _translated(model, form, passages):
+    for number, marked, certainty in _with_terms(model, passages, _translated(model, form, passages)):
         index, place = owners[number]
         outputs[index][place] = marked, certainty
         if len(own := outputs[index]) == len(templates[index].passages):
             output = assemble(templates[index], [own[place][0] for place in sorted(own)], respell, patterns)
             yield index, replace(output, certainty=Certainty.of_all(own[place][1] for place in sorted(own)))
+
+
+def _with_terms(
+    model: Model, passages: Sequence[Passage], translated: Iterator[tuple[int, Marked, Certainty]]
+) -> Iterator[tuple[int, Marked, Certainty]]:
+    """A text that goes against its terms waits to be revised. It keeps the certainty of what the model wrote freely."""
+    faulty: dict[int, tuple[Draft, Certainty]] = {}
+    for index, marked, certainty in translated:
+        draft = Draft(passages[index], marked)
+        if draft.passage.hints.terms and draft.faults and is_complete(draft.passage, marked):
+            faulty[index] = draft, certainty
+        else:
+            yield index, marked, certainty
+    for index, draft in zip(
+        faulty, revise(model, [draft for draft, _ in faulty.values()]) if faulty else (), strict=True
+    ):
+        yield index, draft.marked, faulty[index][1]
 
 
 def _translated(model: Model, form: CodeForm, passages: Sequence[Passage]) -> Iterator[tuple[int, Marked, Certainty]]:

@@ -25,6 +25,8 @@ class Piece:
     cap: int
     seed: int = 0
     neighbours: Neighbours | None = None
+    start: tuple[int, ...] = ()
+    """The tokens that a greedy decode must begin with."""
 
 
 def pieces_of(translator: Translator, texts: Sequence[str], settings: DecodeSettings) -> list[Piece]:

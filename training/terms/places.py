@@ -1,7 +1,7 @@
 """Where terms stand in a source."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ..codes.passage import is_word_letter
 from ..decoding.hints import TermHint
@@ -18,17 +18,23 @@ def is_part_of_name(text: str, start: int, end: int) -> bool:
     return bool(after or (before and (before[0] == "_" or text[start].islower())))
 
 
-def places(text: str, terms: Sequence[TermHint]) -> Iterator[tuple[int, int, TermHint]]:
-    """The start and end of each term in the text. A longer term hides the shorter ones inside it."""
-    by_words = {" ".join(term.source.split()): term for term in terms if term.source.strip()}
-    choices = [_whole_words(words) for words in sorted(by_words, key=len, reverse=True)]
-    for match in re.finditer("|".join(choices), text) if choices else ():
-        if not is_part_of_name(text, *match.span()):
-            yield match.start(), match.end(), by_words[" ".join(match[0].split())]
+def places(text: str, terms: Sequence[TermHint]) -> list[tuple[int, int, TermHint]]:
+    """The start and end of each term in the text, in order. A longer term hides the shorter ones inside it."""
+    found, taken = [], set[int]()
+    for term in sorted(terms, key=lambda term: -len(term.source)):
+        words, start = " ".join(term.source.split()), -1
+        while words and (start := text.find(words, start + 1)) >= 0:
+            end = start + len(words)
+            is_whole = not (
+                _is_inside_word(text, start) or _is_inside_word(text, end) or is_part_of_name(text, start, end)
+            )
+            if is_whole and taken.isdisjoint(range(start, end)):
+                found.append((start, end, term))
+                taken.update(range(start, end))
+    return sorted(found, key=lambda place: place[0])
 
 
-def _whole_words(words: str) -> str:
-    """Latin letters inside Chinese or Thai have no spaces around them, so only those of spaced scripts join a word."""
-    letter = "[^\\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff]"
-    before, after = f"(?<!{letter})" * is_word_letter(words[0]), f"(?!{letter})" * is_word_letter(words[-1])
-    return before + r"\s+".join(map(re.escape, words.split())) + after
+def _is_inside_word(text: str, position: int) -> bool:
+    return 0 < position < len(text) and all(
+        each != "_" and is_word_letter(each) for each in text[position - 1 : position + 1]
+    )

@@ -118,6 +118,9 @@ class GenericDecoder:
             neighbours = [pieces[row].neighbours for row in live]
             votes = vote(neighbours, reader.last_position()) if any(neighbours) else None
             tokens, steps[live, length - 1] = choose(votes, scores.argmax(-1), statistics, partial(scores.gather, 1))
+            for place, row in enumerate(live):
+                if length <= len(pieces[row].start):
+                    tokens[place] = pieces[row].start[length - 1]
             capped = caps[live] == length
             if self._model.generation_config.forced_eos_token_id is not None:
                 tokens = np.where(capped, translator.eos_id, tokens)

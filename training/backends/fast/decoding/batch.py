@@ -49,6 +49,9 @@ class RunningBatch:
         self._seeds = np.array([piece.seed for piece in rows], dtype=np.int64)
         self._outputs = np.zeros((len(rows), self._caps.max()), dtype=np.int64)
         self._steps = np.zeros((*self._outputs.shape, STATISTICS), np.float32)
+        self._given = np.array([len(piece.start) for piece in rows])
+        for row in np.flatnonzero(self._given):
+            self._outputs[row, : self._given[row]] = rows[row].start
         self._live = np.arange(len(rows))
         self._position = 0
 
@@ -101,6 +104,7 @@ class RunningBatch:
         count = self._position - len(self._special.prefix) + 1
         finished = []
         if count > 0:
+            tokens = np.where(count <= self._given[self._live], self._outputs[self._live, count - 1], tokens)
             capped = self._caps[self._live] == count
             if self._special.end_at_cap:
                 tokens = np.where(capped, self._special.end, tokens)
