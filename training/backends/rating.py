@@ -1,30 +1,28 @@
-"""The probabilities of given translations, by transformers' forward pass. Both back ends use it."""
+"""The probabilities of given translations, token by token."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-import torch
+from torch import Tensor
+from torch.nn import functional
 
 from ..decoding.rated import RatedToken
-from ..decoding.settings import DecodeSettings
-from ..fitting.examples import IGNORED, Example
+from ..fitting.examples import Example
 from ..models.translator import Translator
 from ..results import Pair
-from .batching import backing_off, decoding_dtype, example_batches, token_budget
-from .generic.loss import padded_inputs
-from .modes import inference
+from .tokens import GreedyDecoder
 
-_LIKELIEST = 5
+_LIKELIEST, _GROUP = 5, 128
 
 
 def rate(
-    translator: Translator, pairs: Sequence[Pair], settings: DecodeSettings
+    translator: Translator, decoder: GreedyDecoder, pairs: Sequence[Pair]
 ) -> Iterator[tuple[int, list[RatedToken]]]:
     """Yields each pair's index and its translation's tokens, without the end token. One past the limit is left out."""
     sources = translator.encode_sources([source for source, _ in pairs])
     targets = translator.encode_targets([target for _, target in pairs])
     examples = [Example.of(translator, *sides) for sides in zip(sources, targets, strict=True)]
-    bf16 = decoding_dtype(settings.decode_precision, translator.device) == torch.bfloat16
+    kept = [at for at, one in enumerate(examples) if max(len(one.source), len(one.labels)) <= translator.max_tokens]
     anchor = translator.encode_targets(["a"])[0][:-1]
 
     @cache
@@ -33,29 +31,23 @@ def rate(
         before, after = translator.texts_of([anchor, [*anchor, token]])
         return after[len(before) :]
 
-    def tokens_of(index: int, logits: torch.Tensor, labels: torch.Tensor) -> list[RatedToken]:
-        logits, labels = logits[labels != IGNORED][:-1].float(), labels[labels != IGNORED][:-1]
-        own = logits.gather(1, labels[:, None])[:, 0] - logits.logsumexp(1)
-        tokens, position, translation = [], 0, pairs[index][1]
-        for label, value, best in zip(
-            labels.tolist(), own.tolist(), logits.topk(_LIKELIEST).indices.tolist(), strict=True
-        ):
+    for at, logits in decoder.logits([examples[index] for index in kept]):
+        translation, labels = pairs[kept[at]][1], targets[kept[at]][:-1]
+        logits = logits[len(translator.decoder_prefix) - 1 : -1]
+        own = logits[range(len(labels)), labels] - logits.logsumexp(1)
+        tokens, position = [], 0
+        for label, value, likeliest in zip(labels, own.tolist(), _likeliest(logits).tolist(), strict=True):
             text = text_of(label).strip()
             if (start := translation.find(text, position)) < 0:
                 start, text = position, ""
             position = start + len(text)
-            tokens.append(RatedToken(start, text, value, tuple(map(text_of, best))))
-        return tokens
+            tokens.append(RatedToken(start, text, value, tuple(map(text_of, likeliest))))
+        yield kept[at], tokens
 
-    def run(indices: list[int], budget: int) -> Iterator[tuple[int, list[RatedToken]]]:
-        # The pass holds scores for the whole vocabulary at every position.
-        for batch in example_batches(fitting, indices, budget // 8):
-            inputs, labels = padded_inputs(translator, [fitting[index] for index in batch])
-            with inference(translator.model, bf16):
-                logits = translator.model(**inputs, use_cache=False).logits
-            yield from ((index, tokens_of(kept[index], logits[row], labels[row])) for row, index in enumerate(batch))
 
-    kept = [at for at, one in enumerate(examples) if max(len(one.source), len(one.labels)) <= translator.max_tokens]
-    fitting = [examples[index] for index in kept]
-    budget = token_budget(settings.decode_batch_tokens, translator.device)
-    return ((kept[index], tokens) for index, tokens in backing_off(run, len(fitting), budget))
+def _likeliest(logits: Tensor) -> Tensor:
+    """They lie in the groups with the highest peaks. `amax` is vectorised, and `topk` is not."""
+    groups = functional.pad(logits, (0, -logits.shape[1] % _GROUP), value=-1e30).unflatten(1, (-1, _GROUP))
+    best = groups.amax(2).topk(min(_LIKELIEST, groups.shape[1])).indices
+    members = groups.take_along_dim(best[..., None], 1).flatten(1).topk(_LIKELIEST).indices
+    return best.gather(1, members // _GROUP) * _GROUP + members % _GROUP

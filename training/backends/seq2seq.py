@@ -75,7 +75,7 @@ class Seq2SeqBackend(ABC):
         self._examples.entries((pair, False) for pair in pairs)
 
     def rate(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, list[RatedToken]]]:
-        return rate(self._translator, pairs, self._settings)
+        return rate(self._translator, self.decoder, pairs)
 
     def complete(self, pairs: Sequence[Pair], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, str]]:
         starts = [tuple(row[:-1]) for row in self._translator.encode_targets([start for _, start in pairs])]

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 from ..decoding.certainty import Certainty
 from ..decoding.pieces import Piece
@@ -50,4 +51,8 @@ class GreedyDecoder(Protocol):
 
     def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """For nearest-neighbour decoding: a key of length 1 for each position of an example's `decoder_input`."""
+        ...
+
+    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
+        """The model's scores for every token, at each position of an example's `decoder_input`."""
         ...

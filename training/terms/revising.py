@@ -19,7 +19,7 @@ from .usage import words_of
 _MOST_ROUNDS = 4
 _SURE_DROP = 6.0
 """In nats. From here on, a word is so surely the term's translation that it may be exchanged without the model."""
-_STEM, _LONGEST_ENDING = 5, 3
+_STEM, _LONGEST_ENDING, _LONG_WORD = 5, 3, 12
 
 
 class Reviser(Protocol):
@@ -98,10 +98,12 @@ def _mended(draft: Draft, own: Rendering, start: str, rest: str) -> Draft | None
 
 
 def _takes_its_place(text: str, own: Rendering, rest: str) -> bool:
-    """Whether what follows the term lacks the word that it replaces, and has about as many words as it had."""
+    """Whether what follows the term lacks the word that it replaces, and is about as long as it was."""
     stem = "".join(words_of(text[own.start : own.end]))[:_STEM]
     before, after = words_of(text[own.end :]), words_of(rest)
     if len(stem) > 2 and " ".join(after).count(stem) > " ".join(before).count(stem):
         return False
-    growth, slack = len(after) - is_word_letter(rest[:1]) - len(before), len(before) // 4
-    return -slack - 2 * (len(words_of(own.term.source)) - 1) <= growth <= slack + 1
+    # A term of several words also takes the place of words after the first.
+    written, had = len("".join(after)), len("".join(before))
+    is_shorter = written < had * 3 // 4 - _LONGEST_ENDING - _LONG_WORD * (len(words_of(own.term.source)) - 1)
+    return not is_shorter and len(after) - is_word_letter(rest[:1]) <= len(before) * 5 // 4 + 1

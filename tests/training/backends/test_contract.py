@@ -122,3 +122,27 @@ def test_both_back_ends_train_to_the_same_weights(family, changes, tmp_path):
     spec, config = ModelSpec(str(tiny_model(family, tmp_path)), "en", "de"), tmp_path / "config.json"
     config.write_text(config.read_text().replace('"attention_dropout": 0.1', '"attention_dropout": 0.0'))
     torch.testing.assert_close(trained("generic"), trained("fast"), rtol=1e-4, atol=2e-4)
+
+
+@pytest.mark.parametrize(("name", "family"), CASES)
+def test_a_translation_is_rated_and_completed_as_transformers_does(lively, name, family):
+    translator, source, target = lively(family), "open the file", "die Datei ist"
+    backend, [[example], _] = open_backend(translator, settings_for(name)), encode(translator, [(source, target)])
+    inputs = {"input_ids": torch.tensor([example.source]), "decoder_input_ids": torch.tensor([example.decoder_input])}
+    with torch.no_grad():
+        scores = translator.model(**inputs).logits[0, -example.target_tokens :]
+    scores[:, [word[0] for word in translator.model.generation_config.bad_words_ids or ()]] = -torch.inf
+    labels = example.labels[-example.target_tokens : -1]
+    rated, nothing = in_order(backend.rate([(source, target), ("", "")]))
+    expected = scores.log_softmax(1)[range(len(labels)), labels]
+    np.testing.assert_allclose([token.log_probability for token in rated], expected, atol=0.05)
+    assert not nothing
+    assert "".join(target[token.start : token.start + len(token.text)] for token in rated) == "dieDateiist"
+    assert [token.likeliest[0].strip() for token in rated] == [
+        text.strip() for text in translator.texts_of(scores[:-1].argmax(1, keepdim=True).tolist())
+    ]
+
+    room = settings_for(name).length_cap(len(example.source) - len(translator.encode_sources([""])[0])) - len(labels)
+    written = translator.model.generate(**inputs, max_length=None, max_new_tokens=room)[0].tolist()
+    start, whole = translator.texts_of([example.decoder_input, written])
+    assert in_order(backend.complete([(source, target)])) == [whole[len(start) :]]

@@ -57,6 +57,17 @@ class GenericDecoder:
     def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         return backing_off(partial(self._keys, examples), len(examples), self._budget)
 
+    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
+        return backing_off(partial(self._logits, examples), len(examples), self._budget)
+
+    def _logits(self, examples: Sequence[Example], indices: list[int], budget: int) -> Iterator[tuple[int, Tensor]]:
+        for batch in example_batches(examples, indices, budget // 8):
+            inputs, _ = padded_inputs(self._translator, [examples[index] for index in batch])
+            with inference(self._model, self._bf16):
+                logits = self._model(**inputs, use_cache=False).logits
+            for index, own in zip(batch, logits, strict=True):
+                yield index, own[: len(examples[index].decoder_input)].float()
+
     def _keys(
         self, examples: Sequence[Example], indices: list[int], budget: int
     ) -> Iterator[tuple[int, NDArray[np.float32]]]:

@@ -19,7 +19,7 @@ from ...dropout import Dropout, Rates
 from ...tokens import Decoded
 from .architectures import dropout_rates, read_decoder, read_encoder
 from .batch import RunningBatch, SpecialTokens, spans
-from .keys import forced_keys
+from .keys import forced_keys, forced_logits
 from .network import Decoder, Encoder, Kind
 
 
@@ -44,6 +44,9 @@ class FastDecoder:
 
     def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         return backing_off(partial(self._keys, examples), len(examples), self._budget)
+
+    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
+        return backing_off(partial(self._logits, examples), len(examples), self._budget)
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -70,15 +73,20 @@ class FastDecoder:
     def _keys(
         self, examples: Sequence[Example], indices: list[int], budget: int
     ) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        sources = [Piece(0, example.source, 0) for example in examples]
-        targets = [Piece(0, example.decoder_input, 0) for example in examples]
         for batch in example_batches(examples, indices, self._batch_tokens(budget)):
-            padded = (
-                Padded([side[at] for at in batch], self._special.pad, self._device) for side in (sources, targets)
-            )
-            keys = unit_length(forced_keys(self._encoder, self._decoder, *padded))
-            ends = np.cumsum([len(targets[index].tokens) for index in batch])
+            keys = unit_length(forced_keys(self._encoder, self._decoder, *self._sides(examples, batch)))
+            ends = np.cumsum([len(examples[index].decoder_input) for index in batch])
             yield from zip(batch, np.split(keys, ends[:-1]), strict=True)
+
+    @torch.inference_mode()
+    def _logits(self, examples: Sequence[Example], indices: list[int], budget: int) -> Iterator[tuple[int, Tensor]]:
+        for batch in example_batches(examples, indices, budget // 8):
+            logits = forced_logits(self._encoder, self._decoder, *self._sides(examples, batch))
+            yield from zip(batch, logits.split([len(examples[index].decoder_input) for index in batch]), strict=True)
+
+    def _sides(self, examples: Sequence[Example], batch: list[int]) -> list[Padded]:
+        sides = [examples[index].source for index in batch], [examples[index].decoder_input for index in batch]
+        return [Padded([Piece(0, row, 0) for row in side], self._special.pad, self._device) for side in sides]
 
     @torch.inference_mode()
     def _decode(

@@ -1,15 +1,27 @@
-"""The keys of known translations, from one pass over all their tokens."""
+"""The states of known translations, from one pass over all their tokens."""
 
 import torch
 from torch import Tensor
 
 from ...batching import Padded
 from ...dropout import Dropout, Rates
-from .network import Decoder, Encoder, Kind
+from .network import Attend, Decoder, Encoder, Kind
 
 
 def forced_keys(encoder: Encoder, decoder: Decoder, sources: Padded, targets: Padded) -> Tensor:
-    """As (real tokens of `targets`, width). Only attention sees the padding."""
+    """As (real tokens of `targets`, width)."""
+    return decoder.stack.keys(decoder.stack.start(*_inputs(encoder, decoder, sources, targets)))
+
+
+def forced_logits(encoder: Encoder, decoder: Decoder, sources: Padded, targets: Padded) -> Tensor:
+    """As (real tokens of `targets`, vocabulary)."""
+    return decoder.vocabulary.logits(decoder.stack.run(*_inputs(encoder, decoder, sources, targets)))
+
+
+def _inputs(
+    encoder: Encoder, decoder: Decoder, sources: Padded, targets: Padded
+) -> tuple[Tensor, Tensor, Attend, Dropout]:
+    """What the decoder's stack runs on. Only attention sees the padding."""
     stack, (rows, length) = decoder.stack, targets.real.shape
     states = encoder(sources, sources.tokens.new_zeros(rows), Rates())
     steps = torch.arange(length, device=states.device)
@@ -31,4 +43,4 @@ def forced_keys(encoder: Encoder, decoder: Decoder, sources: Padded, targets: Pa
         return mixed.transpose(1, 2).reshape(rows * length, -1).index_select(0, targets.places)
 
     tokens, positions = targets.tokens.flatten()[targets.places], targets.places % length
-    return stack.keys(stack.start(tokens, positions, attend, Dropout.of(Rates(), positions, positions)))
+    return tokens, positions, attend, Dropout.of(Rates(), positions, positions)

@@ -50,6 +50,11 @@ class Vocabulary:
         p1 = 1 / mass
         return tokens, torch.stack([p1, p1 * (1 - (second - first).exp2()), mass.log() - moment * p1], dim=1)
 
+    def logits(self, hidden: Tensor) -> Tensor:
+        """Those of every token, in nats. The padding after the last token is never likely."""
+        hidden = hidden * self._input_scale
+        return torch.cat([logits(hidden).float() for logits in self._products], dim=1).div_(_LOG2_E)
+
     def logits_of(self, hidden: Tensor, tokens: Tensor) -> Tensor:
         """The logits of a few tokens for each row, in nats."""
         products = (self._weight[tokens].float() * hidden[:, None]).sum(2)
