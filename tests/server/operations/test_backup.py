@@ -24,7 +24,8 @@ from tests.support.witness import Witness, check_champion, check_workspace, stor
 
 
 def everything(db):
-    return {table: db.all(dict, f"SELECT * FROM {table}") for table in db.table_names()}
+    tables = db.column("SELECT name FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'")
+    return {table: db.all(dict, f"SELECT * FROM {table}") for table in tables}
 
 
 def test_a_restored_or_moved_workspace_is_whole_and_goes_on(office, tmp_path):
