@@ -35,7 +35,6 @@ from riffle.training.metrics import Statistics, gain_interval
 
 from .codes_released import tuned
 from .recording import record, recorded
-from .terms_glossary import draw_glossary
 from .train_tracks import Track, read_track, track_arguments
 
 
@@ -84,6 +83,8 @@ def quality(case: Case, track: Track) -> dict[str, object]:
 def times(case: Case, track: Track, work: Path, first_use: bool) -> None:
     """Looking up the examples and the terms is part of the time."""
     if not (path := work / "glossary.json").exists():
+        from .terms_glossary import draw_glossary  # Only this needs a lemmatiser.
+
         path.write_text(json.dumps(draw_glossary(track.train + track.unused, 50)))
     glossary = Glossary(Term(*entry) for entry in json.loads(path.read_text()).items())
     sources = [source for source, _ in track.test]
