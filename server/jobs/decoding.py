@@ -17,6 +17,7 @@ from ...training.settings import Metric
 from .job import Job, JobContext
 
 if TYPE_CHECKING:
+    from ...training.backends.protocol import Backend
     from ...training.models.translator import Translator
 
 
@@ -37,7 +38,9 @@ class Translate(Job[list[Output]]):
 
         work = partial(translate_outputs, sources=self.sources, settings=self.decoding, hints=self.hints)
         if self.keep_loaded:
-            return work(_last_loaded(self.spec, context.devices[0]), progress=context.progress, keys=self.keys)
+            translator = _last_loaded(self.spec, context.devices[0])
+            backend = _last_opened(translator, self.decoding.model_dump_json(), self.keys)
+            return work(translator, progress=context.progress, backend=backend)
         return context.with_model(self.spec, partial(work, keys=None if context.cluster else self.keys))
 
 
@@ -82,4 +85,13 @@ class TranslateSurest(Job[list[Pair]]):
 def _last_loaded(spec: ModelSpec, device: str) -> "Translator":
     from ...training.models.translator import load
 
+    _last_opened.cache_clear()
     return load(spec, device)
+
+
+@lru_cache(maxsize=1)
+def _last_opened(translator: "Translator", decoding: str, keys: Path | None) -> "Backend":
+    """Laying out the weights takes longer than translating a sentence. The settings are JSON, to be hashable."""
+    from ...training.backends.choice import open_backend
+
+    return open_backend(translator, DecodeSettings.model_validate_json(decoding), keys)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import thread_time
 from typing import TYPE_CHECKING
 
 from ...training.decoding.hints import Hints
@@ -32,16 +32,18 @@ class TuneNeighbours(Job[Tuning]):
         return context.with_model(self.spec, partial(self._tune, keys=None if context.cluster else self.keys))
 
     def _tune(self, translator: "Translator", progress: Progress, keys: Path | None) -> Tuning:
+        from ...training.backends.choice import open_backend
         from ...training.decoding.translate import translate_outputs
         from ...training.evaluation import respelled
+
+        backend = open_backend(translator, self.decoding, keys)
 
         def report(stage: str, done: int, total: int) -> None:
             progress("trying the memory", done, total)
 
         def translate(sources: list[str], hints: list[Hints]) -> list[str]:
-            return [
-                output.text for output in translate_outputs(translator, sources, self.decoding, report, hints, keys)
-            ]
+            outputs = translate_outputs(translator, sources, self.decoding, report, hints, backend=backend)
+            return [output.text for output in outputs]
 
         return tune(translate, respelled(self.held_out, self.decoding), self.examples)
 
@@ -60,10 +62,10 @@ class ReadExamples(Job[None]):
 
         if context.cluster:  # Its workers do not see this folder.
             return
-        backend, deadline = open_backend(context.load(self.spec), self.decoding, self.keys), monotonic() + MOST_SECONDS
+        backend, deadline = open_backend(context.load(self.spec), self.decoding, self.keys), thread_time() + MOST_SECONDS
         pairs = sorted(self.pairs, key=lambda pair: len(pair[1]))
         for start in range(0, len(pairs), _READ_AT_ONCE):
             context.progress("reading the memory", start, len(pairs))
             backend.read_examples(pairs[start : start + _READ_AT_ONCE])
-            if monotonic() > deadline:
+            if thread_time() > deadline:
                 return

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..backends.choice import open_backend
+from ..backends.protocol import Backend
 from ..codes.guard import translate_guarded
 from ..codes.output import Output
 from ..models.translator import Translator
@@ -32,16 +33,17 @@ def translate_outputs(
     progress: Progress = silent,
     hints: Sequence[Hints] = (),
     keys: Path | None = None,
+    backend: Backend | None = None,
 ) -> list[Output]:
     """One output for each source, in order, with the source's codes, line breaks and outer white space.
 
     `hints` is empty, or has one for each source. `keys` is a folder of this checkpoint's own, to keep the keys of
-    their examples in.
+    their examples in. `backend` is one that was opened earlier with the same weights, settings and folder.
 
     A source without words is returned as it is. Safe in the middle of training: it reads the present weights, applies
     no dropout, and changes neither the model nor the random state.
     """
-    backend, respell = open_backend(translator, settings, keys), settings.speller().apply
+    backend, respell = backend or open_backend(translator, settings, keys), settings.speller().apply
     requests = list(zip(sources, hints or [Hints()] * len(sources), strict=True))
     distinct = list(dict.fromkeys(requests))
     outputs: dict[Request, Output] = {}

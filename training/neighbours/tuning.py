@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from time import monotonic
+from time import thread_time
 
 from ..decoding.hints import Hints, Strength
 from ..metrics import Statistics, gain_interval
@@ -11,6 +11,7 @@ from ..results import Pair
 STRENGTHS = (Strength(0.3, 0.9), Strength(0.5, 0.6), Strength(0.7, 0.9))
 SLICE = 25
 MOST_SECONDS = 120
+"""Of the thread's processor time, so that the verdict does not depend on what else the machine is doing."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def tune(
     `examples` has those of each held-out pair. After `MOST_SECONDS`, the pairs that are done must do.
     """
     outputs: dict[Strength | None, list[str]] = {strength: [] for strength in (None, *STRENGTHS)}
-    deadline = monotonic() + MOST_SECONDS
+    deadline = thread_time() + MOST_SECONDS
     for start in range(0, len(held_out), SLICE):
         own = range(start, min(start + SLICE, len(held_out)))
         # In one call, the strengths share their batches and their examples' keys.
@@ -40,7 +41,7 @@ def tune(
         texts = translate(sources, [Hints(examples[index], strength=strength) for strength in outputs for index in own])
         for place, written in enumerate(outputs.values()):
             written += texts[place * len(own) : (place + 1) * len(own)]
-        if monotonic() > deadline:
+        if thread_time() > deadline:
             break
     references = [target for _, target in held_out[: len(outputs[None])]]
     scores = {strength: Statistics(written, references).score() for strength, written in outputs.items()}
