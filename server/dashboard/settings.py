@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 from flask import render_template, request
@@ -15,6 +16,7 @@ from ..errors import USER_ERRORS, Conflict, RiffleError
 from ..settings import GROUPS, ProjectSettings, resolve
 from ..store.projects import Project
 from ..web.views import services
+from .confirming import Question, ask, effects_of
 from .site import back, project_route
 
 _SHOWN = TypeAdapter(dict[str, str])
@@ -46,7 +48,10 @@ def settings(project: Project) -> ResponseReturnValue:
                     "Save again to replace that."
                 )
         allowed.check_settings(services().environment, project.overrides, edited)
-        change_settings(services().db, project, edited)
+        save = partial(change_settings, services().db, project, edited)
+        if page := ask(Question(heading="Save the settings?", button="Save"), effects_of(project, save)):
+            return page
+        save()
     except USER_ERRORS as error:
         return _form(project, typed, edited, str(error)), 400
     return back("The settings are saved." if edited else "You changed no setting.")

@@ -97,3 +97,19 @@ def test_rates_are_set_and_a_sheets_import_is_moved_and_undone(office, visit):
     confirm(page, "Undo the import", "The statement of ana loses")
     says(page, "The import is undone")
     assert owed(shop) == {"ben": 3}
+
+
+def test_a_new_budget_is_confirmed_and_another_setting_is_saved_at_once(office, visit):
+    shop = office().stock()
+    page = visit(shop)
+    follow(page, "shop", "Settings")
+    page.get_by_label("budget_words").fill("500")
+    press(page, "Save")
+    says(page, "from no limit to 500 words")
+    assert shop.project.settings.budget_words is None
+    confirm(page, "Save")
+    says(page, "The settings are saved")
+    page.get_by_label("shuffles", exact=True).fill("2")
+    press(page, "Save")
+    expect(page.get_by_label("shuffles", exact=True)).to_have_value("2")
+    assert (shop.project.settings.budget_words, shop.project.settings.shuffles) == (500, 2)
