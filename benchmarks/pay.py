@@ -7,9 +7,10 @@ Each seed is one Hypothesis run. A run that is stopped goes on from the last fin
 
 import argparse
 import json
+import os
 import tempfile
-import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -29,22 +30,32 @@ ONE_SEED = settings(
 )
 
 
+def run_seed(number: int, kill_share: int) -> Counter[str]:
+    seen, started = Counter({"seeds": 1}), sum(os.times()[:4])
+    with tempfile.TemporaryDirectory() as folder:
+        run_state_machine_as_test(seed(number)(partial(PayMachine, folder, seen, kill_share)), settings=ONE_SEED)
+    seen["cpu_seconds"] = round(sum(os.times()[:4]) - started)
+    return seen
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--steps", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=0, help="The first seed.")
     parser.add_argument("--kill-share", type=int, default=10, help="The percentage of a lead's actions to kill.")
+    parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--progress", type=Path, default=Path(tempfile.gettempdir(), "riffle-pay-benchmark.json"))
     given = parser.parse_args()
     seen = Counter(json.loads(given.progress.read_text()) if given.progress.exists() else {})
-    while seen["steps"] < given.steps:
-        started = time.process_time()
-        with tempfile.TemporaryDirectory() as folder:
-            machine = partial(PayMachine, folder, seen, given.kill_share)
-            print(f"seed {given.seed + seen['seeds']}, {seen['steps']:,} steps", flush=True)
-            run_state_machine_as_test(seed(given.seed + seen["seeds"])(machine), settings=ONE_SEED)
-        seen.update({"seeds": 1, "cpu_seconds": round(time.process_time() - started)})
-        given.progress.write_text(json.dumps(seen))
+    with ProcessPoolExecutor(given.workers) as workers:
+        while seen["steps"] < given.steps:
+            first = given.seed + seen["seeds"]
+            print(f"seed {first}, {seen['steps']:,} steps", flush=True)
+            for each in workers.map(
+                partial(run_seed, kill_share=given.kill_share), range(first, first + given.workers)
+            ):
+                seen.update(each)
+                given.progress.write_text(json.dumps(seen))
     totals = {name: seen.pop(name) for name in ("steps", "kills", "seeds", "cpu_seconds")}
     record("pay", {"seed": given.seed, **totals, "happened": dict(sorted(seen.items()))})
     given.progress.unlink()

@@ -128,6 +128,10 @@ def _of_budget(before: budget.Ledger, after: budget.Ledger) -> Iterator[str]:
     def words(count: int | None) -> str:
         return "no limit" if count is None else counted(count, "word")
 
+    for kind, work in (("translate", "translating"), ("review", "reviewing")):
+        if (rate := budget.usual_rate(after.settings, kind)) != budget.usual_rate(before.settings, kind):
+            per_word, per_sentence = (f"{money / MILLION:.12g}" for money in rate or (0, 0))
+            yield f"New tasks pay {per_word} a word and {per_sentence} a sentence for {work}."
     if before.open_money != after.open_money:
         yield f"The money held for open tasks goes from {amount(before.open_money)} to {amount(after.open_money)}."
     if before.words_left != after.words_left:

@@ -312,6 +312,20 @@ class PayMachine(RuleBasedStateMachine):
         if self.lead(batches.pay_unpaid, kill=kill, mark=self.value("SELECT total(unpaid) FROM tasks")):
             self.books.note_late_pay(self.desk.db, self.desk.project.settings, list(self.books.tasks))
 
+    @precondition(lambda self: self.books.sheets)
+    @rule(which=some, who=people, spare=st.integers(0, 9), kill=kills)
+    def a_late_sheet_meets_a_tight_budget(self, which, who, spare, kill):
+        self.time_passes(15)
+        self.check()
+        settings = self.desk.project.settings
+        used = settings.budget_words - self.books.free(self.books.tasks, settings)[0]
+        assert self.watched(projects.change_settings, {"budget_words": used + spare})
+        self.a_sheet_comes_back(which, who, 1, german, kill)
+        self.check()
+        assert self.watched(projects.change_settings, {"budget_words": settings.budget_words + 20})
+        if which % 2:
+            self.pay_for_late_work(kill)
+
     # Verdicts
 
     @precondition(lambda self: self.books.done)
@@ -326,7 +340,7 @@ class PayMachine(RuleBasedStateMachine):
         self.watched(accept if is_good else send_back, number, kill=kill, mark=mark)
         for redo in (task for key, task in books.read(self.desk.db).items() if key not in books.tasks):
             self.seen["redos"] += 1
-            was_retracted = db.value(
+            was_retracted = self.desk.db.value(
                 "SELECT 1 FROM retracted JOIN translations ON id = translation_id WHERE segment_id = :id",
                 id=redo["segment_id"],
             )
@@ -427,6 +441,14 @@ class PayMachine(RuleBasedStateMachine):
                 self.studio.answers.append(Answer(uid, f"{uid} {who}", kind, text, who, 30))
         if is_polled:
             self.the_server_works(count)
+
+    @precondition(lambda self: self.desk.project.settings.use_studio)
+    @rule(which=some, who=people, translate=manners, is_polled=st.booleans())
+    def a_round_goes_on_in_label_studio(self, which, who, translate, is_polled):
+        self.steer(projects.start)
+        self.the_server_works(4)
+        self.check()
+        self.somebody_works_in_label_studio(which, 4, who, "translation", translate, is_polled)
 
     def poll(self):
         db, books, work = self.desk.db, self.books, []

@@ -9,6 +9,7 @@ import pytest
 
 from riffle.selection import Budget
 from riffle.server.actions import batches, rates, retractions, sheet_imports, sheets
+from riffle.server.actions.effects import watching
 from riffle.server.errors import Conflict, NotFound
 from riffle.server.loop.work import picking
 from riffle.server.store import recalls, tasks
@@ -59,6 +60,13 @@ def test_an_extension_keeps_a_sheet_in_time_and_brings_back_the_rows_that_are_fr
     assert (extended.tasks, extended.lost) == (2, 1)
     sheets.write_again(shop.db, shop.project, 1, shop.folder / "again.csv")
     assert read_rows(shop.folder / "again.csv") == [row for row in rows[1:] if row["source"] not in taken]
+
+
+def test_a_new_rate_for_the_project_is_among_the_effects(desk):
+    shop = desk(rate_per_word=0.1)
+    with watching(shop.db, shop.project, dry_run=True) as effects:
+        shop.set(rate_per_word=0.125)
+    assert effects.sentences == ["New tasks pay 0.125 a word and 0 a sentence for translating."]
 
 
 def test_a_dry_run_says_what_the_real_run_does_and_leaves_no_trace(desk, days):
