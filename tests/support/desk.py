@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from riffle.selection import Budget, select
 from riffle.server.actions import sheets
 from riffle.server.jobs.decoding import Evaluate, Translate
+from riffle.server.jobs.neighbours import TuneNeighbours
 from riffle.server.jobs.selecting import Select, Selected
 from riffle.server.jobs.training import Prepare, Train
 from riffle.server.loop.context import Loop
@@ -14,6 +15,7 @@ from riffle.server.store import projects
 from riffle.server.workspace import Workspace
 from riffle.training.codes.output import Output
 from riffle.training.models.spec import ModelSpec
+from riffle.training.neighbours.tuning import Tuning
 from riffle.training.results import Evaluation, Schedule, TrainResult
 from tests.support.projects import QUICK, ManualChannel, Office, german
 
@@ -32,6 +34,8 @@ class FakeRunner:
                 return [Output("Entwurf") for _ in job.sources]
             case Evaluate():
                 return _scored(job.pairs)
+            case TuneNeighbours():
+                return Tuning(None)
             case Prepare():
                 _save(job.out)
                 return []
