@@ -33,6 +33,8 @@ class Unit:
     """The most characters that the file allows its translation."""
     problem: str | None = None
     """What the reader could not show in `source`, so that a person must check the translation."""
+    previous_source: str | None = None
+    """The source that `unfinished` was written for, if the file says so."""
 
 
 TermRule = Literal["use", "keep", "forbidden"]

@@ -56,10 +56,10 @@ def store(db: Database, project_id: int, files: Sequence[NewImport], progress: P
             db.run(
                 f"""INSERT INTO units (
                     import_id, position, segment_id, file_row, unit_id, context, note, form, also_source, max_length,
-                    target, unfinished, is_learnable
+                    target, unfinished, is_learnable, previous_source
                 ) SELECT json_extract(:ids, '$[' || file || ']'), position, s.id, file_row, unit_id, context, note,
                 form,
-                    also_source, max_length, target, unfinished, is_learnable
+                    also_source, max_length, target, unfinished, is_learnable, previous_source
                 FROM {WITH_SEGMENTS} WHERE {chunk}""",
                 **scope,
             )

@@ -35,6 +35,7 @@ class IncomingUnit(NamedTuple):
     target: str | None
     unfinished: str | None
     is_learnable: bool
+    previous_source: str | None
 
 
 class Row(NamedTuple):

@@ -78,6 +78,13 @@ def guidance(db: Database, segment_id: int) -> Guidance:
     return Guidance("\n".join(dict.fromkeys(filter(None, notes))), also_source, limit)
 
 
+def fuzzy_entries(db: Database, segment_id: int) -> list[tuple[str, str]]:
+    """The previous source and the unfinished text of each current unit that has both."""
+    sql = f"""SELECT DISTINCT previous_source, unfinished FROM {_CURRENT}
+        WHERE segment_id = ? AND previous_source NOT NULL AND unfinished NOT NULL"""
+    return db.conn.execute(sql, [segment_id]).fetchall()
+
+
 def other_forms(db: Database, segment_id: int) -> list[int]:
     """The free segments of the plural entries that it is part of."""
     return db.column(

@@ -50,9 +50,14 @@ def by_sentence(db: Database, project: Project, source: str) -> Parts:
 
 
 def finished_by_sentence(db: Database, project: Project) -> set[int]:
-    """The ids of Word paragraphs that need no translator, as every sentence of theirs is finished."""
+    """The ids of Word paragraphs that need no translator, as every sentence of theirs is finished or matched."""
+
+    def is_had(written: Suggestion | None) -> bool:
+        is_match = written and written.origin in ("memory", "adapted") and len(written.problems) == 1
+        return bool(written and (not written.problems or (is_match and not project.settings.buy_matches)))
+
     return {
         segment_id
         for segment_id, text in units.free_in_word_files(db, project.id)
-        if all(each and not each.problems for each in by_sentence(db, project, text).written)
+        if all(map(is_had, by_sentence(db, project, text).written))
     }

@@ -52,6 +52,19 @@ class Entry:
     def translations(self) -> list[str]:
         return [text for keyword, text in self.texts.items() if keyword.startswith("msgstr")]
 
+    def previous(self, keyword: str, encoding: str | None) -> str | None:
+        """A text as it was before msgmerge made the entry fuzzy. These lines are comments, so damage is no error."""
+        parts, last = [], ""
+        for line in self.commented(PREVIOUS).values():
+            if not (match := STATEMENT.fullmatch(line.strip())):
+                return None
+            if (last := match[1] or last) == keyword:
+                parts.append(match[2])
+        try:
+            return unescaped("".join(parts), encoding) or None
+        except ValueError:
+            return None
+
     @property
     def is_header(self) -> bool:
         return self.texts.get("msgid") == "" and "msgstr" in self.texts and "msgctxt" not in self.texts

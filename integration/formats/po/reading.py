@@ -48,6 +48,9 @@ def units_of(entry: Entry, catalogue: Catalogue) -> list[Unit]:
             state = state_of(entry, form, text)
             unit.target, unit.unfinished = (text, None) if state.finished else (None, text)
             unit.machine = state.machine
+            if unit.unfinished and key is None:
+                keyword = "msgid" if unit.source == sources[0] else "msgid_plural"
+                unit.previous_source = entry.previous(keyword, catalogue.encoding)
     for unit in units:
         unit.problem = invisible_problem(unit.source)
     return units

@@ -89,6 +89,7 @@ class Reader:
                 *(number, position, key, text, lines, count_words(text), unit.row, unit.unit_id, unit.context),
                 *(unit.note, unit.form, unit.also_source, unit.max_length, target, unfinished),
                 is_learnable=not (is_pool and unit.problem),
+                previous_source=unit.previous_source,
             )
 
     def _own_texts(self, file: NewImport, unit: Unit) -> tuple[str | None, str | None]:

@@ -25,6 +25,7 @@ ALTER TABLE units ADD COLUMN also_source TEXT;
 ALTER TABLE units ADD COLUMN max_length INTEGER;
 ALTER TABLE units ADD COLUMN is_learnable INTEGER NOT NULL DEFAULT 1;  -- not if the reader could not show all of it
 ALTER TABLE units ADD COLUMN unfinished TEXT;  -- a person's text that the file marks as not finished
+ALTER TABLE units ADD COLUMN previous_source TEXT;  -- what that text was written for, if the file says so
 ALTER TABLE units ADD COLUMN marked_after INTEGER;  -- paid translations with higher ids came after that mark
 ALTER TABLE units ADD COLUMN correction_id INTEGER REFERENCES translations;
 ALTER TABLE units ADD COLUMN earlier_correction_id INTEGER REFERENCES translations;  -- of an earlier version's unit
