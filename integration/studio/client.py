@@ -10,7 +10,7 @@ from .connection import URL_FIX, Connection, Refused
 from .errors import StudioError
 from .polling import read_changes
 from .records import Changes, OutgoingTask, Screen
-from .screens import MODEL_VERSION, SOURCE_KEY, draft_result, read_result, task_payload
+from .screens import MODEL_VERSION, SOURCE_KEY, draft_result, read_result, task_payload, with_context
 from .tasks import UNANSWERED, UNTOUCHED, ProjectTasks, Task, chunks, uid_of
 
 AT_WORK = timedelta(minutes=30)  # someone seen this recently may have a task on their screen
@@ -87,8 +87,10 @@ class Studio:
         """Have Label Studio send one webhook to `url`, from a project that is deleted again."""
         projects.call_back(self._connection, url)
 
-    def refresh_drafts(self, project_id: int, drafts: Mapping[str, str], model: str) -> set[str]:
-        """Replace the drafts of tasks that nobody has opened, and return their uids."""
+    def refresh_drafts(
+        self, project_id: int, drafts: Mapping[str, str], model: str, contexts: Mapping[str, str] | None = None
+    ) -> set[str]:
+        """Replace the drafts and contexts of tasks that nobody has opened, and return their uids."""
         if not drafts:
             return set()
         refreshed: set[str] = set()
@@ -96,7 +98,8 @@ class Studio:
             on_screen = self._maybe_on_screen(project_id)
             for task in self._tasks(project_id).with_uids(uids, UNTOUCHED, ["predictions"]):
                 uid = task["data"]["uid"]
-                if task["id"] not in on_screen and drafts[uid] and self._set_draft(task, drafts[uid], model):
+                data = with_context(task["data"], contexts[uid]) if contexts and uid in contexts else task["data"]
+                if task["id"] not in on_screen and drafts[uid] and self._set_draft(task, drafts[uid], model, data):
                     refreshed.add(uid)
         if refreshed:
             projects.ensure_prefill(self._connection, project_id)
@@ -136,10 +139,12 @@ class Studio:
         people = sum(datetime.now(UTC) - user.last_activity < AT_WORK for user in users if user.last_activity)
         return {task["id"] for task in self._tasks(project_id).first(people, UNANSWERED)[0]} if people else set()
 
-    def _set_draft(self, task: Task, draft: str, model: str) -> bool:
+    def _set_draft(self, task: Task, draft: str, model: str, data: dict[str, str]) -> bool:
         result = draft_result(draft, model)
         ours = [each for each in map(dict, task["predictions"]) if each["model_version"] == MODEL_VERSION]
         try:
+            if data != task["data"]:
+                self._connection.call(lambda sdk: sdk.tasks.update(str(task["id"]), data=data))
             if not ours:
                 self._connection.call(
                     lambda sdk: sdk.predictions.create(task=task["id"], result=result, model_version=MODEL_VERSION)

@@ -56,6 +56,10 @@ def task_payload(task: OutgoingTask) -> dict[str, Any]:
     return payload
 
 
+def with_context(data: dict[str, str], context: str) -> dict[str, str]:
+    return data | {"context": _storable(context)}
+
+
 def draft_result(draft: str, model: str) -> list[dict[str, Any]]:
     return [{**region, "model": model} for region in translation_result(_storable(draft))]
 

@@ -23,6 +23,7 @@ class RateLine(BaseModel):
     sentences: int
     words: int
     amount: float | None
+    match_share: float = Field(default=1, description="The share of the full rate that is left by near matches.")
 
 
 class StatementTotal(BaseModel):
@@ -85,7 +86,7 @@ def table_by_rate(rows: list[StatementRow]) -> Table:
     lines = [[row.translator, *line.model_dump().values(), *period] for row in rows for line in row.rates]
     total = total_of(rows)
     sizes = total.sentences + total.reviewed_sentences, total.words + total.reviewed_words
-    return header, [*lines, [None, "total", None, None, *sizes, total.amount, *period]]
+    return header, [*lines, [None, "total", None, None, *sizes, total.amount, None, *period]]
 
 
 def _row(earnings: list[Earnings], currency: str, since: date | None, until: date | None) -> StatementRow:
@@ -97,7 +98,7 @@ def _row(earnings: list[Earnings], currency: str, since: date | None, until: dat
         per_word, per_sentence, amount = (
             None if money is None else money / MILLION for money in (line.per_word, line.per_sentence, share)
         )
-        sizes = {"sentences": line.sentences, "words": line.words}
+        sizes = {"sentences": line.sentences, "words": line.words, "match_share": line.rate_share}
         lines.append(RateLine(work=line.work, per_word=per_word, per_sentence=per_sentence, amount=amount, **sizes))
     translated, reviewed = ([line for line in lines if line.work == work] for work in ("translate", "review"))
     return StatementRow(

@@ -37,6 +37,7 @@ class Earnings:
     work: Work
     per_word: int | None
     per_sentence: int | None
+    rate_share: float
     unpaid: bool
     sentences: int
     words: int
@@ -78,12 +79,12 @@ def earnings(db: Database, project_id: int, since: date = date.min, until: date 
     """By person and rate. Each task counts on the UTC day when it was paid, or if it is unpaid, when it was done."""
     return db.all(
         Earnings,
-        """SELECT translator, iif(kind = 'review', 'review', 'translate') AS work, per_word, per_sentence, unpaid,
-            count(*) AS sentences, sum(words) AS words, sum(price) AS money
+        """SELECT translator, iif(kind = 'review', 'review', 'translate') AS work, per_word, per_sentence, rate_share,
+            unpaid, count(*) AS sentences, sum(words) AS words, sum(price) AS money
         FROM tasks WHERE project_id = :project AND (paid OR unpaid)
         AND substr(iif(paid, paid_at, answered_at), 1, 10) BETWEEN :since AND :until
-        GROUP BY translator COLLATE NOCASE, work, per_word, per_sentence, unpaid
-        ORDER BY translator COLLATE NOCASE, work DESC, per_word, per_sentence""",
+        GROUP BY translator COLLATE NOCASE, work, per_word, per_sentence, rate_share, unpaid
+        ORDER BY translator COLLATE NOCASE, work DESC, rate_share DESC, per_word, per_sentence""",
         project=project_id,
         since=since.isoformat(),
         until=until.isoformat(),

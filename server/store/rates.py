@@ -15,6 +15,9 @@ class Rate(NamedTuple):
     def price(self, words: int) -> int:
         return self.per_word * words + self.per_sentence
 
+    def times(self, share: float) -> "Rate":
+        return Rate(round(self.per_word * share), round(self.per_sentence * share))
+
 
 class OwnRate(NamedTuple):
     translator: str

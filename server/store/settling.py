@@ -6,7 +6,7 @@ Nothing else writes those three. Call `settle` in the transaction that changed w
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
-from . import match_index, projects, trust
+from . import draft_bases, match_index, projects, trust
 from .database import LISTED, Database, listed
 
 CHUNK = 20_000
@@ -63,6 +63,7 @@ def settle(db: Database, segment_ids: Iterable[int]) -> None:
         served: set[int] = set()
         for chunk in _chunks(given):
             match_index.add(db, chunk)
+            draft_bases.raise_revision(db, chunk)
             served.update(match_index.served_by(db, chunk))
         for chunk in _chunks(sorted(served.union(given))):
             ids = listed(chunk)

@@ -20,6 +20,7 @@ class NewTask:
     words: int
     price: int | None
     usual_rate: Rate | None
+    rate_share: float = 1.0
     redoes_id: int | None = None
     state: State = "new"
     round_id: int | None = None

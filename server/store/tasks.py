@@ -63,6 +63,7 @@ class Task:
     redoes_id: int | None
     ordered_in: int | None
     sheet_import_id: int | None
+    rate_share: float
     for_sheet: bool
     meant_for: str | None
 
@@ -201,13 +202,13 @@ def without_round(db: Database, project_id: int, *, for_evaluation: bool = False
     return _where(db, project_id, condition, evaluation=for_evaluation)
 
 
-def with_stale_draft(db: Database, project_id: int, champion_id: int | None, *, in_studio_too: bool) -> list[Task]:
+def with_replaceable_draft(db: Database, project_id: int, *, in_studio_too: bool) -> list[Task]:
+    """A draft with no checkpoint is a person's own work, which is being reviewed or was sent back."""
     return _where(
         db,
         project_id,
-        """draft IS NOT NULL AND draft_checkpoint_id != :champion AND NOT recalled
+        f"""{OUT} AND draft IS NOT NULL AND draft_checkpoint_id IS NOT NULL AND NOT recalled
         AND ((state = 'new' AND channel IS NULL) OR (state = 'open' AND channel = 'studio' AND :online))""",
-        champion=champion_id,
         online=in_studio_too,
     )
 

@@ -18,8 +18,10 @@ from .checks.checks import lines_problem
 from .matches import nearest, similarity
 
 LEAST_SHOWN = 0.5
+WATCHED = 3
+"""The model draws on more than the nearest match, so a change among this many is reason to draft again."""
 # A match's sentence chrF++ / 100 as a line through its score, which benchmarks/near_drafts.py fits.
-INTERCEPT, SLOPE = -0.1, 0.9
+INTERCEPT, SLOPE = -0.34, 1.19
 
 _PIECE = regex.compile(rf"{UNSPACED_LETTER}\p{{M}}*|[\w--{UNSPACED_LETTER}]+|\s+|.", regex.V1)
 
@@ -36,25 +38,26 @@ class NearMatch(NamedTuple):
         return int(round(100 * self.score, 6))
 
 
-def of_segments(db: Database, project: Project, segment_ids: Sequence[int]) -> list[NearMatch | None]:
-    """The nearest of the memory's pairs and the segment's fuzzy entries. Never a dev or test reference."""
-    sources = [segments.by_id(db, segment_id).source for segment_id in segment_ids]
-    best = []
-    for segment_id, source, found in zip(
-        segment_ids, sources, nearest(db, project, sources, least=LEAST_SHOWN), strict=True
-    ):
-        offers = [NearMatch(each.source, each.target, each.score) for each in found]
-        offers += fuzzy_entries(db, segment_id, source)
-        best.append(
-            max((each for each in offers if each.score >= LEAST_SHOWN), key=lambda each: each.score, default=None)
-        )
-    return best
+def of_segments(db: Database, project: Project, segment_ids: Sequence[int]) -> list[list[NearMatch]]:
+    """Of the memory's pairs and each segment's fuzzy entries, the nearest first. Never a dev or test reference."""
+    sources, found = [segments.by_id(db, segment_id).source for segment_id in segment_ids], []
+    remembered = nearest(db, project, sources, WATCHED, least=LEAST_SHOWN)
+    for segment_id, source, matches in zip(segment_ids, sources, remembered, strict=True):
+        offers = [NearMatch(each.source, each.target, each.score) for each in matches]
+        offers += [each for each in _fuzzy_entries(db, segment_id, source) if each.score >= LEAST_SHOWN]
+        found.append(sorted(offers, key=lambda each: -each.score))
+    return found
 
 
-def fuzzy_entries(db: Database, segment_id: int, source: str) -> list[NearMatch]:
-    """Those that say which source they were written for."""
+def was_written_for_another(db: Database, segment_id: int, source: str, text: str) -> bool:
+    """Whether the text is a fuzzy entry that its file says was made for another source."""
+    return any(each.target == text for each in _fuzzy_entries(db, segment_id, source))
+
+
+def _fuzzy_entries(db: Database, segment_id: int, source: str) -> list[NearMatch]:
     entries = units.fuzzy_entries(db, segment_id)
-    return [NearMatch(previous, text, similarity(previous, source), is_unfinished=True) for previous, text in entries]
+    found = (NearMatch(previous, text, similarity(previous, source), is_unfinished=True) for previous, text in entries)
+    return [each for each in found if each.score < 1]
 
 
 def expected_quality(score: float) -> float:
@@ -71,10 +74,8 @@ def as_draft(project: Project, source: str, match: NearMatch, confidence: float)
     return project.spelling.apply(text) if adapted or expected_quality(match.score) > confidence else None
 
 
-def note(source: str, match: NearMatch | None) -> str:
+def note(source: str, match: NearMatch) -> str:
     """Plain text, so that it reads the same in a sheet and in Label Studio."""
-    if match is None:
-        return ""
     kind = "The file's fuzzy entry" if match.is_unfinished else "Memory"
     return f"{kind}, {match.percent}% match: {difference(match.source, source)}\nIts translation: {match.target}"
 

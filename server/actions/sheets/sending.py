@@ -16,9 +16,9 @@ from ...errors import Conflict, NotFound
 from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
-from ...loop.work import paying, picking
+from ...loop.work import drafts, paying, picking
 from ...loop.work.ordering import Order, order
-from ...store import batches, exporting, recalls, segments, task_changes, tasks, units
+from ...store import batches, exporting, recalls, segments, task_changes, tasks
 from ...store.batches import SelectionSummary
 from ...store.database import Database
 from ...store.projects import Project
@@ -103,6 +103,7 @@ def _try_export(
     db, temporary = loop.db, _temporary(out)
     if not dry_run:
         recalls.expire(db, project.id)
+        drafts.refresh(loop, loop.fresh(project))
     with rolled_back(db):
         recalls.expire(db, project.id)
         start = _start(loop, project, size, translator)
@@ -208,9 +209,9 @@ def _why_empty(db: Database, project: Project, size: Budget) -> str:
 
 
 def _write(db: Database, project: Project, path: Path, sent: list[Task]) -> None:
-    glossary, rows = glossary_of(db, project), []
+    glossary, guidance, rows = glossary_of(db, project), drafts.notes(db, project, sent), []
     for task in sent:
-        notes = (task.comment, units.guidance(db, task.segment_id).notes, glossary.hints(task.source))
+        notes = (task.comment, guidance[task.uid], glossary.hints(task.source))
         rows.append(BatchRow(task.uid, task.source, task.draft or "", context="\n".join(filter(None, notes))))
     write_batch(path, rows, project.source_lang, project.target_lang)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....integration.studio.client import Studio
 from ....integration.studio.errors import ProjectMissing, StudioError, StudioUnavailable
 from ....integration.studio.records import OutgoingTask, Screen
-from ...store import events, projects, studio_links, task_changes, tasks, units
+from ...store import events, projects, studio_links, task_changes, tasks
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
@@ -15,7 +15,7 @@ from ...translation.terms import Glossary, glossary_of
 from ...wording import counted
 from ...workspace import Workspace
 from ..work import answers, recovery
-from ..work.drafts import model_name
+from ..work.drafts import model_name, notes
 
 AUDIT_SECONDS = 60  # between comparisons of the open tasks here and there
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 120  # after a failure; it doubles with each
@@ -70,7 +70,10 @@ class StudioChannel:
             self._show(project, "")
 
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:
-        return self._studio.refresh_drafts(self._link(project, "translate"), drafts, model)
+        listed = [task for uid in drafts if (task := tasks.by_uid(self._db, project.id, uid))]
+        return self._studio.refresh_drafts(
+            self._link(project, "translate"), drafts, model, notes(self._db, project, listed)
+        )
 
     def _show(self, project: Project, problem: str) -> None:
         if problem != project.studio_problem:
@@ -165,17 +168,17 @@ class StudioChannel:
         with self._db.write():
             sendable = _on(screen, tasks.ready_for_studio(self._db, project.id))
             task_changes.claim(self._db, sendable, "studio")
-        glossary = glossary_of(self._db, project)
-        self._studio.publish(studio_id, [self._outgoing(task, glossary) for task in sendable])
+        glossary, contexts = glossary_of(self._db, project), notes(self._db, project, sendable)
+        self._studio.publish(studio_id, [self._outgoing(task, glossary, contexts[task.uid]) for task in sendable])
         task_changes.mark_sent(self._db, sendable)
 
-    def _outgoing(self, task: Task, glossary: Glossary) -> OutgoingTask:
+    def _outgoing(self, task: Task, glossary: Glossary, context: str) -> OutgoingTask:
         return OutgoingTask(
             task.uid,
             task.source,
             task.draft,
             model=model_name(task.draft_checkpoint_id),
-            context=units.guidance(self._db, task.segment_id).notes,
+            context=context,
             terms=glossary.hints(task.source),
             comment=task.comment,
         )

@@ -10,6 +10,7 @@ from ...store.database import Database
 from ...store.projects import Project
 from ...store.task_changes import NewTask
 from ...store.tasks import Task
+from ...translation import near_drafts
 from . import budget, paying, uids
 
 _KINDS: dict[Purpose, tasks.Kind] = {"review": "review", "second": "second"}
@@ -46,13 +47,15 @@ def order(
     with db.write():
         project = projects.by_id(db, project.id)  # the budget may have changed while the model was selecting
         ledger, usual, covered = budget.ledger(db, project), budget.usual_rate(project.settings, kind), []
+        shares = _rate_shares(db, project, orders) if kind == "translate" else {}
         for wanted in orders:
             segment = segments.by_id(db, wanted.segment_id)
             is_free = segment.state == "free" and segment.role == wanted.role.replace("labeled", "pool")
             if kind == "translate" and not is_free:
                 continue
             redone = tasks.sent_back(db, project.id, segment.id) if kind == "translate" else None
-            held = paying.hold(ledger, kind, segment.words, usual, translator if for_sheet else None, redone)
+            share = redone.rate_share if redone else shares.get(segment.id, 1.0)
+            held = paying.hold(ledger, kind, segment.words, usual, translator if for_sheet else None, redone, share)
             if ledger.covers(kind, *held):
                 ledger.promise(kind, *held)
                 covered.append(
@@ -62,6 +65,7 @@ def order(
                         words=segment.words,
                         price=held.money,
                         usual_rate=usual,
+                        rate_share=share,
                         redoes_id=redone.id if redone else None,
                         round_id=round_id,
                         **asdict(wanted),
@@ -73,6 +77,17 @@ def order(
         task_changes.add(db, project.id, batch_id, covered)
         budget.warn_if_nearly_spent(db, project)
         return tasks.of_batch(db, project.id, batch_id)
+
+
+def _rate_shares(db: Database, project: Project, orders: Sequence[Order]) -> dict[int, float]:
+    """By segment, what `match_rates` leaves of the rate. Dev and test tasks are shown no match, and earn all of it."""
+    card = project.settings.match_rates
+    ids = [each.segment_id for each in orders if card and each.role == "labeled"]
+    return {
+        segment_id: card[max(reached)]
+        for segment_id, matches in zip(ids, near_drafts.of_segments(db, project, ids), strict=True)
+        if matches and (reached := [least for least in card if least <= matches[0].percent])
+    }
 
 
 def in_share(project: Project, purpose: str, segment_id: int, share: float) -> bool:

@@ -4,6 +4,7 @@
 2. A task is paid once, to whoever did it first, at their own rate or else at the project's rate of the day it was made.
 3. Late work holds nothing. It is paid from budget that is free, or stays unpaid until some is.
 4. Work that is sent back is paid once. Its author does it again for nothing, and anyone else takes over its pay.
+5. A near match lowers every rate of a task by one share, which is fixed when the task is made.
 """
 
 from collections.abc import Iterable
@@ -26,10 +27,18 @@ class Hold(NamedTuple):
 
 
 def hold(
-    ledger: Ledger, kind: str, words: int, usual: Rate | None, translator: str | None, redone: Task | None
+    ledger: Ledger,
+    kind: str,
+    words: int,
+    usual: Rate | None,
+    translator: str | None,
+    redone: Task | None,
+    share: float = 1.0,
 ) -> Hold:
     """What a task must hold. `translator` is the one whose sheet it is in, and `redone` the task that it does again."""
-    most = max((rate.price(words) for rate in ledger.possible_rates(kind, usual, translator)), default=None)
+    most = max(
+        (rate.times(share).price(words) for rate in ledger.possible_rates(kind, usual, translator)), default=None
+    )
     if redone is None:
         return Hold(words, most)
     is_authors = translator is not None and same_person(translator, redone.translator)
@@ -53,7 +62,7 @@ def hold_anew(db: Database, project: Project, out: Iterable[Task]) -> None:
     ledger = budget.ledger(db, project)
     for task in out:
         redone = tasks.redone_by(db, task)
-        money = hold(ledger, task.kind, task.words, task.usual_rate, task.sheet_for, redone).money
+        money = hold(ledger, task.kind, task.words, task.usual_rate, task.sheet_for, redone, task.rate_share).money
         if money != task.price:
             task_changes.set_price(db, task, money)
 
@@ -65,7 +74,7 @@ def reopen(db: Database, project: Project, task: Task) -> bool:
         return False
     ledger = budget.ledger(db, project)
     redone = tasks.sent_back(db, project.id, task.segment_id) if task.kind == "translate" else None
-    held = hold(ledger, task.kind, task.words, task.usual_rate, task.sheet_for, redone)
+    held = hold(ledger, task.kind, task.words, task.usual_rate, task.sheet_for, redone, task.rate_share)
     if is_covered := ledger.covers(task.kind, *held):
         task_changes.reopen(db, task, held.money, redone)
     return is_covered
@@ -109,7 +118,8 @@ def move(db: Database, project: Project, task: Task, translator: str) -> None:
 
 
 def _rate(ledger: Ledger, task: Task) -> Rate | None:
-    return next(iter(ledger.possible_rates(task.kind, task.usual_rate, task.translator)), None)
+    possible = ledger.possible_rates(task.kind, task.usual_rate, task.translator)
+    return possible[0].times(task.rate_share) if possible else None
 
 
 def _pay(db: Database, project: Project, task: Task, held: int | None) -> bool:

@@ -9,3 +9,16 @@ CREATE TABLE shapes (
     is_indexed INTEGER NOT NULL DEFAULT 0  -- it is in source_words
 );
 CREATE INDEX segments_by_shape ON shapes (shape, is_indexed);
+
+-- It rises whenever a project's translations may have changed.
+CREATE TABLE memory_revisions (project_id INTEGER PRIMARY KEY REFERENCES projects, revision INTEGER NOT NULL);
+
+-- A fingerprint of what the memory gave a segment's latest draft, and the revision at which that last held.
+CREATE TABLE draft_bases (
+    segment_id INTEGER PRIMARY KEY REFERENCES segments,
+    basis TEXT NOT NULL,
+    revision INTEGER NOT NULL
+);
+
+-- The share of any rate that a task earns. A near match can lower it, when the task is made and never after.
+ALTER TABLE tasks ADD COLUMN rate_share REAL NOT NULL DEFAULT 1;

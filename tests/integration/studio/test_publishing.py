@@ -113,6 +113,15 @@ def test_refreshing_replaces_the_drafts_of_untouched_tasks(client, api, project,
     assert drafts(api, project) == {**kept, "open": ["New"], "bare": ["New"]}
 
 
+def test_refreshing_replaces_a_tasks_context_and_keeps_the_rest_of_it(client, api, project, monkeypatch):
+    monkeypatch.setattr(client_module, "AT_WORK", timedelta(days=-1))
+    client.publish(project, [OutgoingTask("a", "Open it", "Old", context="Before", terms="open: öffnen")])
+    [before] = api.tasks(project)
+    assert client.refresh_drafts(project, {"a": "New"}, "m2", {"a": "[-<b>-][+$it+]"}) == {"a"}
+    assert [task["data"] for task in api.tasks(project)] == [before["data"] | {"context": "[-<b>-][+$it+]"}]
+    assert (drafts(api, project), client.waiting(project)) == ({"a": ["New"]}, {"a"})
+
+
 def test_one_webhook_with_the_latest_secret_tells_of_answers(client, api, project, serve):
     received = queue.Queue()
 
