@@ -66,7 +66,7 @@ def test_a_form_from_elsewhere_changes_nothing(app, shop):
     assert client.post("/projects/shop/start").status_code == 403
     assert client.post("/projects/shop/start", data=own, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
     assert shop.project.state == "new"
-    assert client.post("/projects/shop/start", data=own).status_code == 303
+    assert 'name="confirmed"' in client.post("/projects/shop/start", data=own).text
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def test_a_setting_that_both_tabs_changed_is_saved_only_after_a_second_look(shop
     refused = client.post(PAGE, data=older | {"budget_words": "800", "rounds": "4"})
     assert refused.status_code == 400 and "budget_words was set to 100" in refused.text
     assert (shop.project.settings.budget_words, shop.project.settings.rounds) == (100, None)
-    client.post(PAGE, data=form_of(refused))
+    confirmation = client.post(PAGE, data=form_of(refused))
+    client.post(PAGE, data=form_of(confirmation))
     assert (shop.project.settings.budget_words, shop.project.settings.rounds) == (800, 4)
 
 
