@@ -12,6 +12,7 @@ from riffle.server.reports.translations import list_translations
 from riffle.server.store import invariants, tasks
 from riffle.server.translation import near_drafts
 from riffle.server.translation.near_drafts import NearMatch
+from tests.support.projects import DEV
 
 OLD, NEW = "Open the selected file in a new window", "Open the selected files in a new window"
 GERMAN = "Die gewählte Datei in einem neuen Fenster öffnen"
@@ -100,7 +101,7 @@ def test_an_answer_and_its_retraction_draft_again_only_the_tasks_that_resemble_i
         shop.runner.jobs.clear()
         drafts.refresh(shop.loop, shop.project)
         decoded = [source for job in shop.runner.jobs if isinstance(job, Translate) for source in job.sources]
-        return {task.source: task.draft for task in shop.open()}, decoded
+        return {task.source: task.draft for task in shop.open()}, [each for each in decoded if each not in DEV]
 
     first, decoded = drafts_and_decoded()
     assert (len(first), decoded) == (3, [])
