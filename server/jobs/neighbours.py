@@ -62,7 +62,10 @@ class ReadExamples(Job[None]):
 
         if context.cluster:  # Its workers do not see this folder.
             return
-        backend, deadline = open_backend(context.load(self.spec), self.decoding, self.keys), thread_time() + MOST_SECONDS
+        backend, deadline = (
+            open_backend(context.load(self.spec), self.decoding, self.keys),
+            thread_time() + MOST_SECONDS,
+        )
         pairs = sorted(self.pairs, key=lambda pair: len(pair[1]))
         for start in range(0, len(pairs), _READ_AT_ONCE):
             context.progress("reading the memory", start, len(pairs))

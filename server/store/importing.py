@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...integration.formats import ReadOptions
 from ...training.progress import Progress
 from .. import clock
-from . import imports, incoming, match_index, settling
+from . import carrying, imports, incoming, match_index, retractions, settling
 from .database import LISTED, Database, listed
 from .imports import READING, OwnTranslations, Role
 from .incoming import BARRED, WITH_SEGMENTS
@@ -80,7 +80,7 @@ def activate(
                 AND EXISTS (SELECT 1 FROM segments s WHERE s.id = units.segment_id AND {BARRED})""",
                 **scope,
             )
-        _carry_over(db, ids)
+        carrying.date_marks(db, ids)
         # A corpus gives one translation of a source. A file to translate can have several, and each is finished.
         db.run(
             f"""INSERT INTO translations (project_id, segment_id, role, origin, text, import_id, created_at)
@@ -101,37 +101,6 @@ def activate(
         )
         imports.set_state(db, replaced, "replaced", addition)
         imports.set_state(db, gone, "gone", addition)
+        carrying.carry_corrections(db, ids)
+        retractions.extend_to_copies(db, project_id)
         settling.settle_imports(db, [*ids, *replaced, *gone])
-
-
-def _carry_over(db: Database, ids: Collection[int]) -> None:
-    """Date each mark of unfinished text, and hand the previous version's corrections on to its units' successors."""
-    previous = "(SELECT previous_id FROM imports WHERE id = units.import_id)"
-    db.run(
-        f"""UPDATE units SET marked_after = coalesce((
-            SELECT min(marked_after) FROM units old
-            WHERE old.segment_id = units.segment_id AND +old.import_id = {previous}
-            AND old.unfinished = units.unfinished
-        ), (
-            SELECT marked_after FROM delivered_doubts
-            WHERE segment_id = units.segment_id AND text = trim(units.unfinished, char(9, 10, 13, 32))
-        ), (SELECT max(id) FROM translations), 0) WHERE import_id IN {LISTED} AND unfinished IS NOT NULL""",
-        listed=listed(ids),
-    )
-    # A unit's successor is the one with the same segment, and the same place among that segment's units in the file.
-    nth = "row_number() OVER (PARTITION BY import_id, segment_id ORDER BY position) AS nth"
-    db.run(
-        f"""WITH corrected AS MATERIALIZED (
-            SELECT i.id AS next_id, i.previous_id, u.segment_id FROM imports i JOIN units u
-            ON u.import_id = i.previous_id
-            WHERE i.id IN {LISTED} AND coalesce(correction_id, earlier_correction_id) NOT NULL
-        ), numbered AS MATERIALIZED (
-            SELECT import_id, position, segment_id, coalesce(correction_id, earlier_correction_id) AS correction, {nth}
-            FROM units WHERE segment_id IN (SELECT segment_id FROM corrected)
-        )
-        UPDATE units SET earlier_correction_id = old.correction FROM corrected
-        JOIN numbered old ON (old.import_id, old.segment_id) = (corrected.previous_id, corrected.segment_id)
-        JOIN numbered new ON (new.import_id, new.segment_id, new.nth) = (corrected.next_id, old.segment_id, old.nth)
-        WHERE (units.import_id, units.position) = (new.import_id, new.position) AND units.target IS NULL""",
-        listed=listed(ids),
-    )

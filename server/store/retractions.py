@@ -12,6 +12,7 @@ from .versions import AUTHOR
 _RETRACTIONS = """SELECT id, subject, created_at, undone_at,
     (SELECT count(*) FROM retracted WHERE retraction_id = id) AS translations
     FROM retractions WHERE project_id = :project"""
+_SPACES = "char(9, 10, 13, 32)"
 _SEGMENT_IDS = """SELECT DISTINCT segment_id FROM retracted JOIN translations ON id = translation_id
     WHERE retraction_id = :id"""
 
@@ -61,8 +62,29 @@ def add(db: Database, project_id: int, subject: str, version_ids: list[int]) -> 
             return None
         made = db.add("retractions", project_id=project_id, subject=subject, created_at=clock.now())
         db.add_many("retracted", ("translation_id", "retraction_id"), ((version, made) for version in version_ids))
+        extend_to_copies(db, project_id)
         settling.settle(db, segment_ids := db.column(_SEGMENT_IDS, id=made))
     return made, len(segment_ids)
+
+
+def extend_to_copies(db: Database, project_id: int) -> None:
+    """Retracted work stays retracted in a file's later version, into which a delivery was copied or which kept it.
+
+    A text is no such copy if somebody else wrote it too, or if a file had it before.
+    """
+    db.run(
+        f"""INSERT OR IGNORE INTO retracted (translation_id, retraction_id) SELECT copy.id, retraction_id
+        FROM retracted CROSS JOIN translations t ON t.id = translation_id LEFT JOIN imports own ON own.id = t.import_id
+        CROSS JOIN translations copy ON copy.segment_id = t.segment_id AND copy.id > t.id
+        CROSS JOIN imports later ON later.id = copy.import_id
+        WHERE t.project_id = :project AND later.role = 'pool' AND later.previous_id NOT NULL
+        AND (own.id IS NULL OR (own.name = later.name AND own.state != 'undone'))
+        AND trim(copy.text, {_SPACES}) = trim(t.text, {_SPACES}) AND NOT EXISTS (
+            SELECT 1 FROM standing_translations other WHERE other.segment_id = t.segment_id AND other.text = t.text
+            AND other.status = 'accepted' AND other.id < iif(other.import_id, iif(own.id, 0, t.id), copy.id)
+        )""",
+        project=project_id,
+    )
 
 
 def undo(db: Database, retraction_id: int) -> list[int]:
@@ -82,10 +104,10 @@ def standing(db: Database, project_id: int, retraction_id: int | None) -> Retrac
 
 
 def undone_import_in(db: Database, retraction_id: int) -> str | None:
-    """The name of an undone import whose translations it holds."""
+    """The name of an undone import whose translations it holds. Copies come later, so the first translation tells."""
     return db.value(
-        """SELECT i.name FROM retracted JOIN translations t ON t.id = translation_id
-        JOIN imports i ON i.id = t.import_id WHERE retraction_id = :id AND i.state = 'undone'""",
+        """SELECT i.name FROM translations t JOIN imports i ON i.id = t.import_id WHERE i.state = 'undone'
+        AND t.id = (SELECT min(translation_id) FROM retracted WHERE retraction_id = :id)""",
         id=retraction_id,
     )
 

@@ -1,10 +1,11 @@
 """Matches a paragraph that was not split, sentence by sentence, against what people have translated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import get_args
 
+from ...integration.formats.rendering import NO_TRANSLATION
 from ...integration.formats.sentences import join_sentences, sentence_spans
 from ..store import units
 from ..store.database import Database
@@ -29,6 +30,10 @@ class Parts:
         """Its origin is that of its least trusted sentence, and its confidence their mean by length."""
         if len(suggestions) == 1:
             return suggestions[0]
+        suggestions = [
+            each if each.text.strip() else replace(each, text=source, problems=(NO_TRANSLATION,))
+            for source, each in zip(self.texts, suggestions, strict=True)
+        ]
         text = join_sentences(self.source, self.spans, [each.text for each in suggestions], project.target_lang)
         least = max(
             suggestions, key=lambda each: -1 if each.origin == "source" else get_args(Origin).index(each.origin)

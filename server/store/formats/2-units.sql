@@ -60,3 +60,5 @@ CREATE TABLE delivered_doubts (
     text TEXT NOT NULL,
     marked_after INTEGER NOT NULL
 );
+
+CREATE INDEX corrections ON translations (segment_id) WHERE origin = 'correction';
