@@ -27,11 +27,13 @@ from riffle.server.loop.context import Loop
 from riffle.server.loop.models import neighbours
 from riffle.server.loop.models.champions import ensure_champion
 from riffle.server.store import projects as stored
+from riffle.server.store.imports import Role
 from riffle.server.translation.terms import Glossary, Term
 from riffle.server.workspace import Workspace
 from riffle.training.decoding.hints import Hints
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.metrics import Statistics, gain_interval
+from riffle.training.results import Pair
 
 from .codes_released import tuned
 from .recording import record, recorded
@@ -46,8 +48,10 @@ class Case:
             model = tuned(track, (arguments.models or arguments.work) / f"current-{seed}", seed)
             project, _ = projects.create(workspace.db, "case", "en", track.spec().target_lang, str(model))
             memory = track.unused[: len(track.train)] if name == "small" else track.unused
-            roles = {"labeled": track.train, "dev": track.dev, "memory": memory}
-            for role, pairs in ({"memory": track.train + memory} if seed is None else roles).items():
+            roles: dict[Role, list[Pair]] = {"labeled": track.train, "dev": track.dev, "memory": memory}
+            if seed is None:
+                roles = {"memory": track.train + memory}
+            for role, pairs in roles.items():
                 rows = (json.dumps({"source": source, "target": target}) for source, target in pairs)
                 (path := folder / f"{role}.jsonl").write_text("\n".join(rows), "utf-8")
                 imports.add(workspace, project, path, role=role)

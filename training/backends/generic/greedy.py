@@ -115,7 +115,7 @@ class GenericDecoder:
         outputs: list[list[int]] = [[] for _ in pieces]
         steps = np.zeros((len(pieces), caps.max(), STATISTICS), np.float32)
         inputs = torch.tensor([prefix] * len(pieces), device=self._device)
-        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
         for length in count(1):
             with _masks(seeds, len(prefix) + length - 1 - inputs.shape[1]):
                 step = self._model(
