@@ -73,7 +73,6 @@ def quality(case: Case, track: Track) -> dict[str, object]:
     suggestions = translating.translate(case.loop, case.project, sources)
     texts = {
         "plain": case.decode(sources, []),
-        "neighbours": case.decode(sources, case.hints(sources)),
         "pipeline": [suggestion.text for suggestion in suggestions],
     }
     return {
