@@ -83,22 +83,24 @@ class Glossary:
         text = unicodedata.normalize("NFC", prose(source))
         said, start = word_matches(text), 0
         while start < len(said):
-            end, entries = self._longest(text, said, start)
+            start, spelled, entries = self._longest(text, said, start)
             if entries:
-                yield text[said[start][1] : said[end - 1][2]], entries
-            start = end
+                yield spelled, entries
 
-    def _longest(self, text: str, said: list[tuple[str, int, int]], start: int) -> tuple[int, tuple[Term, ...]]:
-        best: tuple[int, tuple[Term, ...]] = (start + 1, ())
+    def _longest(self, text: str, said: list[tuple[str, int, int]], start: int) -> tuple[int, str, tuple[Term, ...]]:
+        """The index of the word after the longest term that starts here, its text, and its entries."""
+        best: tuple[int, str, tuple[Term, ...]] = (start + 1, "", ())
         nodes, end, (first, offset, _) = [self._root], start, said[start]
         while nodes and end < len(said):
-            forms = _dictionary_forms(said[end][0].casefold())
+            forms, stop = _dictionary_forms(said[end][0].casefold()), said[end][2]
             nodes = [node.following[form] for node in nodes for form in forms if form in node.following]
             end += 1
             for node in nodes:
-                entries = tuple(term for term in node.terms if _fits_case(term, first))
-                if entries and not is_part_of_name(text, offset, said[end - 1][2]):
-                    best = (end, entries)
+                spelled = {
+                    term: _with_symbols(term, text, offset, stop) for term in node.terms if _fits_case(term, first)
+                }
+                if (longest := max(spelled.values(), key=len, default="")) and not is_part_of_name(text, offset, stop):
+                    best = (end, longest, tuple(term for term, each in spelled.items() if each == longest))
                     break
         return best
 
@@ -122,6 +124,13 @@ def _forms(target: str) -> list[str]:
     """The alternatives that an entry gives, without their remarks."""
     plain = _REMARK.sub(" ", target)
     return [" ".join(form.split()) for form in _ALTERNATIVES.split(plain if words(plain) else target) if words(form)]
+
+
+def _with_symbols(term: Term, text: str, start: int, end: int) -> str:
+    """The words with the symbols that belong to the term, as in C++ and .NET. Empty if the text lacks those."""
+    before = term.source[: len(term.source) - len(term.source.lstrip(".#@"))]
+    after = term.source[len(term.source.rstrip("+#")) :]
+    return before + text[start:end] + after if text.endswith(before, 0, start) and text.startswith(after, end) else ""
 
 
 def _fits_case(term: Term, first_word: str) -> bool:

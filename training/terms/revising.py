@@ -35,9 +35,8 @@ def revise(model: Reviser, drafts: Sequence[Draft]) -> list[Draft]:
     best, latest = list(drafts), dict(enumerate(drafts))
     hopeless: list[set[TermHint]] = [set() for _ in drafts]
     for _ in range(_MOST_ROUNDS):
-        wanted = {
-            at: terms for at, one in latest.items() if (terms := [t for t in one.faults if t not in hopeless[at]])
-        }
+        left = {at: [term for term in one.faults if term not in hopeless[at]] for at, one in latest.items()}
+        wanted = {at: terms[: 2 * _MOST_ROUNDS] for at, terms in left.items() if terms}
         if not (found := _first_renderings(model, latest, wanted)):
             break
         starts = _best_openings(model, latest, found)

@@ -17,12 +17,12 @@ class Usage:
 
     def __init__(self, translation: str) -> None:
         self._words = words_of(translation)
-        self._distinct, self._text = set(self._words), f" {' '.join(self._words)} "
+        self._distinct, self._text = set(self._words), _spaced(translation)
 
     def count(self, term: TermHint) -> int:
         """How often an agreed translation stands in the text, in any form. A term to keep may only gain affixes."""
         if term.keep:
-            return max(self._text.count(" ".join(words_of(each))) for each in (term.source, *term.targets))
+            return max(self._text.count(_spaced(each)) for each in (term.source, *term.targets))
         return sum(self._count(words_of(target), words_of(term.source)) for target in term.targets)
 
     def misses(self, term: TermHint) -> bool:
@@ -40,7 +40,7 @@ class Usage:
         if not parts:
             return 0
         if len(parts) > 1 and all(len(part) <= 2 for part in parts):  # A script without spaces.
-            return self._text.replace(" ", "").count("".join(parts))
+            return "".join(self._words).count("".join(parts))
         # Beside longer words, short ones are articles and prepositions, which change with the sentence.
         content = [part for part in parts if len(part) > 3 or not part.isalpha()] or parts
         return min(sum(self._is_form(word, part, untranslated) for word in self._words) for part in content)
@@ -78,6 +78,10 @@ class Usage:
 def words_of(text: str) -> list[str]:
     """Without case or accents. In a script without spaces, each letter stands alone."""
     return _WORD.findall(fold(text))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(fold(text).replace("-", " ").split())
 
 
 def _is_surely_form(word: str, part: str) -> bool:

@@ -101,3 +101,14 @@ def test_translators_and_the_model_are_told_of_both_marks():
         TermHint("Git", ("Git",), keep=True),
         TermHint("masks", ("Maske", "Mundschutz"), ("Larve",)),
     )
+
+
+def test_the_symbols_of_a_name_belong_to_it():
+    glossary = Glossary([Term(name, name, rule="keep") for name in ("C", "C++", ".NET", "Node.js")])
+    assert [hint.source for hint in glossary.term_hints("C++, C, .NET, a net and Node.js")] == [
+        "C++",
+        "C",
+        ".NET",
+        "Node.js",
+    ]
+    assert glossary.problem("Use C++", "Nutze C") == "The glossary says not to translate “C++”."
