@@ -9,6 +9,8 @@ from typing import Any
 from .languages import SOURCE, TARGET, parse, side_of
 
 ID, CONTEXT, NOTE, STATUS, MAX_LENGTH = "id", "context", "note", "status", "max_length"
+CONFIDENCE = "translation_confidence"
+"""The role and the heading of a column that a delivery adds. It is never read."""
 LONGEST_HEADING = 60
 FILLERS = frozenset({"text", "string", "sentence", "segment", "term", "phrase", "content", "word", "paragraph"})
 SIDES = {
@@ -21,6 +23,7 @@ EXTRAS = {
     **dict.fromkeys(["note", "comment", "description", "definition", "instruction", "remark"], NOTE),
     **dict.fromkeys(["translator note", "note for translator", "developer comment"], NOTE),
     **dict.fromkeys(["translation status", "status"], STATUS),
+    "translation confidence": CONFIDENCE,
     **dict.fromkeys(["max length", "maximum length", "maxlength", "max len", "max width", "maxwidth"], MAX_LENGTH),
     **dict.fromkeys(["max char", "max character", "char limit", "character limit", "length limit"], MAX_LENGTH),
 }

@@ -79,6 +79,11 @@ class Rendering:
         return Rendering(unit.source.strip(), human=False, kept=True)
 
     @property
+    def written_confidence(self) -> str:
+        """As files carry it. It is empty for people's text."""
+        return "" if self.confidence is None else f"{self.confidence:.2f}"
+
+    @property
     def is_none(self) -> bool:
         return self.kept and not self.human
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 
 from .errors import FormatError
 from .options import ReadOptions
@@ -11,6 +12,7 @@ from .sentences import pieces, space_between
 
 MACHINE_NOTE = "Machine translation"
 PROBLEM_NOTE = "Check: "
+CONFIDENCE_NOTE = "Confidence: "
 NO_TRANSLATION = "there is no translation, so the source stands in"
 PARTLY_TRANSLATED = "some of its sentences are left untranslated"
 MISMATCH = "it has {} units than there are texts for it, so they could land in the wrong places. Add the file again."
@@ -40,7 +42,10 @@ class Renderer:
         yield from parts[-1:]
 
     def whole(self, unit: Unit, check: Callable[[str], str | None] | None = None) -> Rendering:
-        """One translation, with the source's outer spaces. `check` finds problems that only the format knows of."""
+        """One translation, with the source's outer spaces. `check` finds problems that only the format knows of.
+
+        Its confidence is the mean of its machine sentences', by their length.
+        """
         texts, problem, human, position = [], None, True, 0
         sentences = list(self.sentences(unit))
         if all(rendering.kept for _, _, rendering in sentences):
@@ -53,7 +58,10 @@ class Renderer:
         text = "".join(texts) + unit.source[position:]
         if check and not problem and (problem := check(text)):
             self.flag(unit.row, problem)
-        return Rendering(text, human, problem)
+        estimated = [
+            (each.confidence, max(1, end - start)) for start, end, each in sentences if each.confidence is not None
+        ]
+        return Rendering(text, human, problem, confidence=fmean(*zip(*estimated, strict=True)) if estimated else None)
 
     def flag(self, row: int, problem: str) -> None:
         self.report.problems.append((row, problem))
@@ -70,7 +78,8 @@ class Renderer:
         if not rendering.kept:
             text = rendering.text.strip()
             problem = (rendering.problem or unit.problem) if text else NO_TRANSLATION
-            rendering = Rendering(text or unit.source.strip(), rendering.human, problem)
+            confidence = rendering.confidence if text else None
+            rendering = Rendering(text or unit.source.strip(), rendering.human, problem, confidence=confidence)
         self._count(unit, rendering)
         return rendering
 

@@ -1,4 +1,4 @@
-"""The notes that a delivery leaves on an XLIFF unit: what to check, and the states that XLIFF 1.2 has no place for."""
+"""The notes that a delivery leaves on an XLIFF unit: what to check, the confidence, and states that 1.2 cannot hold."""
 
 import re
 from collections.abc import Mapping

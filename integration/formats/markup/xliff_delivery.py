@@ -8,7 +8,7 @@ from ..errors import FormatError
 from ..files import check_document_size
 from ..languages import closeness, standard_tag
 from ..records import Unit
-from ..rendering import PROBLEM_NOTE, Renderer
+from ..rendering import CONFIDENCE_NOTE, PROBLEM_NOTE, Renderer
 from ..xml_files import XML, Element, prefix_of
 from . import own_notes, states
 from .editing import Editor, new_element, qualified, with_attributes
@@ -32,7 +32,7 @@ class Outcome:
     state: State | None
     changed: bool = False
     markup: str | None = None
-    problem: str | None = None
+    notes: tuple[str, ...] = ()
     has_lines: bool = False
     """Whether the new text has line breaks, which need `xml:space` to tell them from the XML's layout."""
 
@@ -75,10 +75,12 @@ def _outcome(unit: Unit, segment: Segment, editor: Editor, renderer: Renderer, s
         return Outcome(segment, unit.row, State.DRAFT, True, "")  # text in another language must not stay behind
     if rendering.kept or (state is State.FINISHED and rendering.text == unit.target):
         return Outcome(segment, unit.row, segment.state if own else None)
+    said = (PROBLEM_NOTE, rendering.problem), (CONFIDENCE_NOTE, rendering.written_confidence)
+    notes = tuple(label + text for label, text in said if text)
     if rendering.text == own:
-        return Outcome(segment, unit.row, state, True, None, rendering.problem)
+        return Outcome(segment, unit.row, state, True, None, notes)
     markup, _ = with_codes(rendering.text, segment.source, editor, second)
-    return Outcome(segment, unit.row, state, True, markup, rendering.problem, "\n" in rendering.text)
+    return Outcome(segment, unit.row, state, True, markup, notes, "\n" in rendering.text)
 
 
 def _write_unit(editor: Editor, unit: Element, outcomes: list[Outcome]) -> None:
@@ -119,7 +121,7 @@ def _notes(unit: Element, outcomes: list[Outcome], stated: list[Outcome]) -> dic
     old, notes = own_notes.by_segment(unit), {}
     for each in outcomes:
         kept = [text for text in old.get(each.segment.name, []) if text not in own_notes.STATE_NOTES.values()]
-        notes[each.segment.name] = [PROBLEM_NOTE + each.problem] if each.problem else [] if each.changed else kept
+        notes[each.segment.name] = list(each.notes) if each.changed else kept
     for each in stated:
         if each.state in own_notes.STATE_NOTES:
             notes[each.segment.name].append(own_notes.STATE_NOTES[each.state])

@@ -49,7 +49,8 @@ def _translated(entry: Entry, units: list[Unit], catalogue: Catalogue, renderer:
         else:
             kept = False
             texts.append(rendering.text)
-            states.append(State(rendering.human and not rendering.problem, not rendering.human, rendering.problem))
+            finished = rendering.human and not rendering.problem
+            states.append(State(finished, not rendering.human, rendering.problem, rendering.written_confidence))
     if kept:
         return entry.lines if catalogue.has_target else _without_translation(entry, catalogue)
     # Forms that the header's rule has no place for are still someone's work.

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from ..rendering import MACHINE_NOTE, PROBLEM_NOTE
+from ..rendering import CONFIDENCE_NOTE, MACHINE_NOTE, PROBLEM_NOTE
 from .entries import TRANSLATOR, Entry
 
 # A reviewer may start a comment with "Check:" too.
@@ -15,6 +15,7 @@ SIGNATURE = " (Riffle)"
 FORMS = r"(?P<forms>msgstr\[\d\](?:, msgstr\[\d\])*)"
 MACHINE = re.compile(rf"{MACHINE_NOTE}(?:: {FORMS})?")
 PROBLEM = re.compile(rf"{PROBLEM_NOTE}(?:{FORMS}: )?(?P<reason>.*){re.escape(SIGNATURE)}")
+CONFIDENCE = re.compile(rf"{CONFIDENCE_NOTE}(?:{FORMS}: )?(?P<value>[01]\.\d\d){re.escape(SIGNATURE)}")
 FINISHED = re.compile(rf"Finished: {FORMS} \(Riffle (?P<checksum>\w+)\)")
 
 
@@ -25,13 +26,14 @@ class State:
     finished: bool
     machine: bool = False
     problem: str | None = None
+    confidence: str = ""
 
 
 FINAL, FUZZY = State(True), State(False)
 
 
 def is_mark(comment: str) -> bool:
-    return any(pattern.fullmatch(comment) for pattern in (MACHINE, PROBLEM, FINISHED))
+    return any(pattern.fullmatch(comment) for pattern in (MACHINE, PROBLEM, CONFIDENCE, FINISHED))
 
 
 def people_comments(entry: Entry) -> list[str]:
@@ -49,8 +51,8 @@ def state_of(entry: Entry, form: int, text: str) -> State:
 
     if (finished := marked(FINISHED)) and finished["checksum"] == _checksum(entry, text):
         return FINAL
-    problem = marked(PROBLEM)
-    return State(False, bool(marked(MACHINE)), problem and problem["reason"])
+    problem, confidence = marked(PROBLEM), marked(CONFIDENCE)
+    return State(False, bool(marked(MACHINE)), problem and problem["reason"], confidence["value"] if confidence else "")
 
 
 def marks_for(entry: Entry, texts: list[str], states: list[State]) -> list[str]:
@@ -63,6 +65,9 @@ def marks_for(entry: Entry, texts: list[str], states: list[State]) -> list[str]:
     for problem in dict.fromkeys(state.problem for state in states if state.problem):
         forms = named([form for form, state in enumerate(states) if state.problem == problem])
         marks.append(PROBLEM_NOTE + ": ".join(filter(None, [forms, " ".join(problem.split())])) + SIGNATURE)
+    for confidence in dict.fromkeys(state.confidence for state in states if state.confidence):
+        forms = named([form for form, state in enumerate(states) if state.confidence == confidence])
+        marks.append(CONFIDENCE_NOTE + ": ".join(filter(None, [forms, confidence])) + SIGNATURE)
     if not all(state.finished for state in states):
         finished = [form for form, state in enumerate(states) if state.finished]
         marks += [f"Finished: msgstr[{form}] (Riffle {_checksum(entry, texts[form])})" for form in finished]

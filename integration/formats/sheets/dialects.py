@@ -103,8 +103,12 @@ def _sample(lines: list[str], separator: str) -> list[Row]:
 
 
 def _evenness(rows: list[Row]) -> float:
-    """A delivery's mark is not counted, since only some rows have one."""
-    widths = Counter(len(cells) - (len(cells) > 2 and bool(MARK.fullmatch(cells[-1]))) for _, cells in rows)
+    """A delivery's mark and the confidence after it are not counted, since only some rows have them."""
+
+    def width(cells: list[str]) -> int:
+        return next((at for at in range(max(2, len(cells) - 2), len(cells)) if MARK.fullmatch(cells[at])), len(cells))
+
+    widths = Counter(width(cells) for _, cells in rows)
     del widths[1]
     return max(widths.values()) / len(rows) if widths else 0
 

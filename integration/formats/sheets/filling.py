@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..headings import STATUS
+from ..headings import CONFIDENCE, STATUS
 from ..languages import TARGET
 from ..records import ignore
 from ..rendering import Renderer
@@ -36,6 +36,11 @@ def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Rend
             continue
         old = dict(enumerate(cells))
         new = {columns[MARKS]: mark_for(rendering)}
+        # Without a header, an earlier delivery's marks are known only by being last in their rows.
+        if rendering.confidence is not None and CONFIDENCE not in columns and layout.header_row:
+            columns[CONFIDENCE], headings[free] = free, CONFIDENCE
+        if CONFIDENCE in columns and rendering.written_confidence != old.get(columns[CONFIDENCE], ""):
+            new[columns[CONFIDENCE]] = rendering.written_confidence
         if rendering.text != (unit.target or unit.unfinished):
             new[columns[TARGET]] = rendering.text
         # A status column of the user's own is theirs, except where it would call finished text unfinished.

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from .. import limits
 from ..errors import FormatError
-from ..headings import CONTEXT, ID, MAX_LENGTH, NOTE, STATUS, length_limit, understand
+from ..headings import CONFIDENCE, CONTEXT, ID, MAX_LENGTH, NOTE, STATUS, length_limit, understand
 from ..invisible import invisible_problem
 from ..languages import SOURCE, TARGET
 from ..options import ReadOptions
@@ -75,7 +75,7 @@ def units_with_cells(layout: Layout, rows: Iterator[Row], left_out: LeftOut) -> 
 
 def _repeats(cells: list[str], layout: Layout) -> bool:
     """A delivery heads its new columns only in the first header."""
-    added = [layout.columns[role] for role in (TARGET, MARKS) if role in layout.columns and MARKS in layout.columns]
+    added = [layout.columns.get(role) for role in (TARGET, MARKS, CONFIDENCE) if MARKS in layout.columns]
     found = zip_longest((cell.strip() for cell in cells), layout.header, fillvalue="")
     return all(cell == name or (not cell and column in added) for column, (cell, name) in enumerate(found))
 
