@@ -28,16 +28,18 @@ def add(db: Database, segment_ids: Iterable[int]) -> None:
     given = {"listed": listed(segment_ids)}
     segments = f"SELECT id, project_id, text FROM segments s NOT INDEXED WHERE id IN {LISTED}"
     unknown = f"{segments} AND NOT EXISTS (SELECT 1 FROM shapes WHERE segment_id = s.id)"
-    translated = f"""{segments} AND NOT (SELECT is_indexed FROM shapes WHERE segment_id = s.id) AND (
+    translated = f"""{segments} AND (SELECT indexed_after FROM shapes WHERE segment_id = s.id) IS NULL AND (
         EXISTS (SELECT 1 FROM translations WHERE segment_id = s.id)
         OR EXISTS (SELECT 1 FROM units WHERE segment_id = s.id AND target NOT NULL)
     ) ORDER BY id"""
     with db.write():
         rows = db.conn.execute(unknown, given).fetchall()
-        db.add_many("shapes", ("segment_id", "shape"), ((at, _shape(project, text)) for at, project, text in rows))
+        db.add_many("shapes", ("segment_id", "shape"), ((at, shape_of(project, text)) for at, project, text in rows))
         if rows := db.conn.execute(translated, given).fetchall():
             db.run(
-                f"UPDATE shapes SET is_indexed = 1 WHERE segment_id IN {LISTED}", listed=listed(row[0] for row in rows)
+                f"""UPDATE shapes SET indexed_after = (SELECT coalesce(max(id), 0) FROM translations)
+                WHERE segment_id IN {LISTED}""",
+                listed=listed(row[0] for row in rows),
             )
             entries = ((at * LENGTHS + _length(text), " ".join(_terms(project, text))) for at, project, text in rows)
             db.add_many("source_words", ("rowid", "words"), entries)
@@ -48,22 +50,6 @@ def add_missing(db: Database) -> None:
     left = iter(db.column("SELECT id FROM segments WHERE id NOT IN (SELECT segment_id FROM shapes) ORDER BY id"))
     while chunk := list(islice(left, CHUNK)):
         add(db, chunk)
-
-
-def of_same_shape(db: Database, project_id: int, source: str, most: int) -> list[int]:
-    """The newest segments with the source's shape that have had a translation."""
-    sql = "SELECT segment_id FROM shapes WHERE shape = :shape AND is_indexed = 1 ORDER BY segment_id DESC LIMIT :most"
-    return db.column(sql, shape=_shape(project_id, source), most=most)
-
-
-def served_by(db: Database, segment_ids: Iterable[int]) -> list[int]:
-    """The pool's unfinished segments that a translation of one of these can be a match for."""
-    return db.column(
-        f"""SELECT id FROM shapes CROSS JOIN segments ON id = segment_id
-        WHERE shape IN (SELECT shape FROM shapes WHERE segment_id IN {LISTED} AND is_indexed)
-        AND role = 'pool' AND state != 'translated'""",
-        listed=listed(segment_ids),
-    )
 
 
 class Search:
@@ -108,7 +94,7 @@ def _terms(project_id: int, text: str) -> list[str]:
     return [f"{crc32(term.encode(errors='replace'), project_id):x}" for term in dict.fromkeys(terms)]
 
 
-def _shape(project_id: int, source: str) -> int:
+def shape_of(project_id: int, source: str) -> int:
     return int.from_bytes(digest(f"{project_id} {shape(normalize(source))}")[:8], signed=True)
 
 

@@ -70,6 +70,17 @@ def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered
     )
 
 
+def first_of_shape(db: Database, shape: int, most: int) -> list[int]:
+    """The segments of a shape that have a translation, in the order in which they got their first."""
+    return db.column(
+        f"""SELECT segment_id FROM shapes WHERE shape = :shape AND indexed_after >= 0
+        AND EXISTS (SELECT 1 FROM {_TRANSLATIONS} AND s.id = shapes.segment_id)
+        ORDER BY indexed_after, segment_id LIMIT :most""",
+        shape=shape,
+        most=most,
+    )
+
+
 def entries(db: Database, project_id: int) -> Iterator[Entry]:
     """Segment by segment, with the most trusted translation first. A plural form counts as a context."""
     return db.stream(

@@ -6,7 +6,7 @@ Nothing else writes those three. Call `settle` in the transaction that changed w
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
-from . import draft_bases, match_index, projects, trust
+from . import adapted, draft_bases, match_index, projects, trust
 from .database import LISTED, Database, listed
 
 CHUNK = 20_000
@@ -43,7 +43,7 @@ UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CA
 FROM chosen s WHERE s.id = segments.id"""
 _WITH_TEXT = f"""SELECT id, project_id, coalesce(lines, text) FROM segments s NOT INDEXED
 WHERE id IN {LISTED} AND role = 'pool' AND EXISTS (
-    SELECT 1 FROM shapes own CROSS JOIN shapes other ON other.shape = own.shape AND other.is_indexed = 1
+    SELECT 1 FROM shapes own CROSS JOIN shapes other ON other.shape = own.shape AND other.indexed_after >= 0
     WHERE own.segment_id = s.id
 )"""
 # Work that a translator has, or that was sent back, goes on in spite of a match.
@@ -64,7 +64,8 @@ def settle(db: Database, segment_ids: Iterable[int]) -> None:
         for chunk in _chunks(given):
             match_index.add(db, chunk)
             draft_bases.raise_revision(db, chunk)
-            served.update(match_index.served_by(db, chunk))
+        for chunk in _chunks(given):
+            served.update(adapted.update_templates(db, chunk))
         for chunk in _chunks(sorted(served.union(given))):
             ids = listed(chunk)
             db.run(_TALLY, sign=-1, listed=ids)
@@ -82,7 +83,7 @@ def settle_matches(db: Database, project_id: int) -> None:
     """Call it when `buy_matches` has changed."""
     sql = """SELECT id FROM segments s JOIN shapes own ON own.segment_id = id
         WHERE project_id = :project AND role = 'pool' AND state != 'translated'
-        AND EXISTS (SELECT 1 FROM shapes WHERE shape = own.shape AND is_indexed = 1)"""
+        AND EXISTS (SELECT 1 FROM shapes WHERE shape = own.shape AND indexed_after >= 0)"""
     settle(db, db.column(sql, project=project_id))
 
 

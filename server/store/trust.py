@@ -120,8 +120,7 @@ def choose(db: Database, places: Collection[Place]) -> list[Choice | None]:
 
 def for_new_sources(db: Database, project: Project, sources: Iterable[str]) -> list[Choice | None]:
     """For sources that have no segment."""
-    adapter = adapted.Adapter(db, project.id, project.target_lang)
-    return [_better(None, adapter.best(source)) for source in sources]
+    return [_better(None, adapted.of_source(db, project, source)) for source in sources]
 
 
 def spares_buying(project: Project, source: str, place: Place, choice: Choice) -> bool:

@@ -6,9 +6,12 @@ CREATE VIRTUAL TABLE source_words USING fts5(words, content='', detail=none, col
 CREATE TABLE shapes (
     segment_id INTEGER PRIMARY KEY REFERENCES segments,
     shape INTEGER NOT NULL,
-    is_indexed INTEGER NOT NULL DEFAULT 0  -- it is in source_words
+    indexed_after INTEGER  -- the highest translation id when it entered source_words; none until then
 );
-CREATE INDEX segments_by_shape ON shapes (shape, is_indexed);
+CREATE INDEX segments_by_shape ON shapes (shape, indexed_after);
+
+-- The translations that the other segments of a shape were last settled with.
+CREATE TABLE templates (shape INTEGER PRIMARY KEY, translation_ids TEXT NOT NULL);
 
 -- It rises whenever a project's translations may have changed.
 CREATE TABLE memory_revisions (project_id INTEGER PRIMARY KEY REFERENCES projects, revision INTEGER NOT NULL);

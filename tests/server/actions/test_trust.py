@@ -8,7 +8,8 @@ from riffle.server.actions import corrections, documents, exports, retractions, 
 from riffle.server.errors import RiffleError
 from riffle.server.reports.translations import list_translations
 from riffle.server.reports.units import list_units
-from riffle.server.store import invariants
+from riffle.server.store import adapted, invariants
+from riffle.server.store.adapting import adapt
 from tests.support.projects import DEV, german
 
 FUZZY = "#, fuzzy"
@@ -91,6 +92,21 @@ def test_an_answer_serves_the_sources_that_differ_from_its_own_in_a_number(lead)
     assert (lead.delivered("help.po"), for_sale(lead)) == ([("4 Tage warten", False)], [])
     [new] = translating.translate(lead.shop.loop, lead.shop.project, ["Wait 90 days!"])
     assert (new.text, new.origin, "Wait 3 days" in new.problems[0]) == ("90 Tage warten!", "adapted", True)
+
+
+def test_only_the_first_answers_of_a_shape_settle_its_other_segments_again(lead, monkeypatch):
+    monkeypatch.setattr(adapted, "MOST_TEMPLATES", 2)
+    lead.write("app.po", *(f"Go to page {number}" for number in range(2, 40)))
+    lead.add()
+    for role, number in (("memory", 50), ("background", 51)):
+        lead.pairs(role, (f"Go to page {number}", "Zur Seite in Worten"))
+    tried = []
+    monkeypatch.setattr(adapted, "adapt", lambda *given: tried.append(given) or adapt(*given))
+    lead.pairs("labeled", ("Go to page 52", "Zu Seite 52"))
+    assert tried == []
+    assert len(for_sale(lead)) == 38
+    retractions.retract(lead.shop.db, lead.shop.project, import_id="memory.csv")
+    assert (for_sale(lead), lead.delivered()[0]) == ([], ("Zu Seite 2", False))
 
 
 def test_last_weeks_version_is_a_memory_but_never_comes_before_what_the_file_says_now(lead):

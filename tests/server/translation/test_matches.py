@@ -6,7 +6,10 @@ import pytest
 from lxml import etree
 
 from riffle.server.actions import corrections, exports, imports, retractions
+from riffle.server.operations.backup import restore
 from riffle.server.translation.matches import nearest, similarity
+from tests.server.store.test_upgrades import PARTLY_TRANSLATED, opened
+from tests.support.leads import Lead
 from tests.support.projects import DEV
 
 
@@ -94,3 +97,11 @@ def test_the_exported_memory_has_origins_authors_and_dates_and_reads_back(lead):
     lead.add(out, role="memory")
     assert lead.delivered() == [("Öffnen", False), ("Geöffnet", False), ("<b>%s</b> zeigen", False)]
     assert lead.order() == []
+
+
+@pytest.mark.parametrize("way", [opened, restore], ids=["workspace", "backup"])
+def test_an_upgraded_workspace_has_its_translations_in_the_index(way, office, tmp_path):
+    lead = Lead(office().move_to(way(PARTLY_TRANSLATED, tmp_path / "old")))
+    assert found(lead, "Open it", 1) == ["Öffnen"]
+    lead.add(lead.write("more.po", "Open..."))
+    assert lead.shop.status.matched.segments == 1
