@@ -37,7 +37,16 @@ class ExportedModel(BaseModel):
     notices: list[str]
 
 
-class WholeDelivery(Input):
+class FileDelivery(Input):
+    min_confidence: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="Leave untranslated what the model is less sure of. By default, the setting.",
+    )
+
+
+class WholeDelivery(FileDelivery):
     names: str | None = Field(
         default=None, max_length=200, description="Each file's path, from {dir}, {name}, {stem}, {ext} and {lang}."
     )
@@ -80,13 +89,18 @@ def export_model(project: Project, wanted: ModelExport) -> Accepted:
 
 
 @routes.post("/imports/<int:import_id>/deliver")
+@routes.input(FileDelivery, arg_name="wanted")
 @routes.output(job_schema(DeliveryReport), status_code=202)
-def deliver(project: Project, import_id: int) -> Accepted:
+def deliver(project: Project, import_id: int, wanted: FileDelivery) -> Accepted:
     """Rebuild an imported document in the target language
 
     It has people's translations where there are any, and the champion's elsewhere."""
     loop, name = services().loop, download_name(project, find(services().db, project, import_id))
-    return accepted(project, "deliver", lambda folder: documents.deliver(loop, project, import_id, folder / name))
+
+    def write(folder: Path) -> DeliveryReport:
+        return documents.deliver(loop, project, import_id, folder / name, wanted.min_confidence)
+
+    return accepted(project, "deliver", write)
 
 
 @routes.post("/deliver")
@@ -100,7 +114,7 @@ def deliver_all(project: Project, wanted: WholeDelivery) -> Accepted:
     name = groups.delivery_name(project, others)
 
     def write(folder: Path) -> Delivery:
-        return documents.deliver_all(loop, [project, *others], folder / name, wanted.names)
+        return documents.deliver_all(loop, [project, *others], folder / name, wanted.names, wanted.min_confidence)
 
     return accepted(project, groups.job_kind("deliver-all", others), write)
 

@@ -18,7 +18,7 @@ from ..web.files import list_files
 from ..web.views import services
 from ..wording import file_name
 from .jobs import follow
-from .site import choice, paging, project_route
+from .site import choice, paging, project_route, share
 
 FILES_A_PAGE = 50
 
@@ -44,9 +44,10 @@ def history(project: Project) -> str:
 def deliver_all(project: Project) -> ResponseReturnValue:
     loop, others = services().loop, groups.siblings(project, are_wanted="siblings" in request.form)
     name, pattern = groups.delivery_name(project, others), request.form.get("names", "").strip()[:200]
+    least = share("min_confidence", "Least confidence")
 
     def write(folder: Path) -> documents.Delivery:
-        return documents.deliver_all(loop, [project, *others], folder / name, pattern)
+        return documents.deliver_all(loop, [project, *others], folder / name, pattern, least)
 
     return follow(project, groups.job_kind("deliver-all", others), write)
 

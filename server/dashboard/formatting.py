@@ -24,6 +24,7 @@ ORIGINS = {
     "paid": "paid work",
     "labeled": "from another file",
     "other_context": "from another context",
+    "adapted": "adapted from a near match",
     "memory": "from the memory",
     "suspect": "a suspect answer",
     "unfinished": "unfinished in the file",

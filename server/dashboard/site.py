@@ -80,6 +80,14 @@ def whole_number(field: str, most: int) -> int | None:
     return int(typed) if typed else None
 
 
+def share(field: str, label: str) -> float | None:
+    """None if it was left empty."""
+    typed = request.values.get(field, "").strip()
+    if typed and not re.fullmatch(r"0|0?\.[0-9]{1,9}|1(\.0{1,9})?", typed):
+        raise RiffleError(f"For “{label}”, give a number from 0 to 1, such as 0.6.")
+    return float(typed) if typed else None
+
+
 def choice(field: str, allowed: tuple[str, ...]) -> Any:
     if (chosen := request.values.get(field, "")) not in allowed:
         raise RiffleError(f"For {field}, choose one of {', '.join(allowed)}.")

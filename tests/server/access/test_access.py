@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import shutil
@@ -11,6 +12,7 @@ from riffle.server.serving.app import create_app
 from riffle.server.web.services import Services, StudioAccess
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
+from tests.support.commands import eventually
 from tests.support.projects import POOL, write_corpus
 
 NEW = {"name": "new", "source_lang": "en", "target_lang": "de"}
@@ -178,3 +180,20 @@ def test_a_forged_webhook_is_at_most_a_poll(shop):
     for secret in ("guess", shop.project.webhook_secret):
         client.post(f"/hooks/studio/{shop.project.key}", json=forged, headers={"X-Riffle-Secret": secret})
     assert len(polled) == 1 and shop.db.conn.total_changes == changes
+
+
+def test_a_token_for_one_sibling_sees_no_other_in_the_dashboard(visitor, shop, tiny_t5):
+    german, _ = projects.create(shop.db, "site", "en", "de,fr", str(tiny_t5))
+    owner, client = visitor("owner"), visitor(only=[german])
+
+    def upload(who):
+        form = {"csrf": csrf(who), "role": "pool", "siblings": "true", "file": (io.BytesIO(b"Hello"), "a.txt")}
+        return who.post("/projects/site-de/files", data=form)
+
+    job = upload(owner).location
+    eventually(lambda: "site-fr" in owner.get(job).text)
+    for path in (job, f"{job}/report", "/", "/groups/site", "/projects/site-de/files"):
+        assert "site-fr" not in client.get(path).text, path
+    assert upload(client).status_code == 403
+    assert client.post(f"{job}/add", data={"csrf": csrf(client), "role": "pool", "siblings": "true"}).status_code == 403
+    assert visitor("other", only=[shop.project]).get("/groups/site").status_code == 404

@@ -107,3 +107,10 @@ def test_a_flag_inside_the_users_own_text_stays():
     assert messages.for_api(message) == "The source is 'Use --replace'. That file's columns need `source_column`."
     shown = messages.for_dashboard("Add one: riffle add a.b FILE --as dev")
     assert shown == "Add one: “Add a file or a folder” on the Files page, as dev."
+
+
+def test_a_delivery_leaves_out_what_the_model_is_not_sure_of(client):
+    added = client.job("/imports", file=("app.po", catalogue(open_the_file="").encode()))["result"]
+    for path in ("/deliver", f"/imports/{added['id']}/deliver"):
+        assert client.job(path, json={"min_confidence": 1})["result"]["untranslated"] == 1
+    client("POST", "/deliver", 422, json={"min_confidence": 60})

@@ -43,7 +43,10 @@ def test_a_folder_is_added_corrected_delivered_updated_and_undone(office, visit,
 
     follow(page, "Files")
     page.get_by_label("Names").fill("{lang}/{dir}/{name}")
+    page.get_by_label("Least confidence").fill("0.5")
+    says(page, "Deliver every file")
     press(page, "Deliver all")
+    page.get_by_text("Each file").click()
     says(page, "1 row to check")
     delivered = zipfile.ZipFile(downloaded(page, tmp_path / "out.zip")).read("shop-delivery/de/faq/index.po")
     assert b"Mach auf\\n" in delivered and b"\\r" not in delivered
@@ -66,6 +69,7 @@ def test_a_folder_is_added_corrected_delivered_updated_and_undone(office, visit,
     confirm(page, "Undo", "the last add of docs")
     says(page, "the undone folder docs")
     follow(page, "Files", "History")
+    says(page, "Every version")
     expect(page.locator("tbody .badge")).to_have_text(["undone", "current", "current"])
 
 

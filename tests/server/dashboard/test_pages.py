@@ -54,7 +54,7 @@ def test_the_overview_follows_the_rounds_to_a_forecast(office, visit):
     page.get_by_label("English").fill("open the file")
     press(page, "Translate")
     expect(page.get_by_label("German")).not_to_be_empty()
-    says(page, "the model's")
+    says(page, "the model's, with confidence")
     press(page, "Make champion")
     says(page, "Checkpoint 3 is the champion")
 
@@ -105,6 +105,7 @@ def test_settings_the_glossary_exports_and_a_delivery(office, visit, tmp_path):
     says(page, "needs a rate")
     page.get_by_label("rate_per_word", exact=True).fill("0.1")
     press(page, "Save")
+    confirm(page, "Save", "from no limit to 50.00")
     says(page, "saved")
     assert shop.project.overrides == before | {"budget_money": 50, "rate_per_word": 0.1}
 
