@@ -99,7 +99,9 @@ class Glossary:
                 spelled = {
                     term: _with_symbols(term, text, offset, stop) for term in node.terms if _fits_case(term, first)
                 }
-                if (longest := max(spelled.values(), key=len, default="")) and not is_part_of_name(text, offset, stop):
+                if (longest := max(spelled.values(), key=len, default="")) and not is_part_of_name(
+                    text, offset - longest.index(first), stop
+                ):
                     best = (end, longest, tuple(term for term, each in spelled.items() if each == longest))
                     break
         return best

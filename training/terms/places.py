@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from ..codes.passage import is_word_letter
 from ..decoding.hints import TermHint
 
-_JOINED_BEFORE = re.compile(r"(?:_|[A-Za-z\d]\.)\Z")
-_JOINED_AFTER = re.compile(r"_|\.[a-z\d]")
+_JOINED_BEFORE = re.compile(r"(?:_|[A-Za-z\d]\.|[@$\\]|(?<!\S)(?:--|[.~]?/))\Z")
+_JOINED_AFTER = re.compile(r"_|\.[a-z\d]|\\|\(\)|/(?!\w)")
 
 
 def is_part_of_name(text: str, start: int, end: int) -> bool:
-    """Whether these words are a part of a name in code, such as max_size or project.json."""
+    """Whether these words are a part of a name in code, such as max_size, project.json, --path or scripts/*."""
     before, after = _JOINED_BEFORE.search(text, max(0, start - 2), start), _JOINED_AFTER.match(text, end)
     if before and after and before[0] == after[0] == "_":  # Markdown's emphasis, unless more letters follow.
         return text[max(0, start - 2) : start - 1].isalnum() or text[end + 1 : end + 2].isalnum()
-    return bool(after or (before and (before[0] == "_" or text[start].islower())))
+    # A capital after a full stop starts a sentence.
+    return bool(after or (before and (before[0][-1] != "." or text[start].islower())))
 
 
 def places(text: str, terms: Sequence[TermHint]) -> list[tuple[int, int, TermHint]]:

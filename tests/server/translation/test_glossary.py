@@ -16,6 +16,8 @@ WHO, ART = Term("WHO", "OMS"), Term("art", "Kunst")
         ("Who starts the article?", []),
         ("Use {mask}", []),
         ("Set max_mask in mask.json or a.mask", []),
+        ("@mask --mask $mask /mask mask/* mask() a\\mask", []),
+        ("Art/mask", [ART, MASK]),
         ("A _mask_. Art.", [MASK, ART]),
     ],
 )
