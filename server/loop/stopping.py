@@ -99,6 +99,8 @@ def _rest_of_pool(db: Database, project: Project) -> str:
     done, taken, aside = (
         segments.size(db, project.id, "pool", state).segments for state in ("translated", "taken", "set_aside")
     )
+    if matched := segments.size(db, project.id, "pool", "matched").segments:
+        return f", but for {counted(matched, 'segment')} with a match in the memory, which `buy_matches` would buy"
     if taken or aside:
         return ": what is not translated is out with translators, suspect, or was skipped"
     return ": all of it is translated" if done else ": the project has no text to translate"

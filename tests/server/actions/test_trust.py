@@ -6,6 +6,7 @@ import pytest
 from riffle.integration.formats import ReadOptions, read_units
 from riffle.server.actions import corrections, documents, exports, retractions, suspects, translating
 from riffle.server.errors import RiffleError
+from riffle.server.loop import stopping
 from riffle.server.reports.translations import list_translations
 from riffle.server.reports.units import list_units
 from riffle.server.store import adapted, invariants
@@ -68,6 +69,7 @@ def test_a_memory_is_bought_and_learned_only_on_request(lead):
     lead.add()
     lead.pairs("memory", ("Open", "Offen"), ("Elsewhere", "Anderswo"))
     assert lead.order() == []
+    assert "1 segment with a match" in stopping.why_nothing_was_picked(lead.shop.db, lead.shop.project)
     lead.shop.set(buy_matches=True, learn_memory=True)
     assert [(row["source"], row["draft"]) for row in lead.order()] == [("Open", "Offen")]
     assert lead.shop.labeled() == {"Open": "Offen", "Elsewhere": "Anderswo"}
