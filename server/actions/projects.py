@@ -117,12 +117,18 @@ def store_new(db: Database, checked: CheckedProject) -> Project:
     return project
 
 
-def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
-    """All of the changes, or none. An empty value returns a setting to its default."""
+def checked_changes(project: Project, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Call it before a transaction that changes settings, as the first look at a new model can take seconds."""
     languages = project.source_lang, project.target_lang
     checked = _with_reverse_model_checked(merge(project.overrides, changes), project.overrides, *languages)
-    if checked.get("reverse_model") not in (None, project.settings.reverse_model):
-        changes = {**changes, "reverse_model": checked["reverse_model"]}
+    if checked.get("reverse_model") in (None, project.settings.reverse_model):
+        return changes
+    return {**changes, "reverse_model": checked["reverse_model"]}
+
+
+def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
+    """All of the changes, or none. An empty value returns a setting to its default."""
+    changes = checked_changes(project, changes)
     with db.write():
         before = projects.by_id(db, project.id)
         projects.update(db, project.id, overrides=merge(before.overrides, changes))

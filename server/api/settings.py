@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
 
 from ..access import allowed
 from ..actions.effects import Effects, watching
-from ..actions.projects import change_settings
+from ..actions.projects import change_settings, checked_changes
 from ..settings import GROUPS, ProjectSettings
 from ..store.paging import Page, page_of
 from ..store.projects import Project
@@ -82,6 +82,7 @@ def patch_settings(project: Project, changes: SettingChanges) -> ChangedSettings
     """Change some settings: all of them, or none"""
     asked = DryRun(dry_run=changes.root.pop("dry_run", False))
     allowed.check_settings(services().environment, project.overrides, changes.root)
+    wanted = checked_changes(project, changes.root)
     with watching(services().db, project, dry_run=asked.dry_run) as effects:
-        project = change_settings(services().db, project, changes.root)
+        project = change_settings(services().db, project, wanted)
     return ChangedSettings(values=project.settings, overrides=project.overrides, effects=effects)

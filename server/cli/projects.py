@@ -82,8 +82,9 @@ def change_settings(
     from .groups import open_projects
 
     workspace, found = open_projects(name)
+    wanted = [(each, projects.checked_changes(each, changes(assignments))) for each in found]
     with watching_all(workspace.db, found, dry_run=dry_run) as seen:
-        changed = [projects.change_settings(workspace.db, each, changes(assignments)) for each in found]
+        changed = [projects.change_settings(workspace.db, *each) for each in wanted]
     for old, new, effects in zip(found, changed, seen, strict=True):
         before, after = old.settings.model_dump(), new.settings.model_dump()
         whose, verb = f"{new.name}: " * (len(found) > 1), "would be" if dry_run else "is now"

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ...selection import strategy_names
 from ..access import allowed
-from ..actions.projects import change_settings
+from ..actions.projects import change_settings, checked_changes
 from ..errors import USER_ERRORS, Conflict, RiffleError
 from ..settings import GROUPS, ProjectSettings, resolve
 from ..store.projects import Project
@@ -48,7 +48,7 @@ def settings(project: Project) -> ResponseReturnValue:
                     "Save again to replace that."
                 )
         allowed.check_settings(services().environment, project.overrides, edited)
-        save = partial(change_settings, services().db, project, edited)
+        save = partial(change_settings, services().db, project, checked_changes(project, edited))
         if page := ask(Question(heading="Save the settings?", button="Save"), effects_of(project, save)):
             return page
         save()
