@@ -1,5 +1,6 @@
 """Delivering one file, or every current file, in the target language."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -16,7 +17,9 @@ from ...integration.formats.errors import naming
 from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
 from ..loop.models.suggesting import ProjectModel
-from ..store import doubts, imports
+from ..store import doubts, imports, written_files
+from ..store.copies import fingerprint_of, sha256_of
+from ..store.database import Database
 from ..store.imports import Import
 from ..store.projects import Project
 from ..translation.pipeline import Suggestion
@@ -62,7 +65,7 @@ def deliver_one(
 ) -> Delivery:
     """Without `min_confidence`, the project's setting of that name counts."""
     with loop.db.read():
-        file = imports.find(loop.db, project, id_or_name)
+        file = _meant(loop.db, project, id_or_name)
         if file.role == "monolingual":
             raise RiffleError(f"{file.name} is in the target language already. Deliver a file of source text.")
         formats.check_delivery(Path(file.name), file.options, out)
@@ -71,15 +74,32 @@ def deliver_one(
 
 
 def deliver_all(
-    loop: Loop, projects: Sequence[Project], out: Path, pattern: str | None = None, min_confidence: float | None = None
+    loop: Loop,
+    projects: Sequence[Project],
+    out: Path,
+    pattern: str | None = None,
+    min_confidence: float | None = None,
+    *,
+    report: Path | None = None,
 ) -> Delivery:
-    """Rebuild the current files to translate of one project, or of siblings. All of them are written, or none."""
+    """Rebuild the current files to translate of one project, or of siblings. All of them are written, or none.
+
+    `report` is where the caller will write its report, so no file may go there.
+    """
     pattern = pattern or (names.TREE_FOR_EACH_LANGUAGE if len(projects) > 1 else names.SAME_TREE)
     places: dict[Path, tuple[Project, Import]] = {}
     left_out = []
     with loop.db.read():
         for project in projects:
-            newest = {file.name: file for file in imports.current(loop.db, project.id) if file.role == "pool"}
+            files = [file for file in imports.current(loop.db, project.id) if file.role == "pool"]
+            newest = {file.name: file for file in files}
+            left_out += [
+                FileLeftOut(
+                    path=file.name, reason=f"a newer file has the name of import {file.id}, so deliver that by its id"
+                )
+                for file in files
+                if file is not newest[file.name]
+            ]
             for name, file in sorted(newest.items()):
                 if not formats.is_deliverable(Path(name), file.options):
                     left_out.append(FileLeftOut(path=name, reason="its format cannot be delivered, only exported"))
@@ -91,6 +111,8 @@ def deliver_all(
                         f"{other[1].name} of {other[0].name} and {name} of {project.name} would both be written to "
                         f"{path}. Give a pattern that tells them apart, such as {names.TREE_FOR_EACH_LANGUAGE}."
                     )
+                if report and (out / path).resolve().is_relative_to(report.resolve()):
+                    raise RiffleError(f"{name} would be written to {out / path}. Give --report a file of its own.")
                 places[path] = project, file
         if not places:
             raise Conflict(f"{projects[0].name} has no file that can be delivered. Add some, or export its text.")
@@ -100,6 +122,20 @@ def deliver_all(
     with naming(out):
         out.mkdir(parents=True, exist_ok=True)
     return _write(loop, wanted, out, min_confidence).model_copy(update={"left_out": left_out})
+
+
+def _meant(db: Database, project: Project, id_or_name: int | str) -> Import:
+    """A path that Riffle does not know means the import with the name and the bytes of the file that lies there."""
+    try:
+        return imports.find(db, project, id_or_name, prefer="pool")
+    except RiffleError:
+        if isinstance(id_or_name, str) and os.path.isfile(path := Path(id_or_name)):
+            for file in reversed(imports.current(db, project.id)):
+                with naming(path):
+                    is_namesake = file.role == "pool" and file.name == path.name
+                    if is_namesake and file.fingerprint == fingerprint_of(file.role, file.options, path):
+                        return file
+        raise
 
 
 def _write(
@@ -117,7 +153,15 @@ def _write(
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))
                 reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path, least)
+        translations = [
+            (checksum, project.target_lang)
+            for project, document, path in wanted
+            if names.loses_sources(path)
+            if (checksum := sha256_of(Path(scratch, path)))
+            != sha256_of(loop.workspace.folder("imports") / document.file.file)
+        ]
         kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path in reports})
+    written_files.record_translations(loop.db, translations)
     doubts.record(loop.db, (each for _, document, _ in wanted for each in document.chosen))
     files = [
         report.model_copy(update={"kept_as": str(kept[out / path])}) if out / path in kept else report

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from pydantic import Field
+
 from ...integration.formats import ReadOptions
 from ...training.progress import Progress, silent
 from ..errors import NotFound, RiffleError
@@ -19,6 +21,12 @@ from .adding import folders
 from .adding.addition import Addition, How
 from .adding.report import ImportReport
 from .groups import watching_all
+
+
+class Undone(retractions.Retraction):
+    restored: list[str] = Field(
+        default=[], exclude=True, description="The files whose earlier version is current again."
+    )
 
 
 def add(
@@ -51,7 +59,8 @@ def add(
         )
         additions = []
         for each in (project, *siblings):
-            how = How(role, _reading_options(each, role, options), licence, replace, retranslate)
+            languages = [other.target_lang for other in (project, *siblings) if other is not each]
+            how = How(role, _reading_options(each, role, options), licence, replace, retranslate, languages)
             additions.append(addition := Addition(workspace, each, folder.name if folder else path.name, how))
             addition.take_folder(folder) if folder else addition.take_file(path, target_path)
             addition.stage(progress, dry_run=dry_run)
@@ -93,25 +102,34 @@ def undo(
 
 def undo_in_all(
     workspace: Workspace, group: Sequence[Project], id_or_name: int | str, *, dry_run: bool = False
-) -> list[retractions.Retraction]:
+) -> list[Undone]:
     """In every one of the projects, or in none."""
     with _changing_files(workspace, group), watching_all(workspace.db, group, dry_run=dry_run) as seen:
         done = [_undo(workspace.db, project, id_or_name) for project in group]
     return [each.model_copy(update={"effects": effect}) for each, effect in zip(done, seen, strict=True)]
 
 
-def _undo(db: Database, project: Project, id_or_name: int | str) -> retractions.Retraction:
+def _undo(db: Database, project: Project, id_or_name: int | str) -> Undone:
     try:
         file = imports.find(db, project, id_or_name)
+        if str(file.id) == id_or_name and _last_addition(db, project, str(file.id)):
+            raise RiffleError(
+                f"{file.id} is both a folder's name and an import's id. "
+                f"Write {file.id}/ for the folder, or {file.name} for the import."
+            )
         subject = f"the undone import {file.id} ({file.name})"
         undone, restored = [file.id], [file.previous_id] if file.previous_id else []
     except NotFound:
         if (addition := _last_addition(db, project, str(id_or_name))) is None:
             raise
-        subject = f"the undone folder {Path(str(id_or_name)).name}"
+        subject = f"the undone add of the folder {Path(str(id_or_name)).name}"
         undone, restored = imports.changed_by(db, project.id, addition)
     imports.undo(db, undone, restored)
-    return retractions.take_back(db, project, subject, stored_retractions.work_of_imports(db, undone))
+    done, ids = (
+        retractions.take_back(db, project, subject, stored_retractions.work_of_imports(db, undone)),
+        set(restored),
+    )
+    return Undone(**dict(done), restored=[file.name for file in imports.current(db, project.id) if file.id in ids])
 
 
 def in_languages(project: Project, options: ReadOptions | None) -> ReadOptions:

@@ -100,8 +100,11 @@ def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
 
     workspace, projects = open_projects(name)
     for project, retraction in zip(projects, undo_in_all(workspace, projects, document, dry_run=dry_run), strict=True):
-        subject = retraction.subject.replace("the undone", "the") + f" from {project.name}" * (len(projects) > 1)
-        say(f"{'Would take' if dry_run else 'Took'} out {subject}.")
+        subject = retraction.subject.replace("the undone add", "the last add").replace("the undone", "the")
+        say(f"{'Would take' if dry_run else 'Took'} out {subject}{f' from {project.name}' * (len(projects) > 1)}.")
+        if retraction.restored:
+            verb = "would be" if dry_run else "is"
+            say(f"The earlier version of {_some(retraction.restored)} {verb} current again.")
         show_effects(retraction.effects)
         if retraction.rebuild and not dry_run:
             train_unless_served(workspace, project)
@@ -131,24 +134,28 @@ def _show_report(report: "ImportReport", dry_run: bool) -> None:
     by_reason = defaultdict(list)
     for file in report.files_left_out:
         by_reason[file.reason].append(file.path)
-    say(*(f"Left out ({reason}): {_some(paths)}." for reason, paths in by_reason.items()))
+    reasons = list(by_reason.items())
+    say(*(f"Left out ({reason}): {_some(paths)}." for reason, paths in reasons[:MOST_LISTED]))
+    if more := sum(len(paths) for _, paths in reasons[MOST_LISTED:]):
+        say(f"Left out {more:,} more, which --json lists.")
     if report.restored_copies:
         verb = "Would restore" if dry_run else "Restored"
         say(f"{verb} the workspace's lost copy of {_some(report.restored_copies)}.")
-    if report.already_imported:
-        return
     for omission in report.left_out:
         places = [f"{file} row {row}" for file, row in zip(omission.files, omission.rows, strict=False)]
         rows = ", ".join(places) or f"row {', '.join(map(str, omission.rows))}"
         say(
             f"Left out {omission.count:,}: {omission.reason} ({rows}{', ...' * (omission.count > len(omission.rows))})."
         )
-    show_effects(report.effects)
+    if not report.already_imported:
+        show_effects(report.effects)
     tell(*(f"Warning: {warning}" for warning in report.warnings))
 
 
 def _summary(report: "ImportReport", dry_run: bool) -> list[str]:
     if report.already_imported:
+        if not report.is_folder and (other := report.files[0].path).rpartition("/")[2] != report.name:
+            return [f"{report.name} is the same as {other}, which was added as {report.role}, so no text is added."]
         return [f"{report.name} was added as {report.role} before and is unchanged, so no text is added."]
     verb = "Would add" if dry_run else "Added" if report.is_folder else f"Import {report.id}: added"
     what = f"the next version of {report.name}" if report.changes else report.name

@@ -52,7 +52,7 @@ def deliver(
         raise RiffleError(f"--report needs a file of its own, and {report} is not one. Name one such as report.json.")
     with inline_loop(workspace) as loop:
         if document is None:
-            delivery = documents.deliver_all(loop, projects, out, names, min_confidence)
+            delivery = documents.deliver_all(loop, projects, out, names, min_confidence, report=report)
         else:
             delivery = documents.deliver_one(loop, projects[0], document, out, min_confidence)
     _show(delivery, out, every)

@@ -26,6 +26,7 @@ class NewImport:
     previous_id: int | None
     own_translations: OwnTranslations
     is_document: bool
+    read_from: str | None = None
     units: int = 0
 
 

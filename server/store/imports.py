@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from ...integration.formats import ReadOptions
@@ -47,6 +48,13 @@ class Import:
     is_document: bool
     reading: int
     unused_translations: int | None
+    read_from: str | None
+    """A single file's whole path, or the path within its folder of the file that stands in for it."""
+
+    @property
+    def place(self) -> str | None:
+        """Its path outside the workspace. An upload has none, nor has a file that an older release added."""
+        return f"{self.folder}/{self.name}" if self.folder else self.read_from
 
     @property
     def has_every_unit(self) -> bool:
@@ -68,17 +76,18 @@ def page(db: Database, project_id: int, paging: Paging | None) -> Page[Import]:
     return page_of_rows(db, paging, _import, sql, project=project_id)
 
 
-def find(db: Database, project: Project, id_or_name: int | str) -> Import:
-    """A current file by its id or its name. Of several with the same name, it is the newest."""
+def find(db: Database, project: Project, id_or_name: int | str, *, prefer: Role | None = None) -> Import:
+    """A current file by its id or its name. Of several with the same name, it is the newest of the preferred role."""
     given, files = str(id_or_name).strip(), current(db, project.id)
-    if found := next((file for file in files if str(file.id) == given), None) or named(files, given):
+    found = next((file for file in files if str(file.id) == given), None)
+    if found := found or named([file for file in files if file.role == prefer], given) or named(files, given):
         return found
     raise NotFound(f"{project.name} has no import {given!r:.80}. `riffle import list {project.name}` shows them.")
 
 
 def find_with_units(db: Database, project: Project, id_or_name: int | str) -> Import:
     """Like `find`, for a caller that needs each unit of the file to be stored."""
-    file = find(db, project, id_or_name)
+    file = find(db, project, id_or_name, prefer="pool")
     if file.role != "pool":
         raise Conflict(f"{file.name} was added as {file.role}. Only a file to translate has units to list or correct.")
     if not file.has_every_unit:
@@ -89,25 +98,48 @@ def find_with_units(db: Database, project: Project, id_or_name: int | str) -> Im
 def named(files: Collection[Import], given: str) -> Import | None:
     """A file's whole path, a longer path that ends in it, or the end of its path. What fits several is an error."""
     path = given.replace("\\", "/").removeprefix("./")
-
-    def is_longer_path(file: Import, wanted: str, name: str) -> bool:
-        # Of a folder's file, only a path through that folder: `faq/index.po` must not mean the top `index.po`.
-        through = f"{file.folder.rpartition('/')[2].casefold()}/" if file.folder else ""
-        return f"/{wanted}".endswith(f"/{name}") and f"/{wanted}".casefold().endswith(f"/{through}{name.casefold()}")
-
     for fold in (str, str.casefold):
         wanted = fold(path)
         same = [file for file in files if fold(file.name) == wanted]
         ending = [file for file in files if fold(file.name).endswith(f"/{wanted}")]
-        longer = [file for file in files if is_longer_path(file, wanted, fold(file.name))]
-        longest = [file for file in longer if len(file.name) == max(len(each.name) for each in longer)]
-        fitting = same or ending or longest
+        fitting = same or ending or _through([file for file in files if wanted.endswith(f"/{fold(file.name)}")], path)
         if len(names := sorted({file.name for file in fitting})) > 1:
             shown = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
             raise RiffleError(f"{given!r:.80} fits several files: {shown}. Give the whole path.")
         if fitting:
             return max(fitting, key=lambda file: file.id)
     return None
+
+
+def _through(files: list[Import], path: str) -> list[Import]:
+    """Of files whose names end the path, those that its folders lead to: `faq/index.po` is not any `index.po`."""
+    if not files or "\0" in path:
+        return []
+    whole, ending = Path(path).resolve().as_posix(), f"/{path}".casefold()
+
+    def fits(file: Import) -> bool:
+        if file.folder:
+            return ending.endswith(f"/{file.folder.rpartition('/')[2]}/{file.name}".casefold())
+        return (file.read_from or "").casefold().endswith(ending)
+
+    fitting = [file for file in files if file.place == whole] or list(filter(fits, files))
+    longest = [file for file in fitting if len(file.name) == max(len(each.name) for each in fitting)]
+    if len({file.place for file in longest}) == 1:
+        return longest
+    unplaced = [file for file in files if not file.place]
+    if longest or (unplaced and len(files) > 1):
+        ids = ", ".join(str(file.id) for file in (longest or files)[:20])
+        raise RiffleError(
+            f"{path!r:.80} could be any of the imports {ids}, whose folders Riffle cannot tell apart. Give the id."
+        )
+    return unplaced
+
+
+def sources(db: Database, import_id: int, most: int) -> list[str]:
+    """The distinct sources of its first units."""
+    sql = """SELECT s.text FROM units u JOIN segments s ON s.id = u.segment_id WHERE u.import_id = :id
+        ORDER BY u.position LIMIT :most"""
+    return list(dict.fromkeys(db.column(sql, id=import_id, most=most)))
 
 
 def with_earlier_versions(db: Database, import_id: int) -> list[int]:

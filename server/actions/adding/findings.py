@@ -31,7 +31,7 @@ def examine(db: Database, project: Project, files: Sequence[NewImport], report: 
             f"{report.name} has no translations, which {report.role} data needs. Add it as pool, "
             "give a second file with the translations, or name their column with --target-column."
         )
-    if not report.segments and not any(file.state == "unchanged" for file in report.files):
+    if not report.segments and files and all(file.state == "new" for file in report.files):
         raise RiffleError(f"{report.name} has no text to add. Check that it is the right file.")
     report.known_segments = incoming.known_segments(db, project.id)
     if report.role in ("aim", "monolingual"):

@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -28,10 +28,30 @@ class Folder:
     left_out: list[FileLeftOut] = field(default_factory=list)
     filtered: set[str] = field(default_factory=set)
     """The files that a pattern left out. They are still there, so they do not count as gone."""
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    """For a path that the project's language has no file at, the path of the file that is read in its place."""
+    is_zip: bool = False
 
     @property
     def name(self) -> str:
         return self.location.rpartition("/")[2]
+
+    def leaves_out(self, name: str) -> bool:
+        return name in self.filtered or any(f"{each}/" in self.filtered for each in PurePosixPath(name).parents)
+
+    def moved(self, location: str, old: str, new: str) -> "Folder":
+        """The same files in another location, with `new` for `old` at the start of each path."""
+
+        def renamed(name: str) -> str:
+            return new + name.removeprefix(old)
+
+        return replace(
+            self,
+            location=location,
+            files={renamed(name): path for name, path in self.files.items()},
+            filtered={renamed(name) for name in self.filtered if name.startswith(old)},
+            stand_ins={renamed(name): renamed(other) for name, other in self.stand_ins.items()},
+        )
 
 
 def is_folder(path: Path) -> bool:
@@ -53,7 +73,7 @@ def opened(workspace: Workspace, path: Path, include: Sequence[str], exclude: Se
         shown = [each for each in Path(scratch).iterdir() if not _is_hidden(each.name)]
         is_wrapped = len(shown) == 1 and shown[0].is_dir() and path.stem.startswith(shown[0].name)
         root, name = (shown[0], shown[0].name) if is_wrapped else (Path(scratch), path.stem)
-        yield _listed(workspace, root, name, include, exclude)
+        yield replace(_listed(workspace, root, name, include, exclude), is_zip=True)
 
 
 def _listed(workspace: Workspace, root: Path, location: str, include: Sequence[str], exclude: Sequence[str]) -> Folder:

@@ -29,13 +29,16 @@ _ROLES_WITH_CONTEXTS = ("pool", "labeled", "memory")
 class Reader:
     def __init__(self, db: Database, project: Project, report: ImportReport, progress: Progress) -> None:
         self._db, self._project, self._report, self._progress = db, project, report, progress
-        self._untranslated = 0
+        self._untranslated, self._has_translations = 0, False
 
-    def read(self, number: int, file: NewImport, copy: Path, target_copy: Path | None) -> None:
-        """Also settles what the file's own translations count as, which only the whole of it shows."""
+    def read(self, number: int, file: NewImport, copy: Path, target_copy: Path | None) -> bool:
+        """Also settles what the file's own translations count as, which only the whole of it shows.
+
+        Returns whether any of them is used.
+        """
         report = self._report
         units_before, finished_before = report.units, report.finished
-        self._untranslated = 0
+        self._untranslated, self._has_translations = 0, False
         rows = self._rows(
             number, file, read_units(copy, file.options, target_copy, partial(report.leave_out, file.name))
         )
@@ -55,6 +58,7 @@ class Reader:
                 f"{counted(finished, 'row')} with a translation went in as untranslated text. "
                 "To use those translations, and not pay for them again, add the file as labeled too."
             )
+        return self._has_translations and file.own_translations != "ignored"
 
     def _rows(self, number: int, file: NewImport, units: Iterator[Unit]) -> Iterator[IncomingUnit]:
         report, is_pool, position = self._report, file.role == "pool", 0
@@ -67,6 +71,7 @@ class Reader:
                 continue
             position += 1
             self._untranslated += not target
+            self._has_translations |= bool(target or unfinished)
             if not unit.plural:
                 report.units += 1
                 report.finished += is_pool and bool(target)

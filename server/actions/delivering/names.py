@@ -1,6 +1,6 @@
 """The names of delivered files."""
 
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 from string import Formatter
 
 from ....integration.formats import DELIVERABLE
@@ -28,6 +28,11 @@ def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
             f"The pattern {pattern!r:.80} leads out of the folder. Use one such as {TREE_FOR_EACH_LANGUAGE}."
         )
     return path
+
+
+def loses_sources(path: PurePath) -> bool:
+    """Whether a delivery in this format has the translations in place of the sources, and not beside them."""
+    return path.suffix.lower() in (".txt", ".docx")
 
 
 def _extension(file: Import) -> str:

@@ -66,3 +66,29 @@ def test_no_command_destroys_a_filled_sheet(riffle, create, command):
     riffle(*command, "--out", "sheet.csv")
     riffle(*command, "--out", "sheet.csv")
     assert sorted(path.read_text() for path in Path().glob("*.bak")) == ["a week of work", "another week"]
+
+
+def test_translations_of_no_stated_language_are_not_taken_by_every_sibling(riffle, create):
+    create("de,fr")
+    Path("locale").mkdir()
+    rows = "The pig eats corn,Das Schwein frisst Mais\nThe goat runs,\n"
+    Path("locale/u.csv").write_text(f"source,target\n{rows}")
+    assert "both de and fr" in riffle("add", "app", "locale", status=1).err
+    riffle("add", "app-de", "locale")
+    assert "both fr and de" in riffle("add", "app", "locale", status=1).err
+    Path("locale/u.csv").write_text(f"en,de\n{rows}")
+    riffle("add", "app", "locale")
+    statuses = json.loads(riffle("status", "app", "--json").out)
+    assert {one["name"]: one["labeled"]["segments"] for one in statuses} == {"app-de": 1, "app-fr": 0}
+
+
+def test_an_undo_and_a_repeated_corpus_say_what_happened(riffle, create):
+    create("de")
+    for text in ("Offen", "Öffnen"):
+        write("locale/app.po", ("Open", text))
+        riffle("add", "app", "locale")
+    said = riffle("import", "undo", "app", "locale").out
+    assert "the last add of the folder locale" in said and "earlier version of app.po is current again" in said
+    write("copy.po", ("Open", "Öffnen"))
+    riffle("add", "app", "locale/app.po", "--as", "memory")
+    assert "copy.po is the same as app.po" in riffle("add", "app", "copy.po", "--as", "memory").out
