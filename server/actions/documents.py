@@ -1,6 +1,5 @@
 """Delivering one file, or every current file, in the target language."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -129,12 +128,12 @@ def _meant(db: Database, project: Project, id_or_name: int | str) -> Import:
     try:
         return imports.find(db, project, id_or_name, prefer="pool")
     except RiffleError:
-        if isinstance(id_or_name, str) and os.path.isfile(path := Path(id_or_name)):
-            for file in reversed(imports.current(db, project.id)):
-                with naming(path):
-                    is_namesake = file.role == "pool" and file.name == path.name
-                    if is_namesake and file.fingerprint == fingerprint_of(file.role, file.options, path):
-                        return file
+        path = Path(str(id_or_name))
+        for file in reversed(imports.current(db, project.id)):
+            with naming(path):
+                is_namesake = file.role == "pool" and file.name == path.name and path.is_file()
+                if is_namesake and file.fingerprint == fingerprint_of(file.role, file.options, path):
+                    return file
         raise
 
 

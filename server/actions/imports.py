@@ -122,7 +122,7 @@ def _undo(db: Database, project: Project, id_or_name: int | str) -> Undone:
     except NotFound:
         if (addition := _last_addition(db, project, str(id_or_name))) is None:
             raise
-        subject = f"the undone add of the folder {Path(str(id_or_name)).name}"
+        subject = f"the undone folder {Path(str(id_or_name)).name}"
         undone, restored = imports.changed_by(db, project.id, addition)
     imports.undo(db, undone, restored)
     done, ids = (

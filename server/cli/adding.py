@@ -100,7 +100,7 @@ def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
 
     workspace, projects = open_projects(name)
     for project, retraction in zip(projects, undo_in_all(workspace, projects, document, dry_run=dry_run), strict=True):
-        subject = retraction.subject.replace("the undone add", "the last add").replace("the undone", "the")
+        subject = retraction.subject.replace("undone folder", "last add of the folder", 1).replace("the undone", "the")
         say(f"{'Would take' if dry_run else 'Took'} out {subject}{f' from {project.name}' * (len(projects) > 1)}.")
         if retraction.restored:
             verb = "would be" if dry_run else "is"

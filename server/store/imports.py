@@ -142,6 +142,13 @@ def sources(db: Database, import_id: int, most: int) -> list[str]:
     return list(dict.fromkeys(db.column(sql, id=import_id, most=most)))
 
 
+def keys(db: Database, import_id: int, most: int) -> set[str]:
+    """The ids of its first units, where they are not their sources."""
+    sql = """SELECT u.unit_id FROM units u JOIN segments s ON s.id = u.segment_id
+        WHERE u.import_id = :id AND u.unit_id != s.text ORDER BY u.position LIMIT :most"""
+    return set(db.column(sql, id=import_id, most=most))
+
+
 def with_earlier_versions(db: Database, import_id: int) -> list[int]:
     sql = """WITH RECURSIVE versions(id) AS (
         SELECT :id UNION SELECT previous_id FROM imports JOIN versions USING (id) WHERE previous_id IS NOT NULL

@@ -19,7 +19,7 @@ from ...store.projects import Project
 from ...wording import counted
 from ...workspace import Workspace
 from .. import effects
-from . import earlier_files, earlier_folders, findings, languages, plan, versions
+from . import earlier_files, earlier_folders, findings, languages, likeness, plan, versions
 from .folders import Folder
 from .reading import Reader
 from .report import FileReport, ImportReport, UnitChanges
@@ -75,6 +75,11 @@ class Addition:
             report.already_imported, report.id = True, previous.id
             self._keep(previous, path, target_path)
             return
+        if previous and how.role == "pool" and likeness.has_only_keys(self._db, previous, copy):
+            raise RiffleError(
+                f"{path.name} has keys where {previous.name} has the source texts, as a delivery of it does. "
+                "Add the catalogue in the source language."
+            )
         name, folder = (previous.name, previous.folder) if previous else (path.name, None)
         if (
             how.replace
@@ -132,6 +137,11 @@ class Addition:
         report.already_imported = not self._new and not self._gone
         report.changes = UnitChanges() if earlier.files else None
         self._note_namesakes()
+        if earlier.is_doubtful and not report.already_imported:
+            report.warnings.append(
+                f"This replaces the earlier {folder.name}, although they have little text in common. If it is another "
+                "folder, undo this add, and give the zip and its folder another name."
+            )
 
     def stage(self, progress: Progress, *, dry_run: bool) -> None:
         """Read the files, fill in the report and, unless it is a dry run,

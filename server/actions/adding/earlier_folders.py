@@ -26,6 +26,8 @@ class Earlier:
     superseded: list[tuple[str, Import]] = field(default_factory=list)
     """Further imports for the same paths."""
     moved_from: str | None = None
+    is_doubtful: bool = False
+    """Whether only its name speaks for it."""
 
     def add(self, name: str, file: Import) -> None:
         """Of several for one path, a folder's file is the previous version, or else the newest."""
@@ -97,13 +99,10 @@ def _by_content(db: Database, folder: Folder, files: Sequence[Import], is_told_s
             if are_versions(db, pairs[:: len(pairs) // SAMPLE_FILES + 1]):
                 return earlier
     plain = [overlay for overlay in ranked if not overlay.old and not overlay.new]
-    if not plain and any(file.folder == folder.location for file in files):
-        if not is_told_so:
-            raise Conflict(
-                f"The project has a folder {folder.name} with other files. If this is its next version, add it with "
-                "--replace. If not, give the zip and its folder another name."
-            )
-        plain = [_Overlay(folder.location, "", "")]
+    if any(file.folder == folder.location for file in files):  # A zip's name is all the place that it has.
+        earlier = _laid_over(folder, files, _Overlay(folder.location, "", ""))
+        earlier.is_doubtful = not is_told_so
+        return earlier
     return _laid_over(folder, files, plain[0]) if is_told_so and plain else Earlier(folder)
 
 

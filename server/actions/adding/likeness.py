@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from ....integration.formats import FormatError, ReadOptions, read_units
+from ....integration.formats import FormatError, ReadOptions, is_bilingual, read_units
 from ...store import imports
 from ...store.database import Database
 from ...store.imports import Import
@@ -13,6 +13,7 @@ from ...text import normalize
 from .versions import unit_changes
 
 SAMPLE_UNITS = 2000
+KEYED_UNITS = 50
 
 
 def sources_in(path: Path, options: ReadOptions, most: int | None = SAMPLE_UNITS) -> list[str]:
@@ -22,6 +23,15 @@ def sources_in(path: Path, options: ReadOptions, most: int | None = SAMPLE_UNITS
         return list(dict.fromkeys(normalize(unit.source) for unit in islice(units, most)))
     except FormatError:
         return []  # Reading it in full says what is wrong.
+
+
+def has_only_keys(db: Database, file: Import, path: Path) -> bool:
+    """Whether an XLIFF file mostly has the import's keys where that has texts, as its delivery does."""
+    if not is_bilingual(path) or path.suffix.lower() in (".po", ".pot"):  # A delivered PO file keeps them in comments.
+        return False
+    keys = imports.keys(db, file.id, SAMPLE_UNITS)
+    sources = sources_in(path, file.options, KEYED_UNITS)
+    return 2 * len(keys.intersection(sources)) > len(sources)
 
 
 def are_versions(db: Database, pairs: Iterable[tuple[Import, Path]]) -> bool:

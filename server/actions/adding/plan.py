@@ -12,6 +12,8 @@ from ...store.imports import Import, Role
 from ...store.projects import Project
 from ..delivering.names import loses_sources
 from .earlier_folders import Earlier
+from .folders import Folder
+from .likeness import has_only_keys
 from .report import FileLeftOut
 
 
@@ -32,11 +34,12 @@ def for_folder(db: Database, project: Project, role: Role, earlier: Earlier) -> 
     for name, path in folder.files.items():
         old_name = name if name in earlier.files else absent.get(_as_catalogue(name), name)
         previous = earlier.files.get(old_name)
-        is_substitute = name in folder.stand_ins or name != _as_catalogue(name)
-        if previous and is_substitute and folder.leaves_out(old_name):
+        if previous and _is_substitute(name, old_name, previous, folder) and folder.leaves_out(old_name):
             reason = f"{old_name} stands for it"
         elif role == "pool" and is_translation(db, project, path):
             reason = "a delivered translation, and not source text"
+        elif role == "pool" and previous and has_only_keys(db, previous, path):
+            reason = "it has keys where the source texts were; exclude it to read the catalogue in the source language"
         elif role == "pool" and not previous and earlier.files and written_files.checksum(db, path):
             reason = "Riffle wrote it"
         else:
@@ -63,6 +66,12 @@ def is_translation(db: Database, project: Project, path: Path) -> bool:
     with naming(path):
         languages = written_files.translated_into(db, sha256_of(path))
     return bool(languages) and not any(closeness(language, project.source_lang) for language in languages)
+
+
+def _is_substitute(name: str, old_name: str, previous: Import, folder: Folder) -> bool:
+    """Whether a template or another language's file would take the place of the project's own."""
+    is_own = not (previous.folder and previous.read_from)
+    return (is_own and name in folder.stand_ins) or (name != old_name and old_name == _as_catalogue(name))
 
 
 def _as_catalogue(name: str) -> str:

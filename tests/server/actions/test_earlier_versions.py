@@ -70,12 +70,10 @@ def test_a_path_means_the_single_file_that_was_added_from_it(lead):
     assert "Erstens" in delivered(lead, str(lead.folder / "tutorial/index.po"))
 
 
-def test_another_zip_of_the_same_name_is_a_next_version_only_if_it_is_said_to_be(lead):
+def test_another_zip_of_the_same_name_and_other_text_is_the_next_version_with_a_warning(lead):
     lead.add(zipped(lead, "files", lead.write("one/a.po", CAT).parent))
     other = zipped(lead, "files", lead.write("two/b.po", DOG).parent)
-    with pytest.raises(Conflict, match="--replace"):
-        lead.add(other)
-    lead.add(other, replace=True)
+    assert "little text in common" in lead.add(other).warnings[0]
     assert current(lead) == ["b.po"]
 
 

@@ -52,3 +52,25 @@ def test_a_catalogue_that_is_behind_its_template_is_warned_of_even_if_it_is_unch
     assert lead.add().warnings == []
     lead.write("en/a.po", "The dog", "The cat", language="en")
     assert "de/a.po lacks 1 source of en/a.po" in lead.add().warnings[0]
+
+
+def test_a_delivered_catalogue_of_keys_does_not_replace_the_one_with_the_texts(lead):
+    def write(*texts):
+        units = "".join(
+            f'<trans-unit id="{n}"><source>menu.{n}</source><target>{text}</target></trans-unit>'
+            for n, text in enumerate(texts)
+        )
+        file = f'<file source-language="en" target-language="en"><body>{units}</body></file>'
+        lead.write("keys.en.xlf", text=f'<xliff version="1.2">{file}</xliff>')
+
+    write("Your plots")
+    lead.add()
+    lead.buy({"Your plots": "Ihre Parzellen"})
+    lead.deliver_all(lead.folder)
+    assert "keys where the source texts were" in lead.add().files_left_out[-1].reason
+    with pytest.raises(RiffleError, match="has keys"):
+        lead.add(lead.folder / "keys.de.xlf", replace=True)
+    write("Your plots", "Water them")
+    lead.add(exclude=["*.de.xlf"])
+    assert [row["source"] for row in lead.order()] == ["Water them"]
+    assert lead.shop.labeled() == {"Your plots": "Ihre Parzellen"}
