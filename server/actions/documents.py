@@ -147,7 +147,7 @@ def _write(
             own = [(document, path) for owner, document, path in wanted if owner.id == project.id]
             champion = ProjectModel(loop, project, "delivery")
             least = project.settings.min_confidence if min_confidence is None else min_confidence
-            made = texts.suggestions(project, [document for document, _ in own], champion)
+            made = texts.suggestions(loop.db, project, [document for document, _ in own], champion)
             decoded += champion.decoded
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))

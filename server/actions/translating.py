@@ -1,20 +1,24 @@
 """Translating any sentences with what a project knows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..errors import RiffleError
 from ..loop.context import Loop
 from ..loop.models.suggesting import ProjectModel, Purpose
+from ..store.database import Database
 from ..store.projects import Project
 from ..translation import memory
 from ..translation.pipeline import Suggestion, suggest
+from ..translation.terms import glossary_of
 
 MOST_TRIED_CHARACTERS = 20_000
+_MATCHES = ("memory", "adapted", "other_context")
 
 
 def translate(loop: Loop, project: Project, sources: Sequence[str], purpose: Purpose = "lines") -> list[Suggestion]:
     """People's translations where there are any, and the champion's elsewhere. The model stays in memory."""
-    known = memory.of_sources(loop.db, project, sources)
+    known = with_term_problems(loop.db, project, sources, memory.of_sources(loop.db, project, sources))
     return suggest(sources, ProjectModel(loop, project, purpose), known)
 
 
@@ -25,3 +29,17 @@ def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Sugges
             f"That is over {MOST_TRIED_CHARACTERS:,} characters. Send less at once, or use `riffle translate`."
         )
     return translate(loop, project, sources, "request")
+
+
+def with_term_problems(
+    db: Database, project: Project, sources: Sequence[str], written: Sequence[Suggestion | None]
+) -> list[Suggestion | None]:
+    """Nobody chose a match for this place, and it may be older than the glossary, so its terms are checked."""
+    found = list(written)
+    matches = {at: each for at, each in enumerate(found) if each and each.origin in _MATCHES}
+    if matches:
+        glossary = glossary_of(db, project)
+        for at, match in matches.items():
+            if problem := glossary.problem(sources[at], match.text):
+                found[at] = replace(match, problems=(*match.problems, problem))
+    return found

@@ -16,6 +16,7 @@ from ...translation.checks.checks import limit_problem
 from ...translation.paragraphs import Parts
 from ...translation.pipeline import Model, Suggestion, suggest
 from ...workspace import Workspace
+from ..translating import with_term_problems
 
 NO_SEGMENT = 0
 _NEVER = 2**63  # With no record of when a text was marked unfinished, no answer counts as later.
@@ -45,11 +46,11 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
     return Document(file, found, list(zip(places, choices, strict=True)), parts)
 
 
-def suggestions(project: Project, documents: Sequence[Document], model: Model) -> list[list[Suggestion]]:
+def suggestions(db: Database, project: Project, documents: Sequence[Document], model: Model) -> list[list[Suggestion]]:
     """For each document, one for each unit. The model does what is left of all of them in one job."""
     every = [parts for each in documents for parts in each.parts]
     sources, written = [text for each in every for text in each.texts], [one for each in every for one in each.written]
-    made = iter(suggest(sources, model, written))
+    made = iter(suggest(sources, model, with_term_problems(db, project, sources, written)))
     return [
         [
             _within_limit(unit, parts.joined(project, list(islice(made, len(parts.spans)))))
