@@ -1,5 +1,6 @@
 """Replacing, clearing and restoring a project's glossary. Tasks that are already out keep the terms that they had."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,11 +29,12 @@ class TermChange(BaseModel):
 
 # The API has published this name.
 class GlossarySize(BaseModel):
-    terms: int = Field(description="The entries that the glossary has afterwards.")
-    added: int = Field(description="Source terms, as are `changed` and `removed`.")
+    terms: int = Field(description="How many the glossary has afterwards. Each pair of a source and a target counts.")
+    added: int
     changed: int
     removed: int
-    changes: list[TermChange] = Field(description=f"The first {MOST_LISTED} each of those removed, changed and added.")
+    changes: list[TermChange] = Field(description=f"By source: up to {MOST_LISTED} removed, changed and added each.")
+    unlisted: int = Field(description="The further sources that differ.")
     warnings: list[str] = Field(default=[], description="What the file holds that is not used.")
     dry_run: bool = Field(description="If true, nothing was stored.")
 
@@ -84,8 +86,17 @@ def _compare(present: Sequence[StoredTerm], new: Sequence[StoredTerm], dry_run: 
         for sources in (removed, changed, added)
         for source in sources[:MOST_LISTED]
     ]
+    gone, come = (
+        Counter(term.source for term in set(one) - set(other)) for one, other in [(present, new), (new, present)]
+    )
     return GlossarySize(
-        terms=len(new), added=len(added), changed=len(changed), removed=len(removed), changes=changes, dry_run=dry_run
+        terms=len(new),
+        added=(come - gone).total(),
+        changed=(come & gone).total(),
+        removed=(gone - come).total(),
+        changes=changes,
+        unlisted=len(removed) + len(changed) + len(added) - len(changes),
+        dry_run=dry_run,
     )
 
 

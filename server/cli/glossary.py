@@ -89,7 +89,7 @@ def _show(change: "GlossarySize", as_json: bool) -> None:
         return say(f"The glossary has {counted(change.terms, 'term')}: {counts}.")
     for term in change.changes:
         say(*(f"- {line}" for line in term.before), *(f"+ {line}" for line in term.after))
-    if unlisted := change.added + change.changed + change.removed - len(change.changes):
-        say(f"And {unlisted:,} more.")
+    if change.unlisted:
+        say(f"And {change.unlisted:,} more.")
     say(f"The glossary would have {counted(change.terms, 'term')}: {counts}.")
     return say("This was a dry run, so nothing was changed.")

@@ -24,3 +24,9 @@ def test_only_the_latest_glossaries_are_kept(client):
         client("POST", "/glossary/undo", json={})
     client("POST", "/glossary/undo", 409, json={})
     assert client("GET", "/glossary")["items"][0]["target"] == "Ventil 1"
+
+
+def test_the_counts_add_up_when_a_term_has_several_entries(client):
+    put(client, "Ventil")
+    result = put(client, "Klappe\nvalve,Hahn\npipe,Rohr")["result"]
+    assert [result[name] for name in ("terms", "added", "changed", "removed", "unlisted")] == [3, 2, 1, 0, 0]
