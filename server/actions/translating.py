@@ -19,7 +19,10 @@ _MATCHES = ("memory", "adapted", "other_context")
 def translate(loop: Loop, project: Project, sources: Sequence[str], purpose: Purpose = "lines") -> list[Suggestion]:
     """People's translations where there are any, and the champion's elsewhere. The model stays in memory."""
     known = with_term_problems(loop.db, project, sources, memory.of_sources(loop.db, project, sources))
-    return suggest(sources, ProjectModel(loop, project, purpose), known)
+    return [
+        replace(each, problems=(*each.problems, "The model wrote nothing.")) if _is_lost(each) else each
+        for each in suggest(sources, ProjectModel(loop, project, purpose), known)
+    ]
 
 
 def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
@@ -43,3 +46,8 @@ def with_term_problems(
             if problem := glossary.problem(sources[at], match.text):
                 found[at] = replace(match, problems=(*match.problems, problem))
     return found
+
+
+def _is_lost(suggestion: Suggestion) -> bool:
+    """In a delivery, the format says so."""
+    return suggestion.origin == "model" and not suggestion.text.strip()

@@ -6,6 +6,8 @@ import pytest
 from riffle.server.actions import glossary
 from riffle.server.actions.translating import translate
 from riffle.server.jobs.decoding import Translate
+from riffle.server.loop.models.decoding import Decoder
+from riffle.training.codes.output import Output
 
 FILE, DOOR = "open the file", "save a door"
 
@@ -71,3 +73,9 @@ def test_a_least_confidence_leaves_out_machine_text_and_never_what_people_wrote(
     assert (delivery.human, delivery.machine, delivery.untranslated) == (3, 0, 1)
     texts = [entry.msgstr for entry in polib.pofile(lead.out / "app.po")]
     assert texts == ["Schließen", "Ende", "5 Dateien löschen", ""]
+
+
+def test_translate_says_when_the_model_wrote_nothing(lead, monkeypatch):
+    monkeypatch.setattr(Decoder, "decode", lambda _, sources, hints: [Output("")] * len(sources))
+    lost, blank = translate(lead.shop.loop, lead.shop.project, [FILE, ""])
+    assert (lost.problems, blank.problems) == (("The model wrote nothing.",), ())
