@@ -59,7 +59,7 @@ def extend(
         lapsed = [task for task in rows if task.state == "withdrawn"]
         back = [task for task in lapsed if _is_wanted(db, task) and paying.reopen(db, project, task)]
         if not (out := [task for task in rows if task.is_out] + back):
-            why = "they are translated, out in another batch or over the budget" if lapsed else "all are back"
+            why = "they are not needed, out in another batch or over the budget" if lapsed else "all are back"
             raise Conflict(f"No row of batch {batch_id} can be reserved: {why}.")
         message = f"Batch {batch_id} is reserved until {expires_at[:10]}, with {counted(len(out), 'row')} out."
         events.record(db, project.id, "notice", message)

@@ -42,9 +42,10 @@ class _Snapshot:
         self.out = {task.id: task for task in tasks.out(db, project_id) if not task.recalled}
         self.needless = {task.id for task in recalls.needless_rows(db, project_id)}
         self.words, self.money, self.unpaid = Counter[str](), Counter[str](), Counter[str]()
+        self.unpaid_money = Counter[str]()
         for line in pay.earnings(db, project_id):
             (self.unpaid if line.unpaid else self.words)[line.translator] += line.words
-            self.money[line.translator] += 0 if line.unpaid else line.money or 0
+            (self.unpaid_money if line.unpaid else self.money)[line.translator] += line.money or 0
         self.translated, self.awaited = Counter[str](), Counter[str]()
         self.matched = segments.size(db, project_id, "pool", "matched").segments
         for (role, state), size in segments.sizes(db, project_id).items():
@@ -85,7 +86,7 @@ def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterat
 
 
 def _of_pay(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
-    for person in sorted({*before.money, *after.money}):
+    for person in sorted({*before.money, *after.money, *after.unpaid}):
         words, money = after.words[person] - before.words[person], after.money[person] - before.money[person]
         amount = amount_in_words(after.ledger.settings, abs(money))
         if words or money:
@@ -93,6 +94,9 @@ def _of_pay(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
             yield f"The statement of {person} {'gains' if (money or words) > 0 else 'loses'} {change}."
         if (unpaid := after.unpaid[person]) > before.unpaid[person]:
             yield f"No budget is free for {counted(unpaid, 'word')} by {person}: the work is stored, but unpaid."
+        elif unpaid == before.unpaid[person] and before.unpaid_money[person] != after.unpaid_money[person]:
+            old, new = (amount_in_words(after.ledger.settings, each.unpaid_money[person]) for each in (before, after))
+            yield f"The late work of {person} that is still unpaid goes from {old} to {new}."
 
 
 def _of_work_taken_back(withdrawn: list[Task], needless: list[Task]) -> Iterator[str]:
@@ -119,6 +123,8 @@ def _of_work_sent(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
         yield f"To be done again by {authors}, and paid only once: {_size(redos)}."
     if ordered := [task for task in new if not task.redoes_id]:
         yield f"Ordered, and waiting to go out: {_size(ordered)}."
+    if (unpaid := after.unpaid.total()) and unpaid == before.unpaid.total() and (rows or ordered):
+        yield f"Late work is still unpaid: {counted(unpaid, 'word')}. `riffle batch pay` needs the same budget."
 
 
 def _of_budget(before: budget.Ledger, after: budget.Ledger) -> Iterator[str]:
@@ -132,6 +138,9 @@ def _of_budget(before: budget.Ledger, after: budget.Ledger) -> Iterator[str]:
         if (rate := budget.usual_rate(after.settings, kind)) != budget.usual_rate(before.settings, kind):
             per_word, per_sentence = (f"{money / MILLION:.12g}" for money in rate or (0, 0))
             yield f"New tasks pay {per_word} a word and {per_sentence} a sentence for {work}."
+    if before.settings.currency not in ("", after.settings.currency) and (spent := after.paid_money + after.open_money):
+        old = amount_in_words(before.settings, spent)
+        yield f"No amount is converted: the {old} that are paid or held become {amount(spent)}, in every statement."
     if before.open_money != after.open_money:
         yield f"The money held for open tasks goes from {amount(before.open_money)} to {amount(after.open_money)}."
     if before.words_left != after.words_left:

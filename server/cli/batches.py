@@ -147,7 +147,7 @@ def extend(
         return show_json(done)
     say(f"{'Would extend' if dry_run else 'Extended'} batch {number}.")
     if done.lost:
-        say(f"Not reserved again, as they are translated, out in another batch or over the budget: {done.lost:,}.")
+        say(f"Not reserved again, as they are not needed, out in another batch or over the budget: {done.lost:,}.")
     show_effects(done.effects)
 
 

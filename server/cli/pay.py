@@ -93,6 +93,12 @@ def set_rate(
     workspace, project = open_project(name)
     done = set_rate(workspace.db, project, who, VOLUNTEER if volunteer else own, dry_run=dry_run)
     say(f"{'Would set' if dry_run else 'Set'} the rates of {done.translator}. Work that is paid keeps its price.")
+    for work, word, sentence in (
+        ("Translating", done.rates.per_word, done.rates.per_sentence),
+        ("Reviewing", done.rates.review_per_word, done.rates.review_per_sentence),
+    ):
+        amounts = f"{word or 0:.12g} a word and {sentence or 0:.12g} a sentence"
+        say(f"{work}: " + ("the project's rate." if word is None and sentence is None else f"{amounts}."))
     show_effects(done.effects)
 
 

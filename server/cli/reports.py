@@ -144,6 +144,11 @@ def _status_lines(status: "Status") -> list[str]:
     if spent.paid_money is not None:
         limit = "" if spent.budget_money is None else f", of a budget of {spent.budget_money:,.2f}"
         facts["money"] = f"{spent.paid_money:,.2f} paid and {spent.open_money:,.2f} out{limit} {spent.currency}"
+    if spent.unpaid_words:
+        late = counted(spent.unpaid_words, "word")
+        facts["unpaid"] = f"{late} of late work. Once budget is free for it: riffle batch pay {status.name}"
+    if status.sent_back:
+        facts["sent back"] = f"{status.sent_back:,} to do again, with the next: riffle batch export {status.name}"
     if champion:
         scores = [(role, score) for role, score in (("dev", champion.dev), ("test", champion.test)) if score]
         scored = "".join(f", {role} chrF++ {score.chrf:.1f}" for role, score in scores)

@@ -14,6 +14,8 @@ def rescue(home: Path, out: Path) -> salvage.Salvage:
     """`home` is only read. `out` appears whole or not at all, with its running projects paused."""
     if not (home / DATABASE_FILE).is_file():
         raise NotFound(f"There is no database in {home}. Set RIFFLE_HOME to the damaged workspace.")
+    if not (home / DATABASE_FILE).stat().st_size:
+        raise RiffleError(f"{home / DATABASE_FILE} is empty, so there is nothing to rescue. Restore a backup.")
     if out.exists():
         raise Conflict(f"{out} exists. Name a new folder.")
     with TemporaryDirectory(dir=out.resolve().parent, prefix="unfinished-rescue-") as scratch:

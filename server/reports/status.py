@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 
 from ..loop import readiness
 from ..loop.work import budget
-from ..store import checkpoints, imports, rounds, segments, studio_links, tasks, versions
+from ..store import checkpoints, imports, pay, rounds, segments, studio_links, tasks, versions
 from ..store.database import Database
 from ..store.projects import Project, State
 from ..store.rounds import Step
@@ -29,8 +29,9 @@ class Spending(BaseModel):
 
     paid_words: int
     open_words: int = Field(description="Out with translators or in reserve, and so held against the budget.")
+    unpaid_words: int = Field(description="Late work that is stored, and that no budget was free for.")
     budget_words: int | None
-    paid_money: float | None = Field(description="None with no rate.")
+    paid_money: float | None = Field(description="In whole hundredths, as is `open_money`. None with no rate.")
     open_money: float | None
     budget_money: float | None
     currency: str
@@ -61,6 +62,7 @@ class Status(BaseModel):
     background: Amount
     memory: Amount = Field(description="Pairs that are only matched.")
     suspects: int
+    sent_back: int = Field(description="Tasks that wait for the next export of a sheet, to be done again.")
     unused_translations: int = Field(
         description="Finished translations that an older Riffle read as untranslated. Rereading puts them to use."
     )
@@ -106,6 +108,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         memory=amount("memory", "translated"),
         unused_translations=imports.unused_translations(db, project.id),
         suspects=versions.count_suspects(db, project.id),
+        sent_back=len(tasks.waiting_for_a_sheet(db, project.id)),
         spending=spending(db, project),
         champion=describe(db, project, lineage[0]) if lineage else None,
     )
@@ -118,9 +121,10 @@ def spending(db: Database, project: Project) -> Spending:
     return Spending(
         paid_words=ledger.paid_words,
         open_words=ledger.open_words,
+        unpaid_words=pay.unpaid_words(db, project.id),
         budget_words=settings.budget_words,
-        paid_money=ledger.paid_money / budget.MILLION if has_money else None,
-        open_money=ledger.open_money / budget.MILLION if has_money else None,
+        paid_money=budget.rounded(ledger.paid_money) / budget.MILLION if has_money else None,
+        open_money=budget.rounded(ledger.open_money) / budget.MILLION if has_money else None,
         budget_money=settings.budget_money,
         currency=settings.currency,
     )

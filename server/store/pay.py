@@ -75,6 +75,12 @@ def paid_for(db: Database, project_id: int, *, evaluation: bool) -> Size:
     )[0]
 
 
+def unpaid_words(db: Database, project_id: int) -> int:
+    return db.value(
+        "SELECT coalesce(sum(words), 0) FROM tasks WHERE project_id = :project AND unpaid", project=project_id
+    )
+
+
 def earnings(db: Database, project_id: int, since: date = date.min, until: date = date.max) -> list[Earnings]:
     """By person and rate. Each task counts on the UTC day when it was paid, or if it is unpaid, when it was done."""
     return db.all(

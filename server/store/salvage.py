@@ -57,6 +57,12 @@ def settle_again(db: Database) -> None:
         db.run("DELETE FROM tallies")
         db.run("UPDATE segments SET role = NULL, state = NULL, translation_id = NULL")
         settling.settle(db, db.column("SELECT id FROM segments"))
+        db.run("DELETE FROM spending")
+        db.run(
+            """INSERT INTO spending (project_id, paid_words, paid_money, open_words, open_money)
+            SELECT project_id, sum(paid_words), sum(paid_money), sum(open_words), sum(open_money)
+            FROM task_costs GROUP BY project_id"""
+        )
 
 
 def _has_table(db: sqlite3.Connection, name: str) -> bool:

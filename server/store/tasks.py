@@ -175,6 +175,11 @@ def unclaimed(db: Database, project_id: int) -> list[Task]:
     return _where(db, project_id, "state = 'new' AND channel IS NULL")
 
 
+def waiting_for_a_sheet(db: Database, project_id: int) -> list[Task]:
+    """Work that was sent back, and goes out only with an export."""
+    return _where(db, project_id, f"state = 'new' AND {_FOR_SHEET}")
+
+
 def in_reserve(db: Database, project_id: int) -> list[Task]:
     """Those that are picked for the next round, and held until this one trains."""
     return _where(db, project_id, f"{OUT} AND {HELD}")

@@ -60,7 +60,7 @@ def order(
                 ledger.promise(kind, *held)
                 covered.append(
                     NewTask(
-                        uids.new_uid(project, kind, wanted.role, segment.text, segment.variant),
+                        uids.new_uid(project, kind, wanted.role, segment.text, segment.variant, redo=bool(redone)),
                         kind=kind,
                         words=segment.words,
                         price=held.money,

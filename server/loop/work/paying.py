@@ -46,13 +46,16 @@ def hold(
 
 
 def reprice(db: Database, project: Project) -> None:
-    """Bring what is held into line with the rates. Work that was done with no rate gets the first one that is set."""
+    """Bring what is held, and what is unpaid, into line with the rates.
+
+    Work that was done with no rate gets the first one that is set.
+    """
     with db.write():
         for work in get_args(Work):
             if usual := budget.usual_rate(project.settings, work):
                 task_changes.give_first_rate(db, project.id, work, usual)
         ledger = budget.ledger(db, project)
-        for task in tasks.done_with_no_rate(db, project.id):
+        for task in (*tasks.done_with_no_rate(db, project.id), *tasks.unpaid(db, project.id)):
             if rate := _rate(ledger, task):
                 task_changes.set_rate(db, task, rate)
         hold_anew(db, project, tasks.out(db, project.id))
@@ -115,6 +118,11 @@ def move(db: Database, project: Project, task: Task, translator: str) -> None:
     redone = tasks.redone_by(db, task)
     if not task.paid and redone and redone.paid and tasks.has_good_work(db, [task]):
         task_changes.set_pay(db, task, "unpaid")  # it was free only because its author did it
+    elif task.paid and redone:
+        # An author's pay belongs to the period of the first task, which may have been settled.
+        is_authors = same_person(translator, redone.translator) and redone.paid_at
+        paid_at = redone.paid_at if is_authors else max(task.paid_at or "", task.answered_at or "")
+        task_changes.set_pay(db, task, "paid", paid_at)
 
 
 def _rate(ledger: Ledger, task: Task) -> Rate | None:

@@ -13,11 +13,11 @@ from ...store import batches, events, recalls, segments, studio_links, task_chan
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.task_changes import NewTask
-from ...store.tasks import Channel, Kind, Role, State
+from ...store.tasks import Channel, Kind, Role, State, Task
 from ...text import normalize
 from ...wording import counted
 from . import budget, paying
-from .uids import kind_and_role, variant_of
+from .uids import is_redo, kind_and_role, variant_of
 
 UNMATCHED_REVIEWS = "Label Studio has reviews of translations that are not here. Import the returned sheets again."
 _RESTORED = "work that went out after the backup comes first"
@@ -25,10 +25,13 @@ _RESTORED = "work that went out after the backup comes first"
 
 def recover(db: Database, project: Project, seen: Iterable[OutgoingTask], channel: Channel) -> None:
     """Record those of the tasks that are this project's, and unknown to it."""
+    by_uid = {task.uid: task for task in seen}
     with db.write():
+        if channel == "sheet":
+            _mark_sent(db, project, [task for task in tasks.unclaimed(db, project.id) if task.uid in by_uid])
         unrecorded = [
             (task, signed)
-            for task in {task.uid: task for task in seen}.values()
+            for task in by_uid.values()
             if tasks.by_uid(db, project.id, task.uid) is None
             and (signed := kind_and_role(project, task.uid, normalize(task.source)))
         ]
@@ -55,6 +58,17 @@ def look_for_reviews_again(db: Database, project: Project) -> None:
         studio_links.set_cursor(db, project.id, "review", None)
 
 
+def _mark_sent(db: Database, project: Project, waiting: list[Task]) -> None:
+    """They were still waiting at the backup, and have gone out in a sheet since."""
+    if not waiting:
+        return
+    batch_id, expires_at = batches.add(db, project.id, "recovered"), clock.from_now(days=project.settings.offline_days)
+    for task in waiting:
+        # One that is meant for a person stays in the batch which says so.
+        task_changes.put_in_sheet(db, [task], task.batch_id if task.sheet_for else batch_id, expires_at)
+    batches.delete_empty(db, batch_id)
+
+
 def _add(
     db: Database, project: Project, task: OutgoingTask, kind: Kind, role: Role, channel: Channel, batch_id: int
 ) -> State | None:
@@ -71,12 +85,16 @@ def _add(
     others = [k for k in tasks.of_segment(db, project.id, segment.id) if (k.kind, k.reviews_id) == (kind, reviews_id)]
     recalls.recall(db, others, _RESTORED)
     ledger, usual = budget.ledger(db, project), budget.usual_rate(project.settings, kind)
-    held = paying.hold(ledger, kind, segment.words, usual, None, None)
-    is_done = kind == "translate" and channel == "sheet" and segment.state == "translated"
+    redone = _send_back_again(db, project, segment.id, task.draft or "") if is_redo(task.uid) else None
+    share = redone.rate_share if redone else 1.0
+    held = paying.hold(ledger, kind, segment.words, usual, None, redone, share)
+    is_done = kind == "translate" and channel == "sheet" and segments.by_id(db, segment.id).state == "translated"
     is_needed = not is_done and not any(other.is_in_sheet for other in others)
     state = "open" if is_needed and ledger.covers(kind, *held) else "withdrawn"
     new = NewTask(
         *(task.uid, segment.id, kind, role, segment.words, held.money, usual),
+        rate_share=share,
+        redoes_id=redone.id if redone else None,
         state=state,
         channel=channel,
         expires_at=clock.from_now(days=project.settings.offline_days) if channel == "sheet" else None,
@@ -85,6 +103,14 @@ def _add(
     )
     task_changes.add(db, project.id, batch_id, [new])
     return state
+
+
+def _send_back_again(db: Database, project: Project, segment_id: int, draft: str) -> Task | None:
+    """Repeat the verdict, which is newer than the backup. Returns the task that was paid for the work."""
+    if rejected_id := _reviewed(db, segment_id, draft):
+        versions.reject(db, versions.by_id(db, project, rejected_id))
+    paid = [task for task in tasks.of_segment(db, project.id, segment_id) if task.paid and task.kind == "translate"]
+    return tasks.sent_back(db, project.id, segment_id) or (paid[-1] if paid else None)
 
 
 def _reviewed(db: Database, segment_id: int, shown: str) -> int | None:

@@ -13,8 +13,14 @@ _NAME_CHARACTERS, _SIGNATURE_CHARACTERS = 11, 8
 _KINDS_AND_ROLES: list[tuple[Kind, Role]] = list(product(get_args(Kind), get_args(Role)))
 
 
-def new_uid(project: Project, kind: Kind, role: Role, source: str, variant: str) -> str:
-    return _signed(project, f"t{secrets.token_hex(_NAME_CHARACTERS // 2)}", kind, role, source, variant)
+def new_uid(project: Project, kind: Kind, role: Role, source: str, variant: str, *, redo: bool = False) -> str:
+    name = ("r" if redo else "t") + secrets.token_hex(_NAME_CHARACTERS // 2)
+    return _signed(project, name, kind, role, source, variant)
+
+
+def is_redo(uid: str) -> bool:
+    """Whether the task does again what was paid for and sent back."""
+    return uid.startswith("r")
 
 
 def variant_of(uid: str) -> str:

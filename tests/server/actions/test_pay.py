@@ -6,7 +6,9 @@ from datetime import date
 import pytest
 
 from riffle.server.actions import batches, imports, projects, rates, retractions, sheet_imports, suspects
+from riffle.server.actions.effects import watching
 from riffle.server.errors import Conflict
+from riffle.server.operations.backup import back_up, restore
 from riffle.server.reports.statement import statement, total_of, write_statement
 from riffle.server.reports.team import list_sheet_imports, translators
 from riffle.server.reports.translations import list_translations
@@ -51,9 +53,13 @@ def test_late_work_is_stored_and_paid_once_the_budget_is_raised(desk, days):
     back = shop.take(first, "ana")
     assert (back.stored, back.unpaid, back.unpaid_words, shop.owed()) == (4, 3, 9, {"ana": 3})
     assert "stored, but unpaid" in " ".join(back.effects.sentences)
+    assert shop.status.spending.unpaid_words == 9
     days(31)
     shop.set(budget_words=100)
+    shop.send(1)
+    assert "Late work is still unpaid: 9 words." in " ".join(shop.sent.effects.sentences)
     assert batches.pay_unpaid(shop.db, shop.project).paid == 3
+    assert shop.status.spending.unpaid_words == 0
     assert [row.amount for row in statement(shop.db, shop.project, since=date(2027, 2, 1))] == [9]
 
 
@@ -128,8 +134,9 @@ def test_work_that_is_sent_back_goes_to_its_author_and_is_paid_once(desk):
     assert send_suspects_back(shop) == [True] * 4
     assert sources(shop.send(9, translator="ana")).isdisjoint(sources(rows))
     assert all(task.channel == "sheet" and task.source not in sources(rows) for task in shop.start().open())
+    assert shop.status.sent_back == 4
     again = shop.send(9)
-    assert (sources(again), shop.sent.translator) == (sources(rows), "ben")
+    assert (sources(again), shop.sent.translator, shop.status.sent_back) == (sources(rows), "ben", 0)
     assert "No braces." in again[0]["context"]
     assert (shop.take(again, "ben").stored, shop.owed(), shop.status.spending.paid_words) == (4, {"ben": 12}, 12)
 
@@ -230,7 +237,7 @@ def test_a_statement_is_rounded_once_and_its_parts_add_up(desk, days, tmp_path):
         ["ana", "1", "3", "1.01", "0", "0", "0", "EUR", "", "2027-01-31"],
         ["ben", "2", "6", "2.67", "0", "0", "0", "EUR", "", "2027-01-31"],
     ]
-    assert written(by_rate=True)[-1] == ["", "total", "", "", "3", "9", "3.68", "EUR", "", "2027-01-31"]
+    assert written(by_rate=True)[-1] == ["", "total", "", "", "3", "9", "3.68", "", "EUR", "", "2027-01-31"]
 
 
 def test_late_rows_cost_no_more_in_a_large_project(desk, days):
@@ -251,3 +258,65 @@ def test_late_rows_cost_no_more_in_a_large_project(desk, days):
     small = cost_of_a_row()
     shop.send(2000)
     assert cost_of_a_row() < 1.5 * small
+
+
+def test_the_status_rounds_as_the_statement_does(desk):
+    shop = desk(rate_per_word=0.125).stock()
+    shop.take(shop.send(3))
+    assert shop.status.spending.paid_money == shop.owed()["ben"] == 1.13
+
+
+def test_a_new_rate_says_what_it_does_to_unpaid_work(desk, days):
+    shop = desk(rate_per_word=1, budget_words=12).stock()
+    first = shop.send()
+    days(15)
+    shop.send()
+    shop.take(first, "ana")
+    said = set_rate(shop, "ana", 0.5).effects.sentences
+    assert said == ["The late work of ana that is still unpaid goes from 12.00 to 6.00."]
+
+
+def test_a_new_currency_says_that_it_converts_nothing(desk):
+    shop = desk(rate_per_word=1, currency="EUR").stock()
+    shop.take(shop.send())
+    with watching(shop.db, shop.project) as effects:
+        shop.set(currency="USD")
+    assert "the 12.00 EUR that are paid or held become 12.00 USD" in effects.sentences[0]
+
+
+def test_work_done_again_and_moved_to_its_author_stays_in_the_period_that_paid_it(desk, days):
+    def in_january():
+        return {row.translator: row.amount for row in statement(shop.db, shop.project, until=date(2027, 1, 31))}
+
+    shop = desk(rate_per_word=1).stock()
+    shop.take(shop.send(), "ben", faulty)
+    send_suspects_back(shop)
+    days(40)
+    back = shop.take(shop.send(), "bne")
+    sheet_imports.move(shop.db, shop.project, back.id, "ben")
+    assert in_january() == shop.owed() == {"ben": 12}
+    sheet_imports.move(shop.db, shop.project, back.id, "cleo")
+    assert (in_january(), shop.owed()) == ({}, {"cleo": 12})
+
+
+@pytest.mark.parametrize("who", ["ben", "cleo"])
+def test_work_that_was_sent_back_after_a_backup_is_paid_once_in_its_restore(desk, tmp_path, who):
+    shop = desk(rate_per_word=1).stock()
+    shop.take(shop.send(), "ben", faulty)
+    back_up(shop.workspace, tmp_path / "backup.zip")
+    send_suspects_back(shop)
+    again = shop.send()
+    shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "restored"))
+    back = shop.take(again, who)
+    assert (back.late, shop.owed(), shop.status.suspects, len(shop.labeled())) == (0, {who: 12}, 0, 4)
+
+
+def test_tasks_that_waited_at_a_backup_and_went_out_since_do_not_go_out_again(desk, tmp_path):
+    shop = desk(dev_sentences=4, test_sentences=4)
+    shop.add("pool", POOL)
+    shop.send(1)
+    back_up(shop.workspace, tmp_path / "backup.zip")
+    rows = shop.send(3)
+    shop.move_to(restore(tmp_path / "backup.zip", tmp_path / "restored"))
+    shop.take(rows, translate=lambda source: "")
+    assert sources(shop.send(10)).isdisjoint(sources(rows))
