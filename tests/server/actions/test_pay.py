@@ -242,7 +242,7 @@ def test_a_statement_is_rounded_once_and_its_parts_add_up(desk, days, tmp_path):
 
 def test_late_rows_cost_no_more_in_a_large_project(desk, days):
     """Counted in SQLite's own instructions, which no other process changes."""
-    shop, steps = desk(budget_words=10**6, rate_per_word=1, review_share=1, dev_sentences=0), []
+    shop, steps = desk(budget_words=10**6, rate_per_word=1, review_share=1, dev_sentences=0, buy_matches=True), []
     shop.add("pool", [f"open the file {number}" for number in range(2300)])
 
     def cost_of_a_row():
