@@ -18,7 +18,8 @@ from ..store.projects import Project
 from ..workspace import Workspace
 from . import retractions
 from .adding import folders
-from .adding.addition import Addition, How
+from .adding.addition import Addition
+from .adding.intake import How, Intake
 from .adding.report import ImportReport
 from .groups import watching_all
 
@@ -61,8 +62,9 @@ def add(
         for each in (project, *siblings):
             languages = [other.target_lang for other in (project, *siblings) if other is not each]
             how = How(role, _reading_options(each, role, options), licence, replace, retranslate, languages)
-            additions.append(addition := Addition(workspace, each, folder.name if folder else path.name, how))
-            addition.take_folder(folder) if folder else addition.take_file(path, target_path)
+            intake = Intake(workspace, each, folder.name if folder else path.name, how)
+            intake.take_folder(folder) if folder else intake.take_file(path, target_path)
+            additions.append(addition := Addition(workspace, intake))
             addition.stage(progress, dry_run=dry_run)
         if not dry_run:
             with workspace.db.write():
@@ -81,8 +83,9 @@ def read_again(
         additions = []
         for file in imports.current(workspace.db, project.id):
             if file.role == "pool" and not file.has_every_unit:
-                additions.append(addition := Addition(workspace, project, file.name, How(options=file.options)))
-                addition.take_stored(file)
+                intake = Intake(workspace, project, file.name, How(options=file.options))
+                intake.take_stored(file)
+                additions.append(addition := Addition(workspace, intake))
                 addition.stage(progress, dry_run=dry_run)
         with workspace.db.write():
             for addition in [] if dry_run else additions:

@@ -115,7 +115,7 @@ def _through(files: list[Import], path: str) -> list[Import]:
     """Of files whose names end the path, those that its folders lead to: `faq/index.po` is not any `index.po`."""
     if not files or "\0" in path:
         return []
-    whole, ending = Path(path).resolve().as_posix(), f"/{path}".casefold()
+    whole, ending = (Path(path).parent.resolve() / Path(path).name).as_posix(), f"/{path}".casefold()
 
     def fits(file: Import) -> bool:
         if file.folder:
