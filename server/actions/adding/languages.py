@@ -28,6 +28,7 @@ def for_project(folder: Folder, project: Project, options: ReadOptions) -> tuple
     Also returns a warning for each file that is behind its template.
     """
     files, stand_ins, left_out, warnings = {}, {}, list(folder.left_out), []
+    options = options.model_copy(update={"split_sentences": False})  # Only untranslated paragraphs would be split.
     for taken, languages in _twins(folder, project, options):
         is_own = closeness(languages[taken] or "", project.target_lang)
         own_name = _in_language(taken, languages[taken], project.target_lang.replace("-", "_"))

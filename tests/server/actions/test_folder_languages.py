@@ -2,6 +2,7 @@
 
 import pytest
 
+from riffle.integration.formats import ReadOptions
 from riffle.server.errors import RiffleError
 from riffle.server.store import imports as stored
 
@@ -47,10 +48,10 @@ def test_nothing_takes_the_place_of_a_file_that_a_pattern_leaves_out(lead, own, 
 
 
 def test_a_catalogue_that_is_behind_its_template_is_warned_of_even_if_it_is_unchanged(lead):
-    lead.write("de/a.po", ("The dog", "Der Hund"))
-    lead.write("en/a.po", "The dog", language="en")
-    assert lead.add().warnings == []
-    lead.write("en/a.po", "The dog", "The cat", language="en")
+    lead.write("de/a.po", "The dog", ("It barks. It bites.", "Er bellt. Er beißt."))
+    lead.write("en/a.po", "The dog", "It barks. It bites.", language="en")
+    assert lead.add(options=ReadOptions(split_sentences=True)).warnings == []
+    lead.write("en/a.po", "The dog", "It barks. It bites.", "The cat", language="en")
     assert "de/a.po lacks 1 source of en/a.po" in lead.add().warnings[0]
 
 
