@@ -17,6 +17,8 @@ STEM = 5
 """Only a word's first letters count, so that its inflected forms meet."""
 COMMON = 3000
 """A term that this many sources have says little about any of them, and is not read to its end."""
+SHORT, DEEPER = 50, 3
+"""A source of up to this many characters may have no rare term, so it is searched this many times deeper."""
 MOST_TERMS = 120
 LENGTHS = 1024
 """A row's id is its segment's id times this, plus the length of its source."""
@@ -57,15 +59,16 @@ class Search:
 
     def __init__(self, db: Database, project_id: int) -> None:
         self._db, self._project_id = db, project_id
-        self._rows_with = lru_cache(maxsize=4096)(self._read)
+        self._rows_with = lru_cache(maxsize=2048)(self._read)
 
     def candidates(self, text: str, least: float) -> np.ndarray:
         """The ids of the segments that share rare terms with a normalized text, the most promising first.
 
         Those whose length alone keeps their similarity under `least` are left out.
         """
-        lists = self.rows_by_term(text)
-        weights = [math.log(1 + 4 * COMMON / len(rows)) if 0 < len(rows) < COMMON else 0.1 for rows in lists]
+        most = COMMON * depth(text)
+        lists = self.rows_by_term(text, most)
+        weights = [math.log(1 + 4 * most / len(rows)) if 0 < len(rows) < most else 0.1 for rows in lists]
         rows, where = np.unique(np.concatenate(lists), return_inverse=True)
         shared = np.bincount(where, np.repeat(weights, list(map(len, lists))), len(rows))
         lengths, own = rows % LENGTHS, _length(text)
@@ -73,14 +76,18 @@ class Search:
         rows, promise = rows[fit >= least], (shared * fit)[fit >= least]
         return rows[np.argsort(-promise, kind="stable")] // LENGTHS
 
-    def rows_by_term(self, text: str) -> list[np.ndarray]:
+    def rows_by_term(self, text: str, most: int = COMMON) -> list[np.ndarray]:
         """For each term of a normalized text, the rows that have it."""
-        return [self._rows_with(term) for term in _terms(self._project_id, text)[:MOST_TERMS]]
+        return [self._rows_with(term, most) for term in _terms(self._project_id, text)[:MOST_TERMS]]
 
-    def _read(self, term: str) -> np.ndarray:
+    def _read(self, term: str, most: int) -> np.ndarray:
         sql = "SELECT group_concat(rowid) FROM (SELECT rowid FROM source_words WHERE source_words MATCH ? LIMIT ?)"
-        found = self._db.conn.execute(sql, [term, COMMON]).fetchone()[0]
+        found = self._db.conn.execute(sql, [term, most]).fetchone()[0]
         return np.fromstring(found or "", np.int64, sep=",")
+
+
+def depth(text: str) -> int:
+    return DEEPER if len(text) <= SHORT else 1
 
 
 def _terms(project_id: int, text: str) -> list[str]:

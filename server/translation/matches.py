@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from ..store import remembered
 from ..store.adapting import shape
 from ..store.database import Database
-from ..store.match_index import Search
+from ..store.match_index import Search, depth
 from ..store.projects import Project
 from ..text import normalize
 
@@ -57,9 +57,9 @@ def nearest(
 
     def matches_of(text: str) -> list[Match]:
         own_shape = shape(text) if without_own else None
-        candidates, found = search.candidates(text, least), {}
-        for start in range(0, len(candidates), COMPARED):
-            known = remembered.sources(db, project.id, candidates[start : start + COMPARED].tolist())
+        candidates, step, found = search.candidates(text, least), COMPARED * depth(text), {}
+        for start in range(0, len(candidates), step):
+            known = remembered.sources(db, project.id, candidates[start : start + step].tolist())
             taken = passed_over = 0
             for source, score, segment_id in _ranked(text, known, least):
                 is_barred = source in barred or (without_own and shape(source) == own_shape)

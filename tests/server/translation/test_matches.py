@@ -59,7 +59,7 @@ def test_held_out_and_given_sources_are_left_out(lead):
 
 
 def test_many_retracted_sources_do_not_hide_one_that_stands(lead):
-    lead.pairs("labeled", *((f"Open the red file {number}", "weg") for number in range(450)))
+    lead.pairs("labeled", *((f"Open the red file {number}", "weg") for number in range(700)))
     lead.pairs("memory", ("Open the file", "Datei öffnen"))
     retractions.retract(lead.shop.db, lead.shop.project, import_id="labeled.csv")
     assert found(lead, "Open the red file now", 1) == ["Datei öffnen"]
