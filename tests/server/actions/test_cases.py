@@ -36,6 +36,11 @@ def deliver(lead, name):
     return out, report
 
 
+def own_note(row):
+    """Without the near match."""
+    return row["context"].partition("Memory, ")[0].strip()
+
+
 def finish(lead, name, rows, translate):
     """Every answer passes the checks, and the delivery is all people's and finished."""
     assert lead.answer(rows, translate).suspect == 0
@@ -47,13 +52,13 @@ def finish(lead, name, rows, translate):
 def test_a_finished_context_stays_and_each_other_has_its_own_answer(case):
     lead, rows = case("contexts.de.po")
     answers = {"button": "Öffnen", "shop status": "Geöffnet", "the country": "Türkei"}
-    out = finish(lead, "contexts.de.po", rows, lambda row: answers[row["context"].partition(":")[0]])
+    out = finish(lead, "contexts.de.po", rows, lambda row: answers[own_note(row).partition(":")[0]])
     assert [entry.msgstr for entry in polib.pofile(out)] == ["Öffnen", "Geöffnet", "Truthahn", "Türkei"]
 
 
 def test_approval_is_kept_and_a_length_limit_is_shown_and_checked(case):
     lead, rows = case("approved.de.xlf")
-    assert {row["source"]: row["context"] for row in rows} == {
+    assert {row["source"]: own_note(row) for row in rows} == {
         "Water the beans.": "",
         "Settings": "At most 8 characters.",
     }
