@@ -7,9 +7,9 @@ pairs, and nothing is recorded. Run benchmarks.confidence_default first, with th
 """
 
 import json
+import pickle
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.stats import pearsonr
@@ -19,10 +19,15 @@ from riffle.server.loop.context import Loop
 from riffle.server.loop.models.champions import ensure_champion
 from riffle.server.loop.models.decoding import Decoder
 from riffle.server.loop.models.suggesting import tune
+from riffle.server.store import projects
+from riffle.server.store.database import Database
+from riffle.server.store.projects import Project
+from riffle.server.text import fingerprint
 from riffle.server.translation import confidence
 from riffle.server.translation.confidence.estimating import described
 from riffle.server.translation.confidence.regression import Regression, default
 from riffle.server.workspace import Workspace
+from riffle.training.codes.output import Output
 from riffle.training.metrics import sentence_chrf
 from riffle.training.results import Pair
 
@@ -45,18 +50,27 @@ def agreement(estimates: Sequence[float], scores: Sequence[float]) -> dict[str, 
     }
 
 
-def measure(home: Path, track: Track, pairs: Sequence[Pair], work: Path) -> dict[str, object]:
-    workspace, sources = Workspace(home), [source for source, _ in pairs]
-    db, loop = workspace.db, Loop(workspace, InlineRunner())
-    project = project_with(workspace, track, tuned(track, work), {"dev": track.dev, "labeled": track.train})
+def decoded(track: Track, sources: list[str], work: Path) -> tuple[Decoder, Database, Project, list[Output]]:
+    """The workspace and the outputs are kept, so a second run only scores."""
+    is_new = not (home := work / f"confidence-{track.name}").exists()
+    model, workspace = tuned(track, work), Workspace(home)
+    if is_new:
+        project_with(workspace, track, model, {"dev": track.dev, "labeled": track.train})
+    loop, project = Loop(workspace, InlineRunner()), projects.named(workspace.db, track.name)
     tune(loop, project, champion := ensure_champion(loop, project))
-    decoder = Decoder(loop, project, champion)
-    outputs = decoder.decode(sources, decoder.hints(sources))
+    decoder, kept = Decoder(loop, project, champion), home / f"{fingerprint(sources)}.pkl"
+    if not kept.exists():
+        kept.write_bytes(pickle.dumps(decoder.decode(sources, decoder.hints(sources))))
+    return decoder, workspace.db, loop.fresh(project), pickle.loads(kept.read_bytes())
+
+
+def measure(track: Track, pairs: Sequence[Pair], work: Path) -> dict[str, object]:
+    decoder, db, project, outputs = decoded(track, sources := [source for source, _ in pairs], work)
     scores = [sentence_chrf(output.text, target) / 100 for output, (_, target) in zip(outputs, pairs, strict=True)]
     features = [each.features for part in described(db, project, sources, outputs) for each in part]
     elsewhere = Regression(**json.loads((work / f"default-without-{track.name}.json").read_text()))
     estimates = {
-        "learned": confidence.of_project(db, project, champion.id, sources, outputs),
+        "learned": confidence.of_project(db, project, project.champion_id, sources, outputs),
         "default": default().predict(features),
         "default_without_track": elsewhere.predict(features),
         "no_project": confidence.of_bare_model(sources, outputs, project.source_lang, project.target_lang),
@@ -78,8 +92,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in [arguments.only] if arguments.only else SCHEDULES:
         track = track_named(arguments.tracks, name)
-        with TemporaryDirectory() as home:
-            row = measure(Path(home), track, track.test if arguments.test else track.unused[-300:], arguments.work)
+        row = measure(track, track.test if arguments.test else track.unused[-300:], arguments.work)
         if arguments.test:
             record("confidence", row)
         else:
