@@ -24,6 +24,13 @@ def raise_revision(db: Database, segment_ids: Iterable[int]) -> None:
     )
 
 
+def raise_for_project(db: Database, project_id: int) -> None:
+    """For a change to its glossary."""
+    sql = """INSERT INTO memory_revisions (project_id, revision) VALUES (:project, 1)
+        ON CONFLICT DO UPDATE SET revision = revision + 1"""
+    db.run(sql, project=project_id)
+
+
 def of_segments(db: Database, segment_ids: Iterable[int]) -> dict[int, Basis]:
     sql = f"SELECT segment_id, basis, revision FROM draft_bases WHERE segment_id IN {LISTED}"
     return {at: Basis(*basis) for at, *basis in db.conn.execute(sql, {"listed": listed(segment_ids)})}

@@ -71,10 +71,10 @@ def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered
 
 
 def first_of_shape(db: Database, shape: int, most: int) -> list[int]:
-    """The segments of a shape that have a translation, in the order in which they got their first."""
+    """The segments of a shape with a translation that is not held out, in the order of their first."""
     return db.column(
         f"""SELECT segment_id FROM shapes WHERE shape = :shape AND indexed_after >= 0
-        AND EXISTS (SELECT 1 FROM {_TRANSLATIONS} AND s.id = shapes.segment_id)
+        AND EXISTS (SELECT 1 FROM {_TRANSLATIONS} AND s.id = shapes.segment_id AND NOT {_IS_HELD_OUT})
         ORDER BY indexed_after, segment_id LIMIT :most""",
         shape=shape,
         most=most,

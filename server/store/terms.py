@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from . import draft_bases
 from .database import Database
 from .paging import Page, Paging, page_of_rows
 
@@ -62,3 +63,4 @@ def restore_previous(db: Database, project_id: int) -> None:
 def _store(db: Database, project_id: int, terms: Sequence[StoredTerm]) -> None:
     db.run("DELETE FROM terms WHERE project_id = :project", project=project_id)
     db.add_many("terms", ("project_id", *StoredTerm._fields), ((project_id, *term) for term in terms))
+    draft_bases.raise_for_project(db, project_id)

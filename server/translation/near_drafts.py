@@ -14,8 +14,9 @@ from ..store.adapting import adapt
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import normalize
-from .checks.checks import lines_problem
+from .checks.checks import check_translation, lines_problem
 from .matches import nearest, similarity
+from .terms import Glossary
 
 LEAST_SHOWN = 0.5
 WATCHED = 3
@@ -65,11 +66,18 @@ def expected_quality(score: float) -> float:
     return INTERCEPT + SLOPE * score
 
 
-def as_draft(project: Project, source: str, match: NearMatch, confidence: float) -> str | None:
+def as_draft(
+    project: Project, source: str, match: NearMatch, confidence: float, glossary: Glossary | None = None
+) -> str | None:
     """The match's text, if that is likelier to be right than a machine text of this confidence."""
     adapted = adapt(match.source, match.target, source, project.target_lang)
     text = adapted or match.target
     if placeholder_problem(source, text, project.settings.code_patterns) or lines_problem(source, text):
+        return None
+    findings = check_translation(
+        source, text, source_lang=project.source_lang, target_lang=project.target_lang, glossary=glossary
+    )
+    if any(finding.code == "term" for finding in findings):
         return None
     return project.spelling.apply(text) if adapted or expected_quality(match.score) > confidence else None
 
@@ -77,7 +85,8 @@ def as_draft(project: Project, source: str, match: NearMatch, confidence: float)
 def note(source: str, match: NearMatch) -> str:
     """Plain text, so that it reads the same in a sheet and in Label Studio."""
     kind = "The file's fuzzy entry" if match.is_unfinished else "Memory"
-    return f"{kind}, {match.percent}% match: {difference(match.source, source)}\nIts translation: {match.target}"
+    shown = difference(match.source, source) if match.score < 1 else "the same source, perhaps in another context"
+    return f"{kind}, {match.percent}% match: {shown}\nIts translation: {match.target}"
 
 
 def difference(old: str, new: str) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ....integration.studio.errors import StudioError
+from ....training.decoding.hints import TermHint
 from ...store import draft_bases, segments, task_changes, tasks, units
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
@@ -15,6 +16,7 @@ from ...text import fingerprint
 from ...translation import memory, near_drafts
 from ...translation.near_drafts import NearMatch
 from ...translation.pipeline import Suggestion, suggest
+from ...translation.terms import glossary_of
 from ..context import Loop
 from ..models.suggesting import ProjectModel
 
@@ -30,11 +32,12 @@ class _Known(NamedTuple):
     written: Suggestion | None
     """A text for this very source. It is the draft, whatever the model writes."""
     matches: list[NearMatch]
+    terms: tuple[TermHint, ...]
     revision: int
 
     @property
     def basis(self) -> Basis:
-        return Basis(fingerprint(self.written and self.written.text, self.matches), self.revision)
+        return Basis(fingerprint(self.written and self.written.text, self.matches, ascii(self.terms)), self.revision)
 
 
 def of_segments(loop: Loop, project: Project, champion: Checkpoint, segment_ids: Sequence[int]) -> list[str]:
@@ -59,7 +62,7 @@ def notes(db: Database, project: Project, listed: Sequence[Task]) -> dict[str, s
 
 
 def refresh(loop: Loop, project: Project) -> None:
-    """Draft waiting tasks again if there is a new champion, or if their matches have changed."""
+    """Draft waiting tasks again if there is a new champion, or if their matches or terms have changed."""
     db, channel = loop.db, loop.channel_for(project)
     waiting = tasks.with_replaceable_draft(
         db, project.id, in_studio_too=channel is not None and not project.studio_problem
@@ -95,7 +98,7 @@ def model_name(checkpoint_id: int | None) -> str:
 
 
 def _known(db: Database, project: Project, segment_ids: Sequence[int]) -> list[_Known]:
-    known = []
+    glossary, known = glossary_of(db, project), []
     with db.read():
         revision, found = draft_bases.revision(db, project.id), near_drafts.of_segments(db, project, segment_ids)
         for segment_id, written, matches in zip(
@@ -103,7 +106,16 @@ def _known(db: Database, project: Project, segment_ids: Sequence[int]) -> list[_
         ):
             source = segments.by_id(db, segment_id).source
             is_for_another = written and near_drafts.was_written_for_another(db, segment_id, source, written.text)
-            known.append(_Known(segment_id, source, None if is_for_another else written, matches, revision))
+            known.append(
+                _Known(
+                    segment_id,
+                    source,
+                    None if is_for_another else written,
+                    matches,
+                    glossary.term_hints(source),
+                    revision,
+                )
+            )
     return known
 
 
@@ -111,9 +123,9 @@ def _drafted(loop: Loop, project: Project, champion: Checkpoint, known: Sequence
     def text_of(each: _Known, made: Suggestion) -> str:
         if made.origin != "model" or not each.matches:
             return made.text
-        return near_drafts.as_draft(project, each.source, each.matches[0], made.confidence) or made.text
+        return near_drafts.as_draft(project, each.source, each.matches[0], made.confidence, glossary) or made.text
 
-    model = ProjectModel(loop, project, "draft", champion)
+    glossary, model = glossary_of(loop.db, project), ProjectModel(loop, project, "draft", champion)
     return list(map(text_of, known, suggest([each.source for each in known], model, [each.written for each in known])))
 
 

@@ -96,6 +96,14 @@ def test_an_answer_serves_the_sources_that_differ_from_its_own_in_a_number(lead)
     assert (new.text, new.origin, "Wait 3 days" in new.problems[0]) == ("90 Tage warten!", "adapted", True)
 
 
+def test_nothing_is_adapted_from_a_reference(lead):
+    lead.pairs("test", ("Remove 7 layers", "7 Ebenen entfernen"))
+    lead.write("app.po", "Remove 9 layers")
+    lead.add()
+    [row] = lead.order()
+    assert "Ebenen" not in row["draft"] + row["context"] + lead.delivered()[0][0]
+
+
 def test_only_the_first_answers_of_a_shape_settle_its_other_segments_again(lead, monkeypatch):
     monkeypatch.setattr(adapted, "MOST_TEMPLATES", 2)
     lead.write("app.po", *(f"Go to page {number}" for number in range(2, 40)))
@@ -128,7 +136,7 @@ def test_each_context_has_its_own_answer(lead):
     lead.add()
     assert lead.delivered()[2:] == [("Truthahn", True), ("Truthahn", False)]
     answers = {"verb": "Öffnen", "adjective": "Offen", "": "Türkei"}
-    lead.answer(lead.order(), lambda row: answers[row["context"]])
+    lead.answer(lead.order(), lambda row: answers[row["context"].partition("Memory")[0].strip()])
     assert lead.delivered() == [(text, True) for text in ("Öffnen", "Offen", "Truthahn", "Türkei")]
 
 

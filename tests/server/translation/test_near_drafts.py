@@ -9,9 +9,10 @@ from riffle.server.jobs.decoding import Translate
 from riffle.server.loop.work import drafts, picking
 from riffle.server.reports.statement import statement
 from riffle.server.reports.translations import list_translations
-from riffle.server.store import invariants, tasks
+from riffle.server.store import invariants, tasks, terms
 from riffle.server.translation import near_drafts
 from riffle.server.translation.near_drafts import NearMatch
+from tests.support.leads import Lead
 from tests.support.projects import DEV
 
 OLD, NEW = "Open the selected file in a new window", "Open the selected files in a new window"
@@ -121,3 +122,12 @@ def test_an_unsent_task_is_withdrawn_when_a_memory_comes_and_a_sent_one_is_not(o
     effects = shop.add("memory", ["open the file", "save a file"]).effects
     assert (effects.withdrawn_tasks, effects.matched_segments, shop.status.matched.segments) == (1, 1, 1)
     assert [task.source for task in tasks.out(shop.db, shop.project.id)] == ["open the file"]
+
+
+def test_a_new_glossary_drafts_again_and_a_match_that_breaks_it_is_no_draft(office):
+    shop = office(round_sentences=10, strategy="random")
+    Lead(shop).pairs("memory", (OLD, GERMAN))
+    assert [task.draft for task in shop.stock([NEW]).start().open()] == [GERMAN]
+    terms.replace(shop.db, shop.project.id, [terms.StoredTerm("window", "Fenster", "", "forbidden")])
+    drafts.refresh(shop.loop, shop.project)
+    assert shop.open()[0].draft != GERMAN
