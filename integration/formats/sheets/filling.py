@@ -28,7 +28,7 @@ def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Rend
     for role, heading in ((TARGET, TARGET), (MARKS, MARKS_HEADING)):
         if role not in columns:
             columns[role], headings[free], free = free, heading, free + 1
-    changes = {}
+    changes, widths = {}, {}
     for unit, cells in units_with_cells(layout, rows, ignore):
         rendering = renderer.whole(unit)
         finished = rendering.human and not rendering.problem
@@ -48,6 +48,11 @@ def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Rend
             new[columns[STATUS]] = ""
         if new := {column: text for column, text in new.items() if text != old.get(column)}:
             changes[unit.row] = new
+            widths[unit.row] = len(cells)
+    for row, new in changes.items():
+        # People's rows get the empty cell too, since strict readers refuse a short row.
+        if columns.get(CONFIDENCE, -1) >= widths[row]:
+            new.setdefault(columns[CONFIDENCE], "")
     if changes and headings and layout.header_row:
         changes[layout.header_row] = headings
     return changes

@@ -66,8 +66,10 @@ def translate(name: str) -> dict[str, Any]:
     served, wanted = _served(name), _read(Wanted)
     if project := languages.serving(served, wanted.source, wanted.target):
         pieces = [(Html if wanted.format == "html" else PlainText)(text, project) for text in wanted.texts]
-        suggestions = try_out(services().quick_loop, project, [source for each in pieces for source in each.sources])
-        translations = (suggestion.text for suggestion in suggestions)
+        sources = [source for each in pieces for source in each.sources]
+        made = zip(sources, try_out(services().quick_loop, project, sources), strict=True)
+        # The protocol cannot report a problem, so where the model wrote nothing the source stands in.
+        translations = (suggestion.text if suggestion.text.strip() else source for source, suggestion in made)
         texts = [each.joined(translations) for each in pieces]
     elif (wanted.texts, wanted.source, wanted.target) == WEBLATE_CHECK:
         texts = wanted.texts

@@ -71,3 +71,8 @@ def test_a_sheet_keeps_its_separator_and_one_without_a_header_gets_no_column(sav
     ]
     assert [unit.machine for unit in read_units(headed, OPTIONS)] == [False, False, True, True]
     assert confidences(redeliver(save("b.csv", rows), *texts)) == []
+
+
+def test_a_persons_row_is_as_wide_as_the_models(save):
+    out = redeliver(save("a.csv", "source,target\nClose the gate.,\nRake the path.,\n"), PERSON, machine(0.5))
+    assert [line.count(",") for line in out.read_text("utf-8").splitlines()] == [3, 3, 3]

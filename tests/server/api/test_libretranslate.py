@@ -13,6 +13,7 @@ from riffle.server.access import audit, tokens
 from riffle.server.actions import imports, projects
 from riffle.server.serving.app import create_app
 from riffle.server.web.services import Services
+from riffle.training.codes.output import Output
 from tests.support.projects import POOL, QUICK, german
 
 WEBLATE_HEADERS = {"Referer": "https://weblate.test/", "Accept": "application/json; charset=utf-8"}
@@ -82,6 +83,13 @@ def test_weblate_can_save_the_service_and_reach_each_sibling(http, key, siblings
 def test_weblates_placeholders_come_back_from_any_model(http, key):
     [text] = as_weblate(http, "shop", key, ["[X0X]open[X7X] the [X16X] file"], "en", "de")
     assert [text.count(each) for each in ("[X0X]", "[X7X]", "[X16X]", "{")] == [1, 1, 1, 0]
+
+
+def test_the_source_stands_in_where_the_model_writes_nothing(http, key, shop, monkeypatch):
+    http.post("shop/translate", json=ASKED | {"api_key": key, "q": POOL[8]})
+    monkeypatch.setattr(shop.runner, "run", lambda job, *_: [Output("")] * len(job.sources))
+    page = http.post("shop/translate", json=ASKED | {"api_key": key, "q": "<p>A door</p>", "format": "html"})
+    assert page.json() == {"translatedText": "<p>A door</p>"}
 
 
 def test_the_answer_has_the_shape_of_the_request(http, key):
