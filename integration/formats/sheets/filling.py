@@ -49,10 +49,9 @@ def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Rend
         if new := {column: text for column, text in new.items() if text != old.get(column)}:
             changes[unit.row] = new
             widths[unit.row] = len(cells)
-    for row, new in changes.items():
-        # People's rows get the empty cell too, since strict readers refuse a short row.
-        if columns.get(CONFIDENCE, -1) >= widths[row]:
-            new.setdefault(columns[CONFIDENCE], "")
+    # People's rows get the empty cell too, since strict readers refuse a short row.
+    for row in (row for row, width in widths.items() if columns.get(CONFIDENCE, -1) >= width):
+        changes[row].setdefault(columns[CONFIDENCE], "")
     if changes and headings and layout.header_row:
         changes[layout.header_row] = headings
     return changes
