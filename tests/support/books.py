@@ -36,7 +36,7 @@ class MemoryStudio:
             del self.tasks[uid]
         return self.missing(project_id, uids)
 
-    def refresh_drafts(self, project_id, drafts, model):
+    def refresh_drafts(self, project_id, drafts, *rest):
         return set(drafts)
 
 
@@ -66,13 +66,13 @@ class Books:
     def price(self, task, who):
         work = "review" if task["kind"] == "review" else "translate"
         own = self.own_rates.get(who, {}).get(work)
-        return task["words"] * (self.usual[task["uid"]] if own is None else own)
+        return task["words"] * Decimal(str(task["rate_share"])) * (self.usual[task["uid"]] if own is None else own)
 
     def read(self, db):
         found = db.all(
             dict,
             """SELECT k.id, uid, batch_id, segment_id, kind, k.state, channel, recalled, k.words, price, paid, unpaid,
-            translator, redoes_id FROM tasks k""",
+            translator, redoes_id, rate_share FROM tasks k""",
         )
         for task in found:
             self.usual.setdefault(task["uid"], self.rates["review" if task["kind"] == "review" else "translate"])

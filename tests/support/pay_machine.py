@@ -74,6 +74,7 @@ class PayMachine(RuleBasedStateMachine):
                 "budget_money": st.sampled_from([5, 12, 100]),
                 "reserve_share": st.sampled_from([0, 0.5]),
                 "review_share": st.sampled_from([None, None, 0.3]),
+                "match_rates": st.sampled_from([{}, {"50": 0.5}]),
                 "second_share": st.sampled_from([0, 0, 0.3]),
             }
         ),
