@@ -15,6 +15,7 @@ Without --test the projects are only prepared. Models and projects are kept, so 
 
 import argparse
 import json
+import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -43,8 +44,10 @@ from .train_tracks import Track, read_track, track_arguments
 class Case:
     def __init__(self, track: Track, arguments: argparse.Namespace, name: str, seed: int | None) -> None:
         folder = arguments.work / f"{name}-{seed}"
+        if is_new := not (made := folder / "made").exists():
+            shutil.rmtree(folder, ignore_errors=True)
         self.loop = Loop(workspace := Workspace(folder), InlineRunner())
-        if not (made := folder / "made").exists():
+        if is_new:
             model = tuned(track, (arguments.models or arguments.work) / f"current-{seed}", seed)
             project, _ = projects.create(workspace.db, "case", "en", track.spec().target_lang, str(model))
             memory = track.unused[: len(track.train)] if name == "small" else track.unused
