@@ -35,6 +35,7 @@ class DeliveryReport(BaseModel):
     human: int = Field(description="Units with people's text, those to check included.")
     machine: int
     untranslated: int = Field(description="Units left as they were, as the model was less sure than was asked.")
+    untranslated_rows: list[int]
     confidence: float | None = Field(description="The mean over the machine texts that were delivered.")
     confidences: list[tuple[int, float]] = Field(description="The row and the confidence of every machine text.")
     origins: dict[str, int] = Field(description="How many texts have each origin. Each plural form counts.")
@@ -147,7 +148,7 @@ def _write(
             own = [(document, path) for owner, document, path in wanted if owner.id == project.id]
             champion = ProjectModel(loop, project, "delivery")
             least = project.settings.min_confidence if min_confidence is None else min_confidence
-            made = texts.suggestions(loop.db, project, [document for document, _ in own], champion)
+            made = texts.suggestions(loop.db, project, [document for document, _ in own], champion, least)
             decoded += champion.decoded
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))
@@ -202,6 +203,7 @@ def _write_file(
         out=path.as_posix(),
         confidence=round(fmean(delivered), 3) if delivered else None,
         confidences=confidences,
+        untranslated_rows=sorted({row for row, confidence in confidences if confidence < least}),
         origins=origins,
         **asdict(done),
     )

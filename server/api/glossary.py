@@ -9,7 +9,7 @@ from ..reports import records
 from ..store.paging import Page
 from ..store.projects import Project
 from ..web.views import services
-from .inputs import Input, PageQuery, PairsUpload
+from .inputs import Input, PageQuery, TableUpload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 routes = for_project("glossary")
@@ -17,7 +17,7 @@ routes = for_project("glossary")
 _DRY_RUN = "Report the terms that would be added, changed and removed, and store nothing."
 
 
-class NewGlossary(PairsUpload):
+class PairsUpload(TableUpload):
     dry_run: bool = Field(default=False, description=_DRY_RUN)
 
 
@@ -34,9 +34,9 @@ def list_terms(project: Project, paging: PageQuery) -> Page[records.TermInfo]:
 
 
 @routes.put("/glossary")
-@routes.input(NewGlossary, location="files", arg_name="new")
+@routes.input(PairsUpload, location="files", arg_name="new")
 @routes.output(job_schema(GlossarySize), status_code=202)
-def replace_glossary(project: Project, new: NewGlossary) -> Accepted:
+def replace_glossary(project: Project, new: PairsUpload) -> Accepted:
     """Replace the glossary with the terms of a sheet or a TBX file, or try it with a dry run"""
     workspace, path = services().workspace, new.save()
     return accepted(

@@ -16,13 +16,13 @@ from ..store.paging import Page
 from ..store.projects import Project
 from ..web import files, groups, messages, uploads
 from ..web.views import services
-from .inputs import DryRun, PageQuery, PairsUpload
+from .inputs import DryRun, PageQuery, TableUpload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
 routes = for_project("imports")
 
 
-class NewImport(PairsUpload, DryRun):
+class NewImport(TableUpload, DryRun):
     target_file: UploadFile | None = Field(default=None, description="Translations, line by line with a text `file`.")
     role: Role = "pool"
     licence: str | None = Field(default=None, max_length=200, description="For the model card.")

@@ -77,7 +77,7 @@ class Upload(Input):
         return uploads.save(services().workspace, self.file)
 
 
-class PairsUpload(Upload):
+class TableUpload(Upload):
     source_column: str | None = _option("source_column")
     target_column: str | None = _option("target_column")
     header: bool | None = _option("header")

@@ -107,6 +107,8 @@ def _show(delivery: "Delivery", out: Path, is_tree: bool) -> None:
         where = f"{file.out}: " if is_tree else ""
         if file.machine_rows and file.out.lower().endswith(".txt"):
             remarks.append(f"{where}Plain text has no marks. The model's lines are: {ranges(file.machine_rows)}.")
+        if file.untranslated_rows:
+            remarks.append(f"{where}These rows are untranslated: {ranges(file.untranslated_rows)}.")
         remarks += [f"{where}Check row {row}: {text}" if row else f"{where}Note: {text}" for row, text in file.problems]
     shown = remarks[:MOST_PROBLEMS] if is_tree else remarks
     say(*shown, *[f"There are {len(remarks) - len(shown):,} more. --report FILE lists them all."] * (shown != remarks))

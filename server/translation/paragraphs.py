@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import get_args
 
-from ...integration.formats.rendering import NO_TRANSLATION
+from ...integration.formats.rendering import NO_TRANSLATION, PARTLY_TRANSLATED
 from ...integration.formats.sentences import join_sentences, sentence_spans
 from ..store import units
 from ..store.database import Database
@@ -26,21 +25,27 @@ class Parts:
     def texts(self) -> list[str]:
         return [self.source[start:end] for start, end in self.spans]
 
-    def joined(self, project: Project, suggestions: Sequence[Suggestion]) -> Suggestion:
-        """Its origin is that of its least trusted sentence, and its confidence their mean by length."""
+    def joined(self, project: Project, suggestions: Sequence[Suggestion], min_confidence: float = 0) -> Suggestion:
+        """Its origin and its confidence are those of its least trusted sentence.
+
+        A machine sentence below `min_confidence` stays untranslated, so that people's sentences are still delivered.
+        """
         if len(suggestions) == 1:
             return suggestions[0]
-        suggestions = [
-            each if each.text.strip() else replace(each, text=source, problems=(NO_TRANSLATION,))
-            for source, each in zip(self.texts, suggestions, strict=True)
-        ]
+        suggestions = [_usable(*each, min_confidence) for each in zip(self.texts, suggestions, strict=True)]
         text = join_sentences(self.source, self.spans, [each.text for each in suggestions], project.target_lang)
         least = max(
             suggestions, key=lambda each: -1 if each.origin == "source" else get_args(Origin).index(each.origin)
         )
         problems = tuple(dict.fromkeys(problem for each in suggestions for problem in each.problems))
-        confidence = fmean([each.confidence for each in suggestions], [end - start for start, end in self.spans])
-        return Suggestion(text, least.origin, problems, round(confidence, 3))
+        confidence = min(each.confidence for each in suggestions if each.origin == least.origin)
+        return Suggestion(text, least.origin, problems, confidence)
+
+
+def _usable(source: str, suggestion: Suggestion, min_confidence: float) -> Suggestion:
+    if suggestion.origin == "model" and suggestion.confidence < min_confidence:
+        return Suggestion(source, "source", (PARTLY_TRANSLATED,))
+    return suggestion if suggestion.text.strip() else replace(suggestion, text=source, problems=(NO_TRANSLATION,))
 
 
 def whole(source: str, written: Suggestion | None) -> Parts:

@@ -22,12 +22,19 @@ def free_column(layout: Layout, rows: Iterator[Row]) -> int:
     return width
 
 
-def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Renderer) -> dict[int, dict[int, str]]:
-    """The new texts by row and column. A row whose translation is kept has none, and then no column is added for it."""
+def _with_needed_columns(layout: Layout, free: int) -> tuple[dict[str, int], dict[int, str]]:
+    """The columns by role, and the headings of those that are new."""
     columns, headings = dict(layout.columns), {}
     for role, heading in ((TARGET, TARGET), (MARKS, MARKS_HEADING)):
         if role not in columns:
             columns[role], headings[free], free = free, heading, free + 1
+    return columns, headings
+
+
+def changed_cells(layout: Layout, rows: Iterator[Row], free: int, renderer: Renderer) -> dict[int, dict[int, str]]:
+    """The new texts by row and column. A row whose translation is kept has none, and then no column is added for it."""
+    columns, headings = _with_needed_columns(layout, free)
+    free += len(headings)
     changes, widths = {}, {}
     for unit, cells in units_with_cells(layout, rows, ignore):
         rendering = renderer.whole(unit)

@@ -46,14 +46,16 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
     return Document(file, found, list(zip(places, choices, strict=True)), parts)
 
 
-def suggestions(db: Database, project: Project, documents: Sequence[Document], model: Model) -> list[list[Suggestion]]:
+def suggestions(
+    db: Database, project: Project, documents: Sequence[Document], model: Model, min_confidence: float
+) -> list[list[Suggestion]]:
     """For each document, one for each unit. The model does what is left of all of them in one job."""
     every = [parts for each in documents for parts in each.parts]
     sources, written = [text for each in every for text in each.texts], [one for each in every for one in each.written]
     made = iter(suggest(sources, model, with_term_problems(db, project, sources, written)))
     return [
         [
-            _within_limit(unit, parts.joined(project, list(islice(made, len(parts.spans)))))
+            _within_limit(unit, parts.joined(project, list(islice(made, len(parts.spans))), min_confidence))
             for unit, parts in zip(each.units, each.parts, strict=True)
         ]
         for each in documents

@@ -82,4 +82,12 @@ def test_retranslating_the_next_version_does_not_sell_what_was_just_paid_for(lea
 def test_a_sentence_for_which_the_model_wrote_nothing_stays_in_its_paragraph(lead):
     parts = Parts("One. Two.", [(0, 4), (5, 9)], [None, None])
     joined = parts.joined(lead.shop.project, [Suggestion("Eins.", "paid"), Suggestion("", "model", (), 0.0)])
-    assert (joined.text, joined.confidence, len(joined.problems)) == ("Eins. Two.", 0.5, 1)
+    assert (joined.text, joined.confidence, len(joined.problems)) == ("Eins. Two.", 0.0, 1)
+
+
+def test_a_least_confidence_leaves_out_only_the_unsure_sentence_of_a_paragraph(lead):
+    parts = Parts("One. Two.", [(0, 4), (5, 9)], [None, None])
+    made = [Suggestion("Eins.", "paid"), Suggestion("Zwo.", "model", (), 0.3)]
+    assert parts.joined(lead.shop.project, made, 0.3) == Suggestion("Eins. Zwo.", "model", (), 0.3)
+    joined = parts.joined(lead.shop.project, made, 0.4)
+    assert (joined.text, joined.origin, len(joined.problems)) == ("Eins. Two.", "paid", 1)

@@ -156,7 +156,9 @@ def keep(number, folder):
     glossary.replace(shop.db, shop.project, folder / "terms.csv")
     tokens.create(shop.db, "reader", "read", [shop.project], days=1)
     audit.record(shop.db, "token lead", "POST /api/v1/projects/shop/start", project=shop.project)
-    shop.db.change("projects", shop.project.id, model="tiny-t5")  # not this machine's folder
+    shop.db.change("projects", shop.project.id, model="tiny-t5")  # no folder of this machine is kept
+    shop.db.run("UPDATE imports SET read_from = '/' || name")
+    shop.db.conn.execute("VACUUM")
     back_up(shop.workspace, folder / "backup.zip")
     shutil.copyfile(folder / "backup.zip", Path(__file__).with_name(f"format-{number}.zip"))
 
