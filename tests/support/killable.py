@@ -24,9 +24,9 @@ def watch(patch, reached):
     write, call = Database.write, Connection.call
 
     @contextmanager
-    def watched_write(db):
+    def watched_write(db, **how):
         is_outermost, changes = not db.conn.in_transaction, db.conn.total_changes
-        with write(db):
+        with write(db, **how):
             yield
             if counts := is_outermost and db.conn.total_changes != changes:
                 reached("before a commit")
