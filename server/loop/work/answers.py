@@ -88,6 +88,8 @@ def _review(db: Database, project: Project, task: Task, answer: Answer, has_text
         _decline(db, task, answer)
         return "declined"
     paying.close(db, project, task, answer.translator, answer.seconds, None)
+    if reviewed not in versions.of_task(db, reviewed.task_id or 0) and not has_text:
+        return "stored"  # its sheet's import was undone, so its task may be out again or hold other work
     if answer.kind == "returned":
         reviews.send_back(db, project, reviewed, answer.comment)
     elif answer.kind == "bad_source":

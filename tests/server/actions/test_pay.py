@@ -187,6 +187,16 @@ def test_an_undone_import_takes_its_pay_and_can_be_made_again(desk):
     assert (shop.take(rows).late, shop.owed(), len(shop.labeled())) == (0, {"ben": 12}, 4)
 
 
+@pytest.mark.parametrize("verdict", ["bad_source", "returned"])
+def test_a_verdict_on_work_whose_import_was_undone_leaves_its_row_out(desk, verdict):
+    shop = desk(rate_per_word=1, review_rate_per_word=0.5, review_share=1).stock()
+    back = shop.take(rows := shop.send(1))
+    [review] = shop.run().open("review")
+    sheet_imports.undo(shop.db, shop.project, back.id)
+    shop.answer(review, who="rev", kind=verdict)
+    assert (shop.take(rows).late, shop.owed()) == (0, {"ben": 3, "rev": 1.5})
+
+
 def test_an_import_that_a_later_one_builds_on_is_undone_after_it(desk):
     shop = desk().stock()
     first = shop.take(rows := shop.send(), translate=faulty)
