@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import suppress
 from urllib.error import HTTPError
 
 import httpx
@@ -28,9 +29,10 @@ def http(shop):
     base = f"http://127.0.0.1:{server.effective_port}/libretranslate/"
     with httpx.Client(base_url=base, trust_env=False, timeout=120) as client:
         yield client
-    server.trigger.pull_trigger(lambda: [channel.close() for channel in list(server._map.values())])
-    thread.join()
     server.task_dispatcher.shutdown()
+    with suppress(OSError):  # the server's loop can wake for another reason, and close the trigger before it is written
+        server.trigger.pull_trigger(lambda: [channel.close() for channel in list(server._map.values())])
+    thread.join()
 
 
 @pytest.fixture
