@@ -18,7 +18,7 @@ def test_outside_the_store_a_database_is_only_passed_on_or_asked_for_a_transacti
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Attribute) and ast.unparse(node.value).rpartition(".")[2] in ("db", "_db")
     }
-    allowed = ("db.write", "db.read", "db.close", "db.rehearse", "db.with_first_change")
+    allowed = ("db.write", "db.read", "db.close", "db.check_writable", "db.with_first_change")
     assert used and sorted(each for each in used if not each.endswith(allowed)) == []
 
 

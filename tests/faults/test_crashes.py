@@ -18,8 +18,12 @@ class Crash(BaseException):
 
 @pytest.mark.parametrize("moment", ["before a commit", "after a request"])
 def test_a_crash_at_every_commit_and_request_of_a_round(live, monkeypatch, moment):
-    """Round n crashes at its nth such moment, until a round has fewer than that."""
+    """Round n crashes at its nth such moment, until a round has fewer than that.
+
+    Rounds differ in length, so that could pass over the last commit. The first round to reach it crashes there too.
+    """
     run, seen, crashed_in = live(pool=kills.sentences(400), round_sentences=2, reserve_share=0.5), Counter(), []
+    at_the_end = []
     monkeypatch.setattr(studio_channel, "AUDIT_SECONDS", 60)
 
     def latest():
@@ -30,6 +34,9 @@ def test_a_crash_at_every_commit_and_request_of_a_round(live, monkeypatch, momen
             seen[round.number] += 1
             if seen[round.number] == round.number:
                 crashed_in.append(round.step)
+                raise Crash
+            if round.step == "done" and not at_the_end:
+                at_the_end.append(round.step)
                 raise Crash
 
     watch(monkeypatch.setattr, reached)
@@ -46,7 +53,7 @@ def test_a_crash_at_every_commit_and_request_of_a_round(live, monkeypatch, momen
     monkeypatch.undo()
     run.restart()
     run.tick().tick().check_at_rest()
-    assert set(crashed_in) >= {"publishing", "translating"} | (
+    assert {*crashed_in, *at_the_end} >= {"publishing", "translating"} | (
         {"selecting", "training", "done"} if "commit" in moment else set()
     )
 
