@@ -9,10 +9,19 @@ ON_POSTGRES := tests/integration/studio/test_polling.py tests/integration/studio
 # Without cached bytecode, each import of PyTorch or Label Studio takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-sqlite test-postgres tools lint install
+QUICK := tests/test_*.py tests/selection tests/integration/formats tests/server/translation tests/server/store \
+	tests/training/codes tests/server/actions/test_batches.py tests/server/actions/test_trust.py
+
+.PHONY: demo check quick-tests test test-sqlite test-postgres tools lint install
 
 demo: $(INSTALLED)
 	$(BIN)/riffle demo
+
+check: $(INSTALLED)
+	$(MAKE) --jobs=2 lint quick-tests
+
+quick-tests: $(INSTALLED)
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -m 'not (studio or cluster or t5 or gpu)' $(QUICK)
 
 test: test-sqlite $(if $(PYTEST_ARGS),,test-postgres)
 

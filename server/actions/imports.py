@@ -54,7 +54,7 @@ def add(
     """
     _check_choices(path, target_path, role, retranslate, [*include, *exclude], bool(siblings))
     with ExitStack() as stack:
-        stack.enter_context(_changing_files(workspace, [project, *siblings]))
+        stack.enter_context(_changing_files(workspace, [project, *siblings], dry_run))
         folder = (
             stack.enter_context(folders.opened(workspace, path, include, exclude)) if folders.is_folder(path) else None
         )
@@ -79,7 +79,7 @@ def read_again(
 ) -> list[ImportReport]:
     """Make each file to translate that an older release read into its own next version, so that its finished
     translations, contexts and plural forms count. All of them are, or none."""
-    with _changing_files(workspace, [project]):
+    with _changing_files(workspace, [project], dry_run):
         additions = []
         for file in imports.current(workspace.db, project.id):
             if file.role == "pool" and not file.has_every_unit:
@@ -107,7 +107,7 @@ def undo_in_all(
     workspace: Workspace, group: Sequence[Project], id_or_name: int | str, *, dry_run: bool = False
 ) -> list[Undone]:
     """In every one of the projects, or in none."""
-    with _changing_files(workspace, group), watching_all(workspace.db, group, dry_run=dry_run) as seen:
+    with _changing_files(workspace, group, dry_run), watching_all(workspace.db, group, dry_run=dry_run) as seen:
         done = [_undo(workspace.db, project, id_or_name) for project in group]
     return [each.model_copy(update={"effects": effect}) for each, effect in zip(done, seen, strict=True)]
 
@@ -171,17 +171,18 @@ def _last_addition(db: Database, project: Project, given: str) -> int | None:
 
 
 @contextmanager
-def _changing_files(workspace: Workspace, changed: Sequence[Project]) -> Iterator[None]:
+def _changing_files(workspace: Workspace, changed: Sequence[Project], dry_run: bool) -> Iterator[None]:
     """One add at a time in a project. Afterwards, what this one or a crashed one left unfinished is deleted."""
     with ExitStack() as stack:
         for project_id in sorted(project.id for project in changed):
             stack.enter_context(workspace.lock(f"imports-{project_id}"))
-            stack.callback(_clear_unfinished, workspace, project_id)
+            stack.callback(_clear_unfinished, workspace, project_id, dry_run)
         yield
 
 
-def _clear_unfinished(workspace: Workspace, project_id: int) -> None:
-    imports.delete_unfinished(workspace.db, project_id)
+def _clear_unfinished(workspace: Workspace, project_id: int, dry_run: bool) -> None:
+    if not dry_run:
+        imports.delete_unfinished(workspace.db, project_id)
     kept = set(imports.copy_folders(workspace.db))
     for folder in workspace.folder("imports").glob(f"{project_id}-*"):
         if folder.name not in kept:

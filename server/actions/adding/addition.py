@@ -23,8 +23,7 @@ class Addition:
         self._ids: list[int] = []
 
     def stage(self, progress: Progress, *, dry_run: bool) -> None:
-        """Read the files, fill in the report and, unless it is a dry run,
-        store their units where nothing reads them."""
+        """Read the files and fill in the report. A real run also stores their units, where nothing reads them."""
         db, report, files = self._db, self.report, [file for file, _ in self._intake.new]
         with incoming.table(db):
             reader = Reader(db, self._project, report, progress)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from riffle.server.actions import corrections, retractions
+from riffle.server.actions import corrections, imports, retractions
 from riffle.server.translation.paragraphs import Parts
 from riffle.server.translation.pipeline import Suggestion
 
@@ -91,3 +91,13 @@ def test_a_least_confidence_leaves_out_only_the_unsure_sentence_of_a_paragraph(l
     assert parts.joined(lead.shop.project, made, 0.3) == Suggestion("Eins. Zwo.", "model", (), 0.3)
     joined = parts.joined(lead.shop.project, made, 0.4)
     assert (joined.text, joined.origin, len(joined.problems)) == ("Eins. Two.", "paid", 1)
+
+
+def test_a_dry_run_leaves_what_a_killed_add_left_to_the_next_real_one(lead):
+    db = lead.shop.db
+    for name in ("a.po", "b.po"):
+        lead.add(lead.write(name, f"The file {name}"))
+    db.run("UPDATE imports SET state = 'staging' WHERE name = 'b.po'")
+    for dry_run, left in ((True, ["a.po", "b.po"]), (False, ["a.po"])):
+        imports.undo(lead.shop.workspace, lead.shop.project, "a.po", dry_run=dry_run)
+        assert db.column("SELECT name FROM imports ORDER BY id") == left
