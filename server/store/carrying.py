@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .database import LISTED, Database, listed
+from .database import LISTED, SPACES, Database, listed
 
 _CORRECTION = "coalesce(correction_id, earlier_correction_id)"
 
@@ -25,7 +25,7 @@ def date_marks(db: Database, import_ids: Collection[int]) -> None:
                 OR (new.own_translations = 'unfinished' AND previous.own_translations = 'unfinished'))
         ), (
             SELECT marked_after FROM delivered_doubts
-            WHERE segment_id = units.segment_id AND text = trim(units.unfinished, char(9, 10, 13, 32))
+            WHERE segment_id = units.segment_id AND text = trim(units.unfinished, {SPACES})
         ), (SELECT max(id) FROM translations), 0) WHERE import_id IN {LISTED} AND unfinished IS NOT NULL""",
         listed=listed(import_ids),
     )

@@ -16,6 +16,8 @@ from ..errors import READ_ONLY, ReadOnlyDatabase
 Record = TypeVar("Record")
 
 BUSY_SECONDS = 120  # longer than the largest import takes to activate
+SPACES = "char(9, 10, 13, 32)"
+"""SQL for the characters to `trim` from a text."""
 LISTED = "(SELECT value FROM json_each(:listed))"
 """SQL for the values of the parameter `listed`, which `listed()` makes."""
 

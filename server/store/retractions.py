@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from .. import clock
 from . import settling
-from .database import LISTED, Database, listed
+from .database import LISTED, SPACES, Database, listed
 from .paging import Page, Paging, page_of_rows
 from .versions import AUTHOR
 
 _RETRACTIONS = """SELECT id, subject, created_at, undone_at,
     (SELECT count(*) FROM retracted WHERE retraction_id = id) AS translations
     FROM retractions WHERE project_id = :project"""
-_SPACES = "char(9, 10, 13, 32)"
 _SEGMENT_IDS = """SELECT DISTINCT segment_id FROM retracted JOIN translations ON id = translation_id
     WHERE retraction_id = :id"""
 
@@ -79,7 +78,7 @@ def extend_to_copies(db: Database, project_id: int) -> None:
         CROSS JOIN imports later ON later.id = copy.import_id
         WHERE t.project_id = :project AND later.role = 'pool' AND later.previous_id NOT NULL
         AND (own.id IS NULL OR (own.name = later.name AND own.state != 'undone'))
-        AND trim(copy.text, {_SPACES}) = trim(t.text, {_SPACES}) AND NOT EXISTS (
+        AND trim(copy.text, {SPACES}) = trim(t.text, {SPACES}) AND NOT EXISTS (
             SELECT 1 FROM standing_translations other WHERE other.segment_id = t.segment_id AND other.text = t.text
             AND other.status = 'accepted' AND other.id < iif(other.import_id, iif(own.id, 0, t.id), copy.id)
         )""",

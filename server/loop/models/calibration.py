@@ -8,6 +8,7 @@ from ...store.projects import Project
 from ...text import fingerprint
 from ...translation import confidence
 from ..context import Loop
+from . import neighbours
 from .decoding import Decoder
 
 MOST_SOURCES = 300
@@ -19,9 +20,10 @@ def calibrate(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
     if not (sources := sorted({source for source, _ in translations.references(db, project, "dev")})):
         return
     sources = Random(0).sample(sources, min(len(sources), MOST_SOURCES))
-    decoder = Decoder(loop, project, checkpoint)
+    strength = neighbours.in_force(loop, project, checkpoint, may_tune=False).strength
     size = neighbour_tunings.memory_size(db, project.id).bit_length()
-    run = fingerprint(checkpoint.folder, sources, project.settings.signature(), ascii(decoder.setting.strength), size)
+    run = fingerprint(checkpoint.folder, sources, project.settings.signature(), ascii(strength), size)
     if not predictions.has_dev_run(db, checkpoint.id, run):
+        decoder = Decoder(loop, project, checkpoint)
         outputs = decoder.decode(sources, decoder.hints(sources))
         confidence.remember_dev(db, project, checkpoint.id, run, sources, outputs)

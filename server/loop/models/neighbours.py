@@ -52,14 +52,14 @@ def in_force(loop: Loop, project: Project, checkpoint: Checkpoint, *, may_tune: 
         with loop.workspace.lock(f"neighbours-{project.id}"):
             if is_due(loop.db, project, checkpoint):
                 _tune(loop, project, checkpoint)
-    tuned = neighbour_tunings.find(loop.db, project.id, _model(project, checkpoint))
+    tuned = neighbour_tunings.find(loop.db, project.id, model_key(project, checkpoint))
     return Setting(tuned and tuned.strength, _keys(loop, checkpoint))
 
 
 def is_due(db: Database, project: Project, checkpoint: Checkpoint) -> bool:
     """Whether `in_force` would tune. It counts the memory."""
     size = neighbour_tunings.memory_size(db, project.id)
-    if tuned := neighbour_tunings.find(db, project.id, _model(project, checkpoint)):
+    if tuned := neighbour_tunings.find(db, project.id, model_key(project, checkpoint)):
         return not tuned.memory_size / GROWTH <= size <= tuned.memory_size * GROWTH
     return size >= LEAST_PAIRS
 
@@ -74,7 +74,7 @@ def _tune(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
     if len(held_out) >= LEAST_PAIRS and any(examples):
         tuning = loop.run(project, TuneNeighbours(spec, held_out, examples, decoding, keys))
     with db.write(dispensable=True):
-        neighbour_tunings.save(db, project.id, _model(project, checkpoint), size, tuning)
+        neighbour_tunings.save(db, project.id, model_key(project, checkpoint), size, tuning)
         if tuning.pairs:
             events.record(db, project.id, "notice", _verdict(checkpoint, tuning))
     if tuning.strength and size <= READ_AHEAD:
@@ -105,7 +105,8 @@ def _verdict(checkpoint: Checkpoint, tuning: Tuning) -> str:
     return f"On {tuning.pairs} held-out pairs, checkpoint {checkpoint.id} scores {scores}. {verdict}"
 
 
-def _model(project: Project, checkpoint: Checkpoint) -> str:
+def model_key(project: Project, checkpoint: Checkpoint) -> str:
+    """It names the weights and the decoding settings."""
     return f"{checkpoint.folder}|{project.settings.signature()}"
 
 

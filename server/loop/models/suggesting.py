@@ -53,7 +53,7 @@ class ProjectModel:
 
     def _reusing(self, decoder: Decoder, checkpoint: Checkpoint, hints: dict[str, Hints]) -> list[Output]:
         db, project = self._loop.db, self._project
-        model = f"{checkpoint.folder}|{project.settings.signature()}"
+        model = neighbours.model_key(project, checkpoint)
         inputs = {source: f"{model}|{neighbours.fingerprint_of(own)}" for source, own in hints.items()}
         known = {source: machine_texts.find(db, project.id, inputs[source], source) for source in hints}
         new: dict[str, Output] = {}
