@@ -29,6 +29,11 @@ def format_2(db: sqlite_utils.Database) -> None:
     _run_scripts(db, 2)
 
 
+@migrations()
+def format_3(db: sqlite_utils.Database) -> None:
+    _run_scripts(db, 3)
+
+
 def version_of(db: Database) -> int:
     """The database's format version, which is 0 for a new one. A newer release's format is refused."""
     known = {migration.name for migration in migrations._migrations}
