@@ -23,7 +23,7 @@ def read_batch(path: Path, options: ReadOptions) -> list[BatchRow]:
         check_readable(path)
         kind = format_of(path, BATCHES)
         place = "line" if kind is XLIFF else "row"
-        for count, row in enumerate(load(kind.reader).read_batch(path, options), 1):
+        for count, row in enumerate(kind.load()(path, options).batch_rows(), 1):
             if count > limits.MAX_BATCH_ROWS:
                 raise FormatError(f"there are over {limits.MAX_BATCH_ROWS:,} rows. Split the file.")
             if len(row.translation) > limits.MAX_SEGMENT_CHARACTERS:

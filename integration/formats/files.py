@@ -15,12 +15,12 @@ BOM = "\ufeff"
 ENCODING_FIX = "Save it as UTF-8, or name its encoding, such as --encoding cp1252 or --encoding utf-16."
 
 
-def read_lines(path: Path, encoding: str | None, marks: bool = False) -> Iterator[str]:
+def read_lines(path: Path, encoding: str | None, marks: bool = False, longest: int = 0) -> Iterator[str]:
     """Each line with its own ending, and with its byte-order mark if `marks` is set.
 
     Only LF, CR and CRLF end a line, so aligned files stay aligned.
     """
-    longest = limits.MAX_LINE_CHARACTERS
+    longest = longest or limits.MAX_LINE_CHARACTERS
     name = encoding or "UTF-8"
     with naming(path):
         try:
@@ -66,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def opening_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    """An XLSX or DOCX file. A part never unpacks to more than its stated size, so that can be checked first."""
+    """A zip, as Office files are. A part never unpacks to more than its stated size, so that can be checked first."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:

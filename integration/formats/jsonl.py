@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from .document import Document
 from .errors import FormatError
 from .files import is_unicode, read_lines
 from .headings import CONTEXT, ID, MAX_LENGTH, NOTE, STATUS, length_limit, understand
@@ -18,8 +19,9 @@ from .statuses import apply_statuses
 ROLES = (SOURCE, TARGET, ID, CONTEXT, NOTE, STATUS, MAX_LENGTH)
 
 
-def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
-    return (unit for unit, _ in units_with_records(path, options, left_out))
+class JsonLines(Document):
+    def units(self) -> Iterator[Unit]:
+        return (unit for unit, _ in units_with_records(self.path, self.options, self.left_out))
 
 
 def units_with_records(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[tuple[Unit, dict[str, Any]]]:

@@ -7,5 +7,8 @@ MAX_LINE_CHARACTERS = 2_000_000
 MAX_BATCH_ROWS = 200_000
 MAX_GLOSSARY_TERMS = 500_000
 MAX_UNPACKED_BYTES = 2 * 2**30
+# A `TextDocument`, which is held in memory whole, and the levels of nesting in one.
+MAX_TEXT_BYTES = 20 * 2**20
+MAX_DEPTH = 100
 # XML that is held in memory whole: a DOCX file's text, and an XLIFF file or worksheet being delivered.
 MAX_DOCUMENT_BYTES = 100 * 2**20

@@ -2,7 +2,7 @@
 
 import codecs
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from .files import BOM, read_lines
@@ -16,9 +16,9 @@ def line_end(line: str) -> str:
     return line[len(line.rstrip("\r\n")) :]
 
 
-def fits(edits: Edits, encoding: str | None) -> bool:
+def fits(texts: Iterable[str], encoding: str | None) -> bool:
     try:
-        return all(text.encode(encoding).decode(encoding) == text for text in edits.values()) if encoding else True
+        return all(text.encode(encoding).decode(encoding) == text for text in texts) if encoding else True
     except UnicodeError:
         return False
 
@@ -26,22 +26,35 @@ def fits(edits: Edits, encoding: str | None) -> bool:
 def write_edited(
     original: Path, out: Path, edits: Edits, encoding: str | None, renderer: Renderer, fallback: str = "utf-8"
 ) -> None:
-    """Write in the original's encoding. If that cannot hold the edits, write in `fallback` and report it."""
     if not edits:
         shutil.copyfile(original, out)
         return
-    written = exact = _keeping_the_mark(original, encoding)
-    if not fits(edits, encoding):
-        written = fallback
-        renderer.flag(0, f"{encoding} cannot hold the translations, so the file is written in UTF-8")
+    exact, written = (
+        keeping_the_mark(original, encoding),
+        encoding_for(edits.values(), original, encoding, renderer, fallback),
+    )
     with out.open("w", encoding=written, newline="") as file:
         for row, line in enumerate(read_lines(original, exact, marks=True), 1):
             file.write(BOM * line.startswith(BOM) + edits[row] if row in edits else line)
 
 
-def _keeping_the_mark(path: Path, encoding: str | None) -> str:
+def encoding_for(
+    texts: Iterable[str], original: Path, encoding: str | None, renderer: Renderer, fallback: str = "utf-8"
+) -> str:
+    """The original's encoding. If that cannot hold the texts it is `fallback`, and the delivery's report says so."""
+    exact = keeping_the_mark(original, encoding)
+    if fits(texts, exact):
+        return exact or "utf-8"
+    renderer.flag(0, f"{encoding} cannot hold the translations, so the file is written in UTF-8")
+    return fallback
+
+
+def keeping_the_mark(path: Path, encoding: str | None) -> str | None:
     """The same encoding under a name that takes a byte-order mark as text, and so neither adds nor drops one."""
-    name = codecs.lookup(encoding or "utf-8").name
+    try:
+        name = codecs.lookup(encoding or "").name
+    except LookupError:
+        return encoding  # No name means UTF-8, and `read_lines` explains one that is not known.
     if name not in ("utf-16", "utf-32"):
         return name.removesuffix("-sig")
     with path.open("rb") as file:

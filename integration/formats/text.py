@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from .document import Document
 from .errors import FormatError
 from .files import read_lines
 from .invisible import invisible_problem
@@ -16,18 +17,35 @@ from .rendering import Renderer
 LINE_BREAK = re.compile(r"[\r\n]+")
 
 
-def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
-    for row, line in enumerate(read_lines(path, options.encoding), 1):
-        if source := line.strip():
-            if options.need_targets and "\t" in source:
+class Text(Document):
+    """It is streamed, since a corpus can be far larger than a `TextDocument`."""
+
+    def units(self) -> Iterator[Unit]:
+        if self.target_path:
+            yield from _read_aligned(self.path, self.target_path, self.options, self.left_out)
+            return
+        for unit, _ in self._lines():
+            if self.options.need_targets and "\t" in unit.source:
                 cause = (
                     "plain text has no translations. Add --separator tab if tabs part its columns, or a second file."
                 )
-                raise FormatError(cause, row)
-            yield _unit(source, None, row)
+                raise FormatError(cause, unit.row)
+            yield unit
+
+    def write(self, out: Path, renderer: Renderer) -> None:
+        edits = {}
+        for unit, line in self._lines():
+            if not (rendering := renderer.whole(unit)).kept:
+                edits[unit.row] = line.replace(unit.source, LINE_BREAK.sub(" ", rendering.text), 1)
+        write_edited(self.path, out, edits, self.options.encoding, renderer)
+
+    def _lines(self) -> Iterator[tuple[Unit, str]]:
+        for row, line in enumerate(read_lines(self.path, self.options.encoding), 1):
+            if source := line.strip():
+                yield _unit(source, None, row), line
 
 
-def read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
+def _read_aligned(path: Path, target_path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
     lines = zip_longest(read_lines(path, options.encoding), read_lines(target_path, options.encoding))
     for row, (source, target) in enumerate(lines, 1):
         if source is None or target is None:
@@ -58,13 +76,3 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
             if unit.target:
                 raise FormatError("plain text has no place for translations. Use .tsv, .xlsx, .jsonl or .tmx.")
             file.write(LINE_BREAK.sub(" ", unit.source) + "\n")
-
-
-def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    edits = {}
-    for row, line in enumerate(read_lines(original, renderer.options.encoding), 1):
-        if source := line.strip():
-            rendering = renderer.whole(_unit(source, None, row))
-            if not rendering.kept:
-                edits[row] = line.replace(source, LINE_BREAK.sub(" ", rendering.text), 1)
-    write_edited(original, out, edits, renderer.options.encoding, renderer)

@@ -3,22 +3,40 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from . import limits, text
+from . import limits
+from .document import Document
 from .errors import FormatError, naming
 from .files import replacing
 from .options import ReadOptions
 from .records import Cells, LeftOut, Unit, ignore
-from .registry import FORMATS, TABLES, TEXT, WRITABLE, format_of, input_format, load
+from .registry import TABLES, WRITABLE, format_of, input_format, load, named_format
 from .sentences import pieces
+
+
+def open_document(
+    path: Path, options: ReadOptions, target_path: Path | None = None, left_out: LeftOut | None = None
+) -> Document:
+    """Nothing is read yet. `target_path` is a second file with the translations, such as a line-aligned one."""
+    with naming(path):
+        kind = input_format(path, options) if target_path is None else named_format(path)
+        if target_path and not (kind.takes_target_file and named_format(target_path) == kind):
+            alone = target_path if kind.takes_target_file else path
+            raise FormatError(f"two aligned files must both be plain text. Add {alone.name} by itself.")
+        return kind.load()(path, options, target_path, left_out or ignore)
 
 
 def read_units(
     path: Path, options: ReadOptions, target_path: Path | None = None, left_out: LeftOut | None = None
 ) -> Iterator[Unit]:
-    """Stream a file's units, or those of two line-aligned files. A `FormatError` can come at any point."""
-    longest = limits.MAX_SEGMENT_CHARACTERS
-    with naming(path):
-        units = _units(path, options, target_path, left_out or ignore)
+    """Stream a file's units. A `FormatError` can come at any point."""
+    yield from units_of(open_document(path, options, target_path, left_out))
+
+
+def units_of(document: Document) -> Iterator[Unit]:
+    """The document's units, split into sentences if its options ask for that, and within the limits."""
+    longest, options = limits.MAX_SEGMENT_CHARACTERS, document.options
+    with naming(document.path):
+        units = document.units()
         if options.split_sentences:
             units = (sentence for unit in units for _, _, sentence in pieces(unit, options))
         for count, unit in enumerate(units, 1):
@@ -28,15 +46,6 @@ def read_units(
             if count > limits.MAX_ROWS:
                 raise FormatError(f"there are over {limits.MAX_ROWS:,} units. Split the file.")
             yield unit
-
-
-def _units(path: Path, options: ReadOptions, target_path: Path | None, left_out: LeftOut) -> Iterator[Unit]:
-    if target_path is None:
-        return load(input_format(path, options).reader).read(path, options, left_out)
-    for each in (path, target_path):
-        if FORMATS.get(each.suffix.lower(), TEXT) is not TEXT:
-            raise FormatError(f"two aligned files must both be plain text. Add {each.name} by itself.")
-    return text.read_aligned(path, target_path, options, left_out)
 
 
 def write_units(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> int:

@@ -189,7 +189,7 @@ def _write_file(
     file, renderings = document.file, map(partial(_rendering, least=least), document.units, suggestions)
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     try:
-        done = formats.deliver(loop.workspace.folder("imports") / file.file, file.options, folder / path, renderings)
+        done = formats.write_document(document.opened, folder / path, renderings)
     except FormatError as error:
         error.file = file.name
         raise

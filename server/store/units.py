@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ...integration.formats.registry import WITH_PARAGRAPHS
 from .. import clock
 from . import settling
 from .database import LISTED, Database, listed
@@ -105,14 +106,18 @@ def wanted_whole(db: Database, segment_ids: Iterable[int]) -> set[int]:
     return set(db.column(sql, listed=listed(segment_ids)))
 
 
-def free_in_word_files(db: Database, project_id: int) -> list[tuple[int, str]]:
-    """The ids and texts of the segments for sale that only Word files hold."""
+def free_in_prose(db: Database, project_id: int) -> list[tuple[int, str]]:
+    """The ids and texts of the segments for sale that only files with paragraphs hold, such as Word's."""
+
+    def is_prose(table: str) -> str:
+        return " OR ".join(f"{table}.name LIKE '%{suffix}'" for suffix in WITH_PARAGRAPHS)
+
     return db.conn.execute(
-        f"""SELECT DISTINCT s.id, s.text FROM imports word CROSS JOIN units paragraph ON paragraph.import_id = word.id
+        f"""SELECT DISTINCT s.id, s.text FROM imports prose CROSS JOIN units paragraph ON paragraph.import_id = prose.id
         JOIN segments s ON s.id = paragraph.segment_id
-        WHERE word.project_id = ? AND word.state = 'active' AND word.name LIKE '%.docx' AND s.state = 'free'
+        WHERE prose.project_id = ? AND prose.state = 'active' AND ({is_prose("prose")}) AND s.state = 'free'
         AND NOT EXISTS (
-            SELECT 1 FROM {_CURRENT} WHERE u.segment_id = s.id AND i.role = 'pool' AND i.name NOT LIKE '%.docx'
+            SELECT 1 FROM {_CURRENT} WHERE u.segment_id = s.id AND i.role = 'pool' AND NOT ({is_prose("i")})
         )""",
         [project_id],
     ).fetchall()

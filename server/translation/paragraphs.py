@@ -60,7 +60,7 @@ def by_sentence(db: Database, project: Project, source: str) -> Parts:
 
 
 def finished_by_sentence(db: Database, project: Project) -> set[int]:
-    """The ids of Word paragraphs that need no translator, as every sentence of theirs is finished or matched."""
+    """The ids of documents' paragraphs that need no translator, as every sentence of theirs is finished or matched."""
 
     def is_had(written: Suggestion | None) -> bool:
         is_match = written and written.origin in ("memory", "adapted") and len(written.problems) == 1
@@ -68,6 +68,6 @@ def finished_by_sentence(db: Database, project: Project) -> set[int]:
 
     return {
         segment_id
-        for segment_id, text in units.free_in_word_files(db, project.id)
+        for segment_id, text in units.free_in_prose(db, project.id)
         if all(map(is_had, by_sentence(db, project, text).written))
     }

@@ -8,7 +8,7 @@ from ..headings import understand, words_of
 from ..languages import SOURCE, TARGET
 from ..options import ReadOptions
 from ..records import GlossaryEntry, LeftOut, Unit
-from ..registry import DELIMITED, WORKBOOK, input_format, load
+from ..registry import DELIMITED, JSON_LINES, WORKBOOK, input_format
 from ..sheets import delimited, grid
 from ..sheets.dialects import find_dialect
 from ..sheets.header_row import Row
@@ -33,11 +33,11 @@ def _marked(path: Path, options: ReadOptions, left_out: LeftOut) -> Marked:
     kind = input_format(path, options)
     if kind is DELIMITED:
         yield from _sheet(*delimited.table(path, options, find_dialect(path, options)), options, left_out)
-    elif kind.reader == WORKBOOK.reader:
+    elif kind.location == WORKBOOK.location:
         with opening_workbook(path) as book:
             rows = book.rows(choose_sheet(book, options, left_out))
             yield from _sheet(*grid.laid_out(rows, options), options, left_out)
-    elif kind.reader == "jsonl":
+    elif kind is JSON_LINES:
         for unit, record in jsonl.units_with_records(path, options, left_out):
             marks = [(key, value) for key, value in record.items() if is_mark(key) and value is not None]
             yield (
@@ -45,7 +45,7 @@ def _marked(path: Path, options: ReadOptions, left_out: LeftOut) -> Marked:
                 [(key, ",".join(map(str, value)) if isinstance(value, list) else str(value)) for key, value in marks],
             )
     else:
-        yield from ((unit, []) for unit in load(kind.reader).read(path, options, left_out))
+        yield from ((unit, []) for unit in kind.load()(path, options, None, left_out).units())
 
 
 def _sheet(layout: Layout, rows: Iterator[Row], options: ReadOptions, left_out: LeftOut) -> Marked:

@@ -7,9 +7,9 @@ from .. import limits
 from ..errors import FormatError, naming
 from ..options import ReadOptions
 from ..records import GlossaryEntry, LeftOut, ignore
-from ..registry import FORMATS, READABLE, SAVE_AS, load
+from ..registry import SAVE_AS, WRITABLE, load, readable
 
-GLOSSARIES = (*READABLE, ".tbx")
+GLOSSARIES = (*WRITABLE, ".tbx")
 
 
 def read_glossary(path: Path, options: ReadOptions, left_out: LeftOut = ignore) -> list[GlossaryEntry]:
@@ -41,7 +41,7 @@ def _entries(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Gl
     if suffix == ".tbx":
         return load("glossaries.tbx").read(path, options, left_out)
     separator = options.separator or ("tab" if suffix == ".txt" else None)
-    if not separator and suffix not in FORMATS and suffix not in SAVE_AS:
+    if not separator and suffix not in readable() and suffix not in SAVE_AS:
         raise FormatError(f"the extension must be one of {', '.join(GLOSSARIES)}.")
     as_pairs = options.model_copy(update={"need_targets": True, "split_sentences": False, "separator": separator})
     return load("glossaries.pairs").read(path, as_pairs, left_out)

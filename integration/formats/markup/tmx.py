@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
+from ..document import Document
 from ..errors import FormatError
 from ..languages import SOURCE, TARGET, closeness, missing_language, parse, side_of, standard_tag, wanted_tags
 from ..options import ReadOptions
@@ -31,7 +32,12 @@ class MemoryUnit(Unit):
     changed: datetime
 
 
-def read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
+class Tmx(Document):
+    def units(self) -> Iterator[Unit]:
+        return _read(self.path, self.options, self.left_out)
+
+
+def _read(path: Path, options: ReadOptions, left_out: LeftOut) -> Iterator[Unit]:
     source_lang, target_lang = wanted_tags(options)
     seen: set[str] = set()
     found_source = found_target = False

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from ....integration.formats import READABLE
+from ....integration.formats import readable
 from ....integration.formats.errors import naming
 from ....integration.formats.files import is_unicode, opening_archive
 from ...errors import RiffleError
@@ -106,7 +106,7 @@ def _unfit(workspace: Workspace, path: Path) -> str | None:
         return "hidden"
     if path.is_dir():
         return "Riffle's workspace" if path == workspace.home else "a link to a folder" if path.is_symlink() else None
-    if path.suffix.lower() not in READABLE:
+    if path.suffix.lower() not in readable():
         return "its extension names no format"
     return None if path.is_file() else "a broken link, or not a plain file"
 

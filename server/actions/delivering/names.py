@@ -3,7 +3,7 @@
 from pathlib import PurePath, PurePosixPath
 from string import Formatter
 
-from ....integration.formats import DELIVERABLE
+from ....integration.formats import deliverable, named_format
 from ...errors import RiffleError
 from ...store.imports import Import
 from ...store.projects import Project
@@ -20,7 +20,7 @@ def download_name(project: Project, file: Import) -> str:
 def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
     """The file's place in the delivered folder."""
     original, extension = PurePosixPath(file.name), _extension(file)
-    stem = original.stem if original.suffix.lower() in DELIVERABLE else original.name
+    stem = original.stem if original.suffix.lower() in deliverable() else original.name
     values = {"dir": str(original.parent), "name": stem + extension, "stem": stem, "ext": extension[1:]}
     path = PurePosixPath(_checked(pattern).format(**values, lang=project.target_lang))
     if path.is_absolute() or ".." in path.parts or not path.name:
@@ -32,12 +32,12 @@ def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
 
 def loses_sources(path: PurePath) -> bool:
     """Whether a delivery in this format has the translations in place of the sources, and not beside them."""
-    return path.suffix.lower() in (".txt", ".docx")
+    return not named_format(path).keeps_sources
 
 
 def _extension(file: Import) -> str:
     suffix = PurePosixPath(file.name).suffix
-    return {".pot": ".po"}.get(suffix.lower(), suffix if suffix.lower() in DELIVERABLE else ".txt")
+    return {".pot": ".po"}.get(suffix.lower(), suffix if suffix.lower() in deliverable() else ".txt")
 
 
 def _checked(pattern: str) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import PurePath
 
-from ....integration.formats import FormatError, Unit, read_units
+from ....integration import formats
+from ....integration.formats import FormatError, Unit, named_format, open_document, units_of
 from ...errors import Conflict
 from ...store import copies, segments, trust, units
 from ...store.database import Database
@@ -27,6 +29,7 @@ class Document:
     """A file's units, each with what people have written for it."""
 
     file: Import
+    opened: formats.Document
     units: list[Unit]
     chosen: list[tuple[Place, Choice | None]]
     parts: list[Parts]
@@ -37,13 +40,14 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
     if not copies.is_intact(workspace.folder("imports"), file):
         raise Conflict(f"The workspace's copy of {file.name} is lost or damaged. Add the same file again to mend it.")
     try:
-        found = list(read_units(workspace.folder("imports") / file.file, options))
+        opened = open_document(workspace.folder("imports") / file.file, options)
+        found = list(units_of(opened))
     except FormatError as error:
         error.file = file.name
         raise
     choices = trust.choose(db, places := _places(db, file, found))
     parts = [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)]
-    return Document(file, found, list(zip(places, choices, strict=True)), parts)
+    return Document(file, opened, found, list(zip(places, choices, strict=True)), parts)
 
 
 def suggestions(
@@ -81,7 +85,7 @@ def _parts(db: Database, project: Project, file: Import, unit: Unit, choice: Cho
     if file.own_translations == "ignored" and unit.target and not (choice and choice.is_finished):
         choice = Choice(unit.target, "file", None)  # a corpus's translations give way to any that Riffle has
     written = choice and memory.as_suggestion(project, choice, unit.source, unit.also_source)
-    if file.name.lower().endswith(".docx") and not (choice and choice.is_finished):
+    if named_format(PurePath(file.name)).has_paragraphs and not (choice and choice.is_finished):
         parts = paragraphs.by_sentence(db, project, unit.source)
         if not written or all(each and not each.problems for each in parts.written):
             return parts

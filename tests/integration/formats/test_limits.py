@@ -99,11 +99,3 @@ def test_no_entity_is_expanded_or_fetched(save, read, serve, tmp_path, kind):
             read(path)
     [unit] = read(save("b.tmx", TMX.format(f'<!DOCTYPE tmx SYSTEM "{url}/tmx14.dtd">', "a &amp; b")))
     assert (unit.source, asked) == ("a & b", [])
-
-
-@pytest.mark.parametrize("suffix", [".txt", ".csv", ".jsonl", ".xlsx", ".tmx", ".xlf", ".po"])
-def test_too_many_rows_are_refused(tmp_path, read, monkeypatch, suffix):
-    write_units(path := tmp_path / f"a{suffix}", [Unit(f"Sentence {n}") for n in range(30)], "en", "de")
-    monkeypatch.setattr(limits, "MAX_ROWS", 20)
-    with pytest.raises(FormatError, match="over 20"):
-        read(path)

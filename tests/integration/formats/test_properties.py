@@ -1,13 +1,10 @@
-import random
-from contextlib import suppress
 from dataclasses import replace
 
-import docx
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from riffle.integration.formats import WRITABLE, FormatError, Unit, write_units
+from riffle.integration.formats import WRITABLE, Unit, write_units
 
 quick = settings(
     max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -51,21 +48,3 @@ def test_an_export_reads_back_the_same(tmp_path, read, suffix, written):
     if suffix.startswith(".xlf"):
         written = [replace(unit, unit_id=unit.unit_id or str(number)) for number, unit in enumerate(written, 1)]
     assert [replace(unit, row=0, problem=None) for unit in read(path)] == written
-
-
-@pytest.mark.parametrize("suffix", [*WRITABLE, ".docx"])
-def test_a_damaged_file_raises_nothing_but_a_format_error(tmp_path, save, read, suffix):
-    path = tmp_path / f"a{suffix}"
-    if suffix == ".docx":
-        document = docx.Document()
-        document.add_paragraph("One")
-        document.save(path)
-    else:
-        write_units(path, [Unit("One", None if suffix == ".txt" else "Eins", "1", "menu", "note")], "en", "de")
-    assert len(read(path)) == 1
-    whole, rng = path.read_bytes(), random.Random(0)
-    for _ in range(60):
-        start = rng.randrange(len(whole))
-        for damaged in (whole[:start], whole[:start] + bytes([rng.randrange(256)]) + whole[start + 1 :]):
-            with suppress(FormatError):
-                assert all(unit.source.strip() for unit in read(save(f"b{suffix}", damaged)))

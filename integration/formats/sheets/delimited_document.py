@@ -1,32 +1,43 @@
-"""Deliver CSV and TSV. Only the cells that change are written again."""
+"""A CSV or TSV file. A delivery writes only the cells that change."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from ..document import Document
 from ..files import read_lines
 from ..line_edits import line_end, write_edited
+from ..records import BatchRow, Unit
 from ..rendering import Renderer
-from .delimited import records, table
+from .delimited import read, read_batch, records, table
 from .dialects import Dialect, find_dialect
 from .filling import changed_cells, free_column
 from .formulas import guarded
 
 
-def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    options = renderer.options
-    dialect = find_dialect(original, options)
-    layout, rows = table(original, options, dialect)
-    changes = changed_cells(layout, rows, free_column(layout, records(original, options, dialect)), renderer)
-    edits: dict[int, str] = {}
-    for number, (first, lines) in enumerate(_saved_rows(original, options.encoding, dialect) if changes else (), 1):
-        if number in changes:
-            edits |= dict.fromkeys(range(first, first + len(lines)), "")
-            edits[first] = _with_cells("".join(lines), changes[number], dialect)
-    # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
-    fallback = "utf-8" if dialect.separator == "\t" else "utf-8-sig"
-    write_edited(original, out, edits, options.encoding, renderer, fallback)
+class Delimited(Document):
+    def units(self) -> Iterator[Unit]:
+        return read(self.path, self.options, self.left_out)
+
+    def write(self, out: Path, renderer: Renderer) -> None:
+        options = renderer.options
+        dialect = find_dialect(self.path, options)
+        layout, rows = table(self.path, options, dialect)
+        changes = changed_cells(layout, rows, free_column(layout, records(self.path, options, dialect)), renderer)
+        edits: dict[int, str] = {}
+        for number, (first, lines) in enumerate(
+            _saved_rows(self.path, options.encoding, dialect) if changes else (), 1
+        ):
+            if number in changes:
+                edits |= dict.fromkeys(range(first, first + len(lines)), "")
+                edits[first] = _with_cells("".join(lines), changes[number], dialect)
+        # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
+        fallback = "utf-8" if dialect.separator == "\t" else "utf-8-sig"
+        write_edited(self.path, out, edits, options.encoding, renderer, fallback)
+
+    def batch_rows(self) -> Iterator[BatchRow]:
+        return read_batch(self.path, self.options)
 
 
 def _saved_rows(path: Path, encoding: str | None, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:

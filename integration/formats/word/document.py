@@ -1,10 +1,11 @@
-"""Deliver DOCX: the same document, with the translations in the places of their sources."""
+"""A DOCX file. A delivery is the same document, with the translations in the places of their sources."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..records import Rendering
+from ..document import Document
+from ..records import Rendering, Unit
 from ..rendering import Renderer
 from ..xml_files import Element
 from .direction import by_script, complete_table_styles, is_right_to_left, set_language, set_script, turn
@@ -14,39 +15,44 @@ from .passages import Paragraph, paragraphs
 from .pieces import Kind, Piece, cut, text_of
 from .placement import place
 from .properties import W
+from .reading import read
 from .styles import Styles
 from .writing import write_paragraph
 
 Sentences = list[tuple[int, int, Rendering]]
 
 
-def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    document = open_document(original)
-    before, styles, language = serialized(document), styles_of(document), renderer.options.target_lang
-    latest: dict[str, Sentences] = {}
-    translated = [
-        (paragraph.element, list(_translated(paragraph, styles, renderer, latest)))
-        for paragraph in paragraphs(document, styles)
-        if any(passage.unit for passage in paragraph.passages)
-    ]
-    right_to_left = is_right_to_left(language, "".join(text_of(pieces) for _, pieces in translated))
-    marks, has_complex_script = Marks(document), False
-    for paragraph, pieces in translated:
-        _unbind_controls(paragraph)
-        runs = write_paragraph(paragraph, list(by_script(pieces, right_to_left)))
-        for piece, run in runs:
-            if piece.script:
-                has_complex_script |= piece.script != "plain"
-                set_script(run, piece.script, styles.of_run(paragraph, piece.properties), right_to_left)
-                if language and piece.rendering:
-                    set_language(run, piece.script, language)
-        marks.add(paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
-    roots = [root for root, _ in text_parts(document)]
-    for root in roots:
-        turn(root, styles, right_to_left)
-    if has_complex_script:
-        complete_table_styles(styles, {each.get(W + "val") for root in roots for each in root.iter(W + "tblStyle")})
-    save(document, before, original, out)
+class Word(Document):
+    def units(self) -> Iterator[Unit]:
+        return read(self.path, self.options, self.left_out)
+
+    def write(self, out: Path, renderer: Renderer) -> None:
+        document = open_document(self.path)
+        before, styles, language = serialized(document), styles_of(document), renderer.options.target_lang
+        latest: dict[str, Sentences] = {}
+        translated = [
+            (paragraph.element, list(_translated(paragraph, styles, renderer, latest)))
+            for paragraph in paragraphs(document, styles)
+            if any(passage.unit for passage in paragraph.passages)
+        ]
+        right_to_left = is_right_to_left(language, "".join(text_of(pieces) for _, pieces in translated))
+        marks, has_complex_script = Marks(document), False
+        for paragraph, pieces in translated:
+            _unbind_controls(paragraph)
+            runs = write_paragraph(paragraph, list(by_script(pieces, right_to_left)))
+            for piece, run in runs:
+                if piece.script:
+                    has_complex_script |= piece.script != "plain"
+                    set_script(run, piece.script, styles.of_run(paragraph, piece.properties), right_to_left)
+                    if language and piece.rendering:
+                        set_language(run, piece.script, language)
+            marks.add(paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
+        roots = [root for root, _ in text_parts(document)]
+        for root in roots:
+            turn(root, styles, right_to_left)
+        if has_complex_script:
+            complete_table_styles(styles, {each.get(W + "val") for root in roots for each in root.iter(W + "tblStyle")})
+        save(document, before, self.path, out)
 
 
 def _translated(

@@ -1,22 +1,24 @@
-"""Deliver XLIFF: fill in the targets that change, mark them with the format's own states, and keep all other bytes."""
+"""An XLIFF file. A delivery fills in the targets that change, gives them states, and keeps all other bytes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from ..document import Document
 from ..errors import FormatError
 from ..files import check_document_size
 from ..languages import closeness, standard_tag
-from ..records import Unit
+from ..records import BatchRow, Unit
 from ..rendering import CONFIDENCE_NOTE, PROBLEM_NOTE, Renderer
-from ..xml_files import XML, Element, prefix_of
+from ..xml_files import XML, Element, first_attribute, prefix_of
 from . import own_notes, states
 from .editing import Editor, new_element, qualified, with_attributes
 from .inline_writing import with_codes
 from .segments import Segment, marks
 from .spacing import is_preserved
 from .states import Attributes, State
-from .xliff import Reader
+from .xliff import Reader, read, read_batch
 
 BROKEN_CODES = "the inline codes differ from the source's"
 SHARED_STATE = "it is finished, but its unit is marked for review because of another segment"
@@ -37,26 +39,37 @@ class Outcome:
     """Whether the new text has line breaks, which need `xml:space` to tell them from the XML's layout."""
 
 
-def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    check_document_size(original.stat().st_size)
-    editor = Editor(original.read_bytes())
-    reader = Reader(editor.root, renderer.options)
-    language = reader.wanted[1]
-    attribute = "trgLang" if reader.second else "target-language"
-    for element, pairs in groupby(reader.units(editor.root.iter(reader.unit_tag)), lambda pair: pair[1].unit):
-        if reader.reversed:
-            raise FormatError("its source is in the target language already, so there is nothing to deliver.")
-        outcomes = [_outcome(unit, segment, editor, renderer, reader.second) for unit, segment in pairs]
-        if not any(each.changed for each in outcomes):
-            continue
-        if reader.second:
-            _write_unit(editor, element, outcomes)
-        else:
-            _write_trans_unit(editor, element, outcomes, renderer)
-        file = editor.root if reader.second else next(element.iterancestors("{*}file"), editor.root)
-        if language and not _is_in(file.get(attribute, ""), language, reader.wanted[0]):
-            editor.set(file, attribute, standard_tag(language))
-    out.write_bytes(editor.result())
+class Xliff(Document):
+    def units(self) -> Iterator[Unit]:
+        return read(self.path, self.options, self.left_out)
+
+    def write(self, out: Path, renderer: Renderer) -> None:
+        check_document_size(self.path.stat().st_size)
+        editor = Editor(self.path.read_bytes())
+        reader = Reader(editor.root, renderer.options)
+        language = reader.wanted[1]
+        attribute = "trgLang" if reader.second else "target-language"
+        for element, pairs in groupby(reader.units(editor.root.iter(reader.unit_tag)), lambda pair: pair[1].unit):
+            if reader.reversed:
+                raise FormatError("its source is in the target language already, so there is nothing to deliver.")
+            outcomes = [_outcome(unit, segment, editor, renderer, reader.second) for unit, segment in pairs]
+            if not any(each.changed for each in outcomes):
+                continue
+            if reader.second:
+                _write_unit(editor, element, outcomes)
+            else:
+                _write_trans_unit(editor, element, outcomes, renderer)
+            file = editor.root if reader.second else next(element.iterancestors("{*}file"), editor.root)
+            if language and not _is_in(file.get(attribute, ""), language, reader.wanted[0]):
+                editor.set(file, attribute, standard_tag(language))
+        out.write_bytes(editor.result())
+
+    def batch_rows(self) -> Iterator[BatchRow]:
+        return read_batch(self.path, self.options)
+
+    def stated_target(self) -> str | None:
+        with self.path.open("rb") as file:
+            return first_attribute(file, ("trgLang", "target-language"), until="file")
 
 
 def _is_in(tag: str, target_lang: str, source_lang: str | None) -> bool:

@@ -1,8 +1,10 @@
-"""Deliver PO. The model's work, and anything that needs a look, is fuzzy and has a comment that says which."""
+"""A PO file. In a delivery, the model's work, and anything that needs a look, is fuzzy and has a comment."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from ..document import Document
 from ..errors import FormatError
 from ..files import read_lines
 from ..line_edits import fits, line_end, write_edited
@@ -14,25 +16,32 @@ from .entries import Entry
 from .header import UTF8, new_fields, new_header, with_fields
 from .marks import State, marks_for, state_of
 from .placeholders import format_problem
-from .reading import sources_of, units_of
+from .reading import read, sources_of, units_of
 
 
-def deliver(original: Path, out: Path, renderer: Renderer) -> None:
-    catalogue = Catalogue(original, renderer.options)
-    if catalogue.reversed:
-        raise FormatError("its message ids are in the target language already, so there is nothing to deliver.")
-    edits: dict[int, str] = {}
-    new_plurals = False
-    for entry in catalogue.entries:
-        if units := units_of(entry, catalogue):
-            changes = _changes(entry, _translated(entry, units, catalogue, renderer))
-            new_plurals = new_plurals or bool(changes and units[0].form)
-            edits |= changes
-        elif not catalogue.has_target:
-            edits |= _changes(entry, _without_translation(entry, catalogue))
-    if edits:
-        _edit_header(catalogue, edits, new_plurals)
-    write_edited(original, out, edits, catalogue.encoding, renderer)
+class Po(Document):
+    def units(self) -> Iterator[Unit]:
+        return read(self.path, self.options, self.left_out)
+
+    def write(self, out: Path, renderer: Renderer) -> None:
+        catalogue = Catalogue(self.path, renderer.options)
+        if catalogue.reversed:
+            raise FormatError("its message ids are in the target language already, so there is nothing to deliver.")
+        edits: dict[int, str] = {}
+        new_plurals = False
+        for entry in catalogue.entries:
+            if units := units_of(entry, catalogue):
+                changes = _changes(entry, _translated(entry, units, catalogue, renderer))
+                new_plurals = new_plurals or bool(changes and units[0].form)
+                edits |= changes
+            elif not catalogue.has_target:
+                edits |= _changes(entry, _without_translation(entry, catalogue))
+        if edits:
+            _edit_header(catalogue, edits, new_plurals)
+        write_edited(self.path, out, edits, catalogue.encoding, renderer)
+
+    def stated_target(self) -> str | None:
+        return Catalogue(self.path, self.options).language
 
 
 def _translated(entry: Entry, units: list[Unit], catalogue: Catalogue, renderer: Renderer) -> list[str]:
@@ -93,7 +102,7 @@ def _edit_header(catalogue: Catalogue, edits: dict[int, str], new_plurals: bool)
         fields = new_fields(old, catalogue.target_lang, rule, catalogue.path.stat().st_mtime)
     elif new_plurals and not catalogue.stated_rule:
         fields["Plural-Forms"] = rule
-    if not fits(edits, catalogue.charset or "ascii") or (catalogue.is_template and not catalogue.charset):
+    if not fits(edits.values(), catalogue.charset or "ascii") or (catalogue.is_template and not catalogue.charset):
         fields |= UTF8
     if not header:
         first = next(read_lines(catalogue.path, catalogue.encoding))
