@@ -1,7 +1,7 @@
 """One selection from start to end: hold back junk, shortlist, rank, and spend the budget."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .budget import Budget
+from .documents import Needs
 from .duplicates import NearDuplicates
 from .errors import SelectionError
 from .junk import junk_reason
@@ -19,7 +20,7 @@ from .results import Pick, Selection
 from .settings import SelectionSettings
 from .shortlist import shortlist
 from .signals import Signals
-from .spending import spend
+from .spending import Reached, spend
 from .words import count_words
 
 
@@ -33,11 +34,13 @@ def select(
     aim: Sequence[str] = (),
     references: Sequence[str] | None = None,
     seed: int = 0,
+    fill: bool = False,
 ) -> Selection:
     """Pick the longest prefix of the strategy's ranking that fits the budget.
 
     `labeled` holds the sources that are translated, or out for translation. `aim` is a sample of the text that the
     user really wants translated. `references`, one for each segment, reach the two oracles and no other strategy.
+    With `fill`, the room that the prefix leaves goes to the best segments that still fit.
     """
     strategy = find_strategy(settings.strategy)
     if strategy.needs_references and (references is None or len(references) != len(pool) or not all(references)):
@@ -68,14 +71,40 @@ def select(
     wanted_lengths = None
     if strategy.matches_lengths if settings.match_lengths is None else settings.match_lengths:
         wanted_lengths = candidates.words if clean.aim else clean.words
+    reached = spend(budget, candidates, rank(candidates, indices), duplicates, wanted_lengths, fill)
+    return _selection(reached, indices, held_back)
 
+
+def select_for_documents(
+    pool: Sequence[str], budget: Budget, settings: SelectionSettings, needs: Needs, labeled: Sequence[str] = ()
+) -> Selection:
+    """Fill the budget with the segments that remove the most error from the documents for their cost.
+
+    A near-duplicate of a translated segment is judged by its error like any other. One of a pick waits, since the
+    pick's translation may serve it.
+    """
+    from .strategies.document_value import DocumentValue  # SciPy is slow to import.
+
+    whole = Pool(pool, _costs(pool), labeled, (), cast(Signals, None), settings, 0)
+    held_back: defaultdict[str, list[int]] = defaultdict(list)
+    indices = _without_junk(whole, held_back)
+    if not len(indices):
+        return Selection([], dict(held_back))
+    clean, duplicates = whole.subset(indices), NearDuplicates(()) if settings.hold_back_junk else None
+    ranking = DocumentValue(clean.texts, clean.words, labeled, needs, indices)
+    return _selection(spend(budget, clean, ranking, duplicates, None, fill=True), indices, held_back)
+
+
+def _selection(
+    reached: Iterable[Reached], indices: NDArray[np.intp], held_back: defaultdict[str, list[int]]
+) -> Selection:
     picks: list[Pick] = []
-    for position, score, reason in spend(budget, candidates, rank(candidates, indices), duplicates, wanted_lengths):
+    for position, score, reason in reached:
         if reason:
             held_back[reason].append(int(indices[position]))
         else:
             picks.append(Pick(int(indices[position]), len(picks) + 1, score))
-    return Selection(picks, {reason: sorted(held) for reason, held in held_back.items()}, len(candidates))
+    return Selection(picks, {reason: sorted(held) for reason, held in held_back.items()}, len(indices))
 
 
 def _costs(texts: Sequence[str]) -> NDArray[np.intp]:

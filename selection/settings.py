@@ -17,7 +17,8 @@ class SelectionSettings(BaseModel):
     )
     hold_back_junk: bool = Field(
         default=True,
-        description="Never pick segments with no words, bare URLs or numbers, over-long ones or near-duplicates.",
+        description="Never pick segments with no words, or bare URLs or numbers, and leave over-long ones and "
+        "near-duplicates until nothing else is left.",
     )
     max_segment_words: int = Field(
         default=200, ge=1, le=100_000, description="With `hold_back_junk`, a segment with more words is held back."

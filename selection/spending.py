@@ -35,19 +35,26 @@ def spend(
     ranking: Ranking,
     duplicates: NearDuplicates | None,
     wanted_lengths: NDArray[np.intp] | None,
+    fill: bool = False,
 ) -> Iterator[Reached]:
-    """To match `wanted_lengths`, each pick is the best segment of the band of lengths that is furthest behind."""
+    """To match `wanted_lengths`, each pick is the best segment of the band of lengths that is furthest behind.
+
+    With `fill`, a segment that no longer fits is skipped, and does not end the picks.
+    """
     band_of = np.zeros(len(pool), dtype=np.intp) if wanted_lengths is None else length_bands(pool.words)
     bands = np.unique(band_of)
     queues = [Queue(ranking, np.flatnonzero(band_of == band)) for band in bands]
     shares = np.ones_like(bands) if wanted_lengths is None else band_shares(bands, wanted_lengths)
     taken = np.zeros_like(bands)
     sentences = words = 0
+    shortest = int(pool.words.min()) if fill else 1
 
-    while budget.allows(sentences + 1, words + 1) and any(queues):
+    while budget.allows(sentences + 1, words + shortest) and any(queues):
         band = next_band(shares, taken, [bool(queue) for queue in queues]) if len(queues) > 1 else 0
         position, score = queues[band].pop()
         text, cost = pool.texts[position], int(pool.words[position])
+        if fill and budget.allows(1, cost) and not budget.allows(sentences + 1, words + cost):
+            continue
         if reason := reason_to_pass(text, cost, budget, duplicates):
             yield Reached(position, passed_over=reason)
             continue

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...selection import Budget, Selection, SelectionSettings, select
+from ...selection.documents import Needs
+from ...selection.picking import select_for_documents
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
 from .job import Job, JobContext
@@ -28,8 +30,13 @@ class Select(Job[Selected]):
     aim: list[str] = field(default_factory=list)
     references: list[str] | None = None
     cache: Path | None = None
+    fill: bool = False
+    needs: Needs | None = None
+    """If given, they decide in place of the strategy."""
 
     def run(self, context: JobContext) -> Selected:
+        if self.needs:
+            return Selected(select_for_documents(self.pool, self.budget, self.settings, self.needs, self.labeled), 0)
         signals = context.signals(self.spec, self.decoding, self.cache)
         context.progress("selecting", 0, 0)
         selection = select(
@@ -41,6 +48,7 @@ class Select(Job[Selected]):
             aim=self.aim,
             references=self.references,
             seed=self.seed,
+            fill=self.fill,
         )
         return Selected(selection, signals.too_long)
 

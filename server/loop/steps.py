@@ -15,7 +15,7 @@ from . import readiness, stopping
 from .context import Loop, Waiting
 from .models import back_translation, learning, plans
 from .models.scoring import score, score_champion
-from .work import picking
+from .work import picking, planning
 
 
 def opening(loop: Loop, project: Project) -> None:
@@ -158,7 +158,7 @@ def _still_wanted(db: Database, project: Project, round: Round) -> Budget:
         for task in tasks.of_round(db, project.id, round.id)
         if task.role == "labeled" and task.state != "withdrawn" and task.channel != "sheet"
     ]
-    return picking.left_of(picking.round_size(project.settings), held)
+    return picking.left_of(planning.round_size(db, project, held=held), held)
 
 
 def _needs_sheet(project: Project) -> str:
@@ -180,7 +180,7 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
     is_last = settings.rounds is not None and round.number >= settings.rounds
     is_waiting = readiness.batch_progress(loop.db, project, round).tasks > 0
     if loop.channel_for(project) and is_waiting and not is_last and not tasks.in_reserve(loop.db, project.id):
-        picking.pick(loop, project, "reserve", picking.round_size(settings, settings.reserve_share))
+        picking.pick(loop, project, "reserve", planning.round_size(loop.db, project, settings.reserve_share))
     rounds.update(loop.db, round.id, reserve_picked=True)
 
 

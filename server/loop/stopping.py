@@ -3,8 +3,7 @@
 from itertools import islice
 
 from ...selection import Budget, SelectionSettings, count_words, select
-from ...selection.duplicates import LIKE_LABELED
-from ..store import events, projects, recalls, rounds, segments, units
+from ..store import events, projects, recalls, rounds, segments
 from ..store.database import Database
 from ..store.projects import Project
 from ..text import fingerprint
@@ -12,7 +11,7 @@ from ..wording import counted
 from .context import Loop
 from .forecast import has_plateaued
 from .points import comparable, standing
-from .work import budget, picking
+from .work import budget, completing, picking
 
 MOST_TRIED = 2000
 
@@ -91,8 +90,12 @@ def _try_picking(loop: Loop, project: Project) -> bool:
     tried = select(
         [text for _, text in fitting], size, at_random, None, labeled=segments.covered_sources(db, project.id)
     )
-    repeats = [fitting[index][0] for index in tried.held_back.get(LIKE_LABELED, ())]
-    return bool(tried.picks or units.wanted_whole(db, repeats))
+    ids = [segment_id for segment_id, _ in fitting]
+    return bool(
+        tried.picks
+        or completing.leftovers(db, project, tried, ids)
+        or completing.for_people_only(db, project, ids, size)
+    )
 
 
 def _rest_of_pool(db: Database, project: Project) -> str:

@@ -12,7 +12,9 @@ DEFAULT_ROUND_SENTENCES = 100
 MOST_SENTENCES = 100_000
 MOST_WORDS = 2_000_000
 
-PAPER: dict[str, Any] = {"round_sentences": 100, "always_promote": True, "reserve_share": 0.0}
+Goal = Literal["documents", "model"]
+
+PAPER: dict[str, Any] = {"goal": "model", "round_sentences": 100, "always_promote": True, "reserve_share": 0.0}
 
 
 def _rate(description: str) -> Any:
@@ -28,6 +30,11 @@ class RoundSettings(_Group):
         default="default",
         description="The recipe of the ordering paper, or of Zhao et al. Other settings apply on top of it.",
     )
+    goal: Goal | None = Field(
+        default=None,
+        description="What the budget is for: the best delivered files, or the best model. Unset, it is `documents` if "
+        "the budget covers a tenth of the pool or a file has a priority.",
+    )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seeds the picks and the shuffles.")
     related_lang: str | None = Field(
         default=None, description="A language that the model has, from which to start a target language that it lacks."
@@ -36,7 +43,8 @@ class RoundSettings(_Group):
         default=None,
         ge=1,
         le=MOST_SENTENCES,
-        description=f"Sentences in a round's batch; {DEFAULT_ROUND_SENTENCES} if `round_words` is unset too.",
+        description="Sentences in a round's batch. If `round_words` is unset too, rounds are sized from the budget, "
+        f"or have {DEFAULT_ROUND_SENTENCES} sentences if there is none.",
     )
     round_words: int | None = Field(default=None, ge=1, le=MOST_WORDS, description="Words in a round's batch.")
     pool_sample: int = Field(

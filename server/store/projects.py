@@ -57,6 +57,8 @@ class Project:
     job_seconds: float
     group_name: str | None
     """The name that it shares with its siblings, which have the same files in other target languages."""
+    predates_goals: bool
+    """It was made by a release that had no `goal`."""
     created_at: str
 
     @property

@@ -117,6 +117,13 @@ def free_pool(db: Database, project_id: int, most: int, seed: int) -> tuple[list
     return [row[0] for row in rows], [row[1] for row in rows]
 
 
+def free_words_in_short(db: Database, project_id: int, most_words: int) -> int:
+    """The words of the free segments that have at most so many each."""
+    sql = """SELECT coalesce(sum(words), 0) FROM segments WHERE project_id = :project AND role = 'pool'
+        AND state = 'free' AND words <= :most"""
+    return db.value(sql, project=project_id, most=most_words)
+
+
 def covered_sources(db: Database, project_id: int) -> list[str]:
     """The pool's sources that are translated, or out for translation."""
     return db.column(

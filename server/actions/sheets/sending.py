@@ -16,7 +16,7 @@ from ...errors import Conflict, NotFound
 from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
-from ...loop.work import drafts, paying, picking
+from ...loop.work import drafts, paying, picking, planning
 from ...loop.work.ordering import Order, order
 from ...store import batches, exporting, recalls, segments, task_changes, tasks
 from ...store.batches import SelectionSummary
@@ -65,7 +65,7 @@ def export_batch(
 ) -> SentBatch:
     """Tasks that already wait for a translator go first, then new picks. With no `translator`, work that was sent
     back goes before all else, as a sheet for its author alone."""
-    db, size = loop.db, size or picking.round_size(project.settings)
+    db = loop.db
     translator = None if translator is None else known_as(db, project, translator)
     _check_place(out)
     with rolled_back(db):
@@ -97,7 +97,7 @@ def write_again(db: Database, project: Project, batch_id: int, out: Path) -> Sen
 
 
 def _try_export(
-    loop: Loop, project: Project, out: Path, size: Budget, translator: str | None, dry_run: bool
+    loop: Loop, project: Project, out: Path, size: Budget | None, translator: str | None, dry_run: bool
 ) -> SentBatch | None:
     """The model runs outside any transaction, on what the sheet's start will be. None if that start did not hold."""
     db, temporary = loop.db, _temporary(out)
@@ -113,7 +113,7 @@ def _try_export(
         with watching(db, project, dry_run=dry_run) as effects:
             start = _start(loop, project, size, translator)
             if not start.waiting and not orders:
-                raise Conflict(_why_empty(db, project, size))
+                raise Conflict(_why_empty(db, project, size or Budget(words=project.settings.round_words)))
             if not (sent := _reserve(db, project, start, orders, summary)):
                 return None
             if not dry_run:
@@ -130,12 +130,13 @@ def _try_export(
             temporary.unlink(missing_ok=True)
 
 
-def _start(loop: Loop, project: Project, size: Budget, translator: str | None) -> _Start:
+def _start(loop: Loop, project: Project, size: Budget | None, translator: str | None) -> _Start:
     picking.buy_references(loop, project)
     waiting = [task for task in tasks.unclaimed(loop.db, project.id) if task.kind != "review"]
     author = None if translator else next((task.meant_for for task in waiting if task.meant_for), None)
     translator = translator or author
     waiting = [task for task in waiting if (same_person(task.meant_for, translator) if task.meant_for else not author)]
+    size = size or planning.round_size(loop.db, project, held=waiting)
     taken, words = [], 0
     for task in sorted(waiting, key=lambda task: (not task.meant_for, task.role == "labeled")):
         if size.allows(len(taken) + 1, words + task.words):

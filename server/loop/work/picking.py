@@ -2,34 +2,26 @@
 
 import math
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ....selection import Budget, Selection, SelectionSettings, needs_references, select
-from ....selection.duplicates import LIKE_LABELED, LIKE_PICK
+from ....selection import Budget, SelectionSettings, count_words, needs_references, select
 from ....training.decoding.settings import DecodeSettings
 from ...jobs.selecting import Select
-from ...settings import ProjectSettings
-from ...settings.loop import DEFAULT_ROUND_SENTENCES
-from ...store import events, recalls, segments, units
+from ...store import events, recalls, segments
 from ...store.batches import Purpose, SelectionSummary
-from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
 from ...translation import paragraphs
 from ...wording import counted
 from ..context import Loop
-from . import budget, drafts
+from . import budget, completing, drafts, planning, valuing
 from .ordering import Order, order
 
 # A bought dev and test set together take no more than this of the pool, and of the budget.
 POOL_SHARE, BUDGET_SHARE = 0.2, 0.5
 EVALUATION_ROLES: tuple[Literal["dev", "test"], ...] = ("dev", "test")
-
-
-def round_size(settings: ProjectSettings, share: float = 1.0) -> Budget:
-    sentences = settings.round_sentences or (None if settings.round_words else DEFAULT_ROUND_SENTENCES)
-    return Budget(*(limit and math.floor(limit * share) for limit in (sentences, settings.round_words)))
 
 
 def left_of(size: Budget, taken: list[Task]) -> Budget:
@@ -98,16 +90,23 @@ def choose(
     loop: Loop, project: Project, search: Search, *, dry_run: bool = False
 ) -> tuple[list[Order], SelectionSummary]:
     """Run the selection, and draft its picks. A dry run makes no drafts, and stores nothing of the job."""
-    db, job, ids = loop.db, search.job, search.segment_ids
+    db = loop.db
+    first = completing.for_people_only(db, project, search.segment_ids, search.job.budget)
+    rest = _without(search, first)
+    job, ids = replace(rest.job, fill=planning.sizes_from_budget(project)), rest.segment_ids
+    if for_documents := planning.picks_for_documents(db, project):
+        needs = valuing.needs(loop, project, ids, job.pool, stores=not dry_run) if job.budget.allows(1, 1) else None
+        job = replace(job, needs=needs)
     result = loop.runner.run(replace(job, cache=None), loop.progress) if dry_run else loop.run(project, job)
-    picks = _completed(db, result.selection, ids, job.budget)
+    picks = completing.completed(db, project, first, result.selection, ids, search.job.budget)
     orders = [Order(segment_id, rank=rank, score=score) for rank, (segment_id, score) in enumerate(picks.items(), 1)]
     held_back = {
         reason: count
         for reason, held in result.selection.held_back.items()
         if (count := sum(ids[index] not in picks for index in held))
     }
-    summary = SelectionSummary(project.settings.strategy, result.selection.considered, held_back)
+    strategy = "documents" if for_documents else project.settings.strategy
+    summary = SelectionSummary(strategy, result.selection.considered, held_back)
     if dry_run:
         return orders, summary
     if result.too_long:
@@ -120,21 +119,22 @@ def choose(
     return [replace(each, draft=text, draft_checkpoint_id=champion.id) for each, text in drafted], summary
 
 
-def _completed(db: Database, selection: Selection, ids: list[int], size: Budget) -> dict[int, float | None]:
-    """The segments to order, each with its score. To a strategy, a plural form or another context is only a repeat.
-
-    A plural entry is finished only when all its forms are, so they go out together. A document's near-duplicates
-    teach the least, so they take whatever room is left.
-    """
-    repeats = [ids[index] for reason in (LIKE_PICK, LIKE_LABELED) for index in selection.held_back.get(reason, ())]
-    wanted = {ids[pick.index]: pick.score for pick in selection.picks}
-    picks: dict[int, float | None] = {}
-    words = 0
-    for segment_id in [*wanted, *sorted(units.wanted_whole(db, repeats))]:
-        for each in [segment_id, *units.other_forms(db, segment_id)]:
-            if each not in picks and size.allows(len(picks) + 1, words + (cost := segments.by_id(db, each).words)):
-                picks[each], words = wanted.get(each), words + cost
-    return picks
+def _without(search: Search, bought: Sequence[int]) -> Search:
+    """What is left to search for once some of its segments are bought."""
+    if not bought:
+        return search
+    job, ids, gone = search.job, search.segment_ids, set(bought)
+    kept = [at for at, segment_id in enumerate(ids) if segment_id not in gone]
+    texts = [text for segment_id, text in zip(ids, job.pool, strict=True) if segment_id in gone]
+    sentences, words = job.budget.sentences, job.budget.words
+    rest = replace(
+        job,
+        pool=[job.pool[at] for at in kept],
+        budget=Budget(sentences and sentences - len(texts), words and words - sum(map(count_words, texts))),
+        labeled=job.labeled + texts,
+        references=job.references and [job.references[at] for at in kept],
+    )
+    return replace(search, job=rest, segment_ids=[ids[at] for at in kept])
 
 
 def buy_references(loop: Loop, project: Project, round_id: int | None = None) -> None:

@@ -1,0 +1,48 @@
+"""How good the champion's texts for some segments are expected to be."""
+
+from collections.abc import Sequence
+
+from ....training.decoding.settings import DecodeSettings
+from ...jobs.decoding import Translate
+from ...store import estimates, neighbour_tunings, segments
+from ...store.estimates import Estimate
+from ...store.projects import Project
+from ...text import fingerprint
+from ...translation import confidence
+from ..context import Loop
+from .decoding import Decoder
+from .suggesting import tune
+
+
+def characters(text: str) -> int:
+    """As chrF++ counts them."""
+    return len("".join(text.split()))
+
+
+def estimate(loop: Loop, project: Project, segment_ids: Sequence[int], *, stores: bool = True) -> dict[int, Estimate]:
+    """It decodes only what has no estimate from the same model and memory. With no champion, it asks the base model."""
+    db = loop.db
+    champion = loop.champion(project) if loop.fresh(project).champion_id else None
+    learned_from = neighbour_tunings.memory_size(db, project.id), segments.size(db, project.id, "dev", "translated")
+    inputs = fingerprint(champion.folder if champion else project.model, project.settings.signature(), *learned_from)
+    known = estimates.find(db, inputs, segment_ids)
+    if not (missing := [segment_id for segment_id in segment_ids if segment_id not in known]):
+        return known
+    sources = [segments.by_id(db, segment_id).source for segment_id in missing]
+    if champion and stores:
+        tune(loop, project, champion)
+    if champion:
+        decoder = Decoder(loop, project, champion)
+        outputs = decoder.decode(sources, decoder.hints(sources))
+    else:
+        job = Translate(project.base_spec, sources, project.settings.only(DecodeSettings))
+        outputs = loop.runner.run(job, loop.progress)
+    sure = confidence.of_project(db, project, champion.id if champion else 0, sources, outputs)
+    # A text that stops short has left out characters which the translation needs.
+    made = {
+        segment_id: Estimate(max(characters(output.text), characters(source)), each)
+        for segment_id, source, output, each in zip(missing, sources, outputs, sure, strict=True)
+    }
+    if stores:
+        estimates.save(db, champion and champion.id, inputs, made)
+    return known | made
