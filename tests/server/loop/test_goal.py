@@ -5,6 +5,7 @@ import pytest
 from riffle.selection import Budget
 from riffle.server.actions import imports
 from riffle.server.loop import stopping
+from riffle.server.loop.models.champions import ensure_champion
 from riffle.server.loop.work import picking, planning
 from riffle.server.store import batches, rounds
 from tests.support.projects import POOL, SPARE
@@ -18,6 +19,7 @@ def add_lines(shop, name, lines):
 
 
 def picked(shop, size):
+    ensure_champion(shop.loop, shop.project)
     return picking.pick(shop.loop, shop.project, "offline", size)
 
 
