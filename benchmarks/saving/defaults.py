@@ -65,5 +65,6 @@ def picked_and_plainly_trained(track: Path, words: int, seed: int) -> None:
     pool, sources = dict(read_part(track, "pool")), []
     for _ in range(ROUNDS):
         sources += [pick.source for pick in lab.select(list(pool), words=words // ROUNDS, labeled=sources, seed=seed)]
-    model = baseline.fine_tuned(track, [(source, pool[source]) for source in sources], best_schedule(track.name), seed)
+    pairs = [(source, pool[source]) for source in sources]
+    model = baseline.fine_tuned(language_of(track), pairs, best_schedule(track.name), seed)
     record("saving_riffle", run | {"test_chrf": round(model.chrf(read_part(track, "test")), 2)})

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,16 @@ def read_part(track: Path, part: str) -> list[Pair]:
 def language_of(track: Path) -> str:
     """A track's folder is named like ui-de."""
     return track.name.rsplit("-", 1)[1]
+
+
+def corpus_chrf(outputs: Sequence[str], pairs: Sequence[Pair]) -> float:
+    return CHRF(word_order=2).corpus_score(outputs, [[target for _, target in pairs]]).score
+
+
+def first_words(pairs: Sequence[Pair], words: int) -> list[Pair]:
+    """The longest run of pairs, from the first, whose sources have at most this many words."""
+    totals = accumulate(len(source.split()) for source, _ in pairs)
+    return list(pairs[: sum(total <= words for total in totals)])
 
 
 class PlainModel:
@@ -74,15 +85,19 @@ class PlainModel:
             use_cache=False,
         ).loss
 
-    def chrf(self, pairs: Sequence[Pair]) -> float:
-        """Corpus chrF++ of greedy translations."""
-        pairs, outputs = sorted(pairs, key=lambda pair: len(pair[0])), []
-        for start in range(0, len(pairs), 32):
-            inputs = self._encode([source for source, _ in pairs[start : start + 32]])
+    def translate(self, sources: Sequence[str]) -> list[str]:
+        """Greedy translations, in the order of the sources."""
+        ordered, outputs = sorted(sources, key=len), []
+        for start in range(0, len(ordered), 32):
+            inputs = self._encode(ordered[start : start + 32])
             longest = 3 * inputs["input_ids"].shape[1]
             tokens = self.model.generate(**inputs, num_beams=1, do_sample=False, max_new_tokens=longest)
             outputs += self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
-        return CHRF(word_order=2).corpus_score(outputs, [[target for _, target in pairs]]).score
+        by_source = dict(zip(ordered, outputs, strict=True))
+        return [by_source[source] for source in sources]
+
+    def chrf(self, pairs: Sequence[Pair]) -> float:
+        return corpus_chrf(self.translate([source for source, _ in pairs]), pairs)
 
     def _encode(self, sources: list[str], **targets: list[str]) -> Any:
         texts = [self.prefix + source for source in sources]
