@@ -34,24 +34,32 @@ class Optimizer:
     def __init__(self, weights: Mapping[str, Tensor], others: Sequence[Tensor], scales: Mapping[Tensor, float]) -> None:
         """Both `weights` and `others` are trained. Only the state of `weights` is saved for the next round."""
         self.weights, self._all = dict(weights), [*weights.values(), *others]
+        # The fused step would copy a matrix that is stored transposed, so it gets a view in the order of storage.
+        self._views = {weight: weight.detach().T for weight in self._all if not weight.is_contiguous()}
         groups: dict[float, list[Tensor]] = {}
         for weight in self._all:
-            groups.setdefault(scales.get(weight, 1.0), []).append(weight)
+            groups.setdefault(scales.get(weight, 1.0), []).append(self._views.get(weight, weight))
         self.adam = torch.optim.AdamW(
             [{"params": group, "scale": scale} for scale, group in groups.items()], weight_decay=0.0, fused=True
         )
+
+    def zero_grad(self) -> None:
+        for weight in (*self._all, *self._views.values()):
+            weight.grad = None
 
     def step(self, rate: float) -> None:
         for group in self.adam.param_groups:
             group["lr"] = rate * group["scale"]
         nn.utils.clip_grad_norm_(self._all, 1.0)
+        for weight, view in self._views.items():
+            view.grad = None if weight.grad is None else weight.grad.T
         self.adam.step()
 
     def state(self) -> dict[str, Tensor]:
         return {
-            f"{name}/{moment}": self.adam.state[weight][moment].cpu()
+            f"{name}/{moment}": self._turned(weight, state[moment]).cpu()
             for name, weight in self.weights.items()
-            if weight in self.adam.state
+            if (state := self.adam.state.get(self._views.get(weight, weight)))
             for moment in MOMENTS
         }
 
@@ -60,7 +68,14 @@ class Optimizer:
         for name, weight in self.weights.items():
             saved = state.get(f"{name}/exp_avg")
             if saved is not None and saved.shape == weight.shape:
-                self.adam.state[weight] = {m: state[f"{name}/{m}"].to(weight.device, copy=True) for m in MOMENTS}
+                self.adam.state[self._views.get(weight, weight)] = {
+                    moment: self._turned(weight, state[f"{name}/{moment}"]).to(weight.device, copy=True)
+                    for moment in MOMENTS
+                }
+
+    def _turned(self, weight: Tensor, moment: Tensor) -> Tensor:
+        """A moment in the shape of its weight's view, or back."""
+        return moment.t().contiguous() if weight in self._views else moment
 
 
 def write_state(state: dict[str, Tensor], checkpoint: Path) -> None:
@@ -75,7 +90,9 @@ def read_state(checkpoint: str) -> dict[str, Tensor]:
     return load_file(path) if path.is_file() else {}
 
 
-def rate_at(step: int, steps: int, warmup: float) -> float:
-    """The share of the peak rate at a step counted from 0: a straight rise, then a straight fall to zero."""
+def rate_at(step: int, steps: int, warmup: float, falls: bool = True) -> float:
+    """The share of the peak rate at a step counted from 0: a straight rise, then a straight fall to zero or none."""
     rising = int(warmup * steps)
-    return (step + 1) / (rising + 1) if step < rising else (steps - step) / (steps - rising)
+    if step < rising:
+        return (step + 1) / (rising + 1)
+    return (steps - step) / (steps - rising) if falls else 1.0

@@ -72,7 +72,11 @@ def _compare(translator: Translator, decoder: GreedyDecoder) -> dict[str, tuple[
 
     real = labels != IGNORED
     batch = pack(examples, translator.device)
-    logits = FastLoss(translator, examples, TrainSettings(train_embeddings="all"), bf16=False).logits(batch)
+    loss = FastLoss(translator, examples, TrainSettings(train_embeddings="all"), bf16=False)
+    try:
+        logits = loss.logits(batch)
+    finally:
+        loss.finish()
     mask = inputs["attention_mask"][: len(decodes), :, None]
     embeddings = (theirs.encoder_last_hidden_state[: len(decodes)] * mask).sum(1) / mask.sum(1)
     return {

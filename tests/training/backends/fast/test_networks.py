@@ -6,6 +6,7 @@ import transformers
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from riffle.training.backends.fast.fitting import feed_forward
 from riffle.training.backends.fast.fitting.embeddings import Embeddings, SeenEmbeddings
 from riffle.training.backends.fast.fitting.networks import network_of
 from riffle.training.backends.fast.fitting.operations import dropout, fused_attention, plain_attention
@@ -40,16 +41,19 @@ def padded_loss(translator, examples):
     return functional.cross_entropy(logits.flatten(0, 1), padded("labels", IGNORED).flatten())
 
 
-def packed_loss(translator, examples, embeddings):
+def packed_loss(translator, examples, embeddings, sparse=False):
     batch = pack(examples, translator.device)
-    network = network_of(translator.model)(translator.model, embeddings, None, False)
+    network = network_of(translator.model)(translator.model, embeddings, None, False, sparse)
     return functional.cross_entropy(network.logits(batch), batch.labels)
 
 
-def test_loss_and_gradients_are_those_of_transformers(translator):
+@pytest.mark.parametrize("sparse", [False, True])
+def test_loss_and_gradients_are_those_of_transformers(translator, sparse, monkeypatch):
+    monkeypatch.setattr(feed_forward, "_SPARSE_BELOW", 1.0)
     examples, _ = encode(translator, PAIRS)
     weights = [weight for name, weight in translator.model.named_parameters() if weight.requires_grad]
-    ours, theirs = packed_loss(translator, examples, Embeddings(translator.model)), padded_loss(translator, examples)
+    ours = packed_loss(translator, examples, Embeddings(translator.model), sparse)
+    theirs = padded_loss(translator, examples)
     torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=1e-4)
     gradients = [torch.autograd.grad(loss, weights, materialize_grads=True) for loss in (ours, theirs)]
     torch.testing.assert_close(*gradients, rtol=1e-3, atol=1e-3)

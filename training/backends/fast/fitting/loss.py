@@ -26,8 +26,9 @@ class FastLoss:
         else:
             self._embeddings = SeenEmbeddings(model, examples, torch.bfloat16 if bf16 else torch.float32)
         self.seen_embeddings = self._embeddings.changes
+        sparse = self._device.type == "cpu" and not bf16 and not settings.lora_rank
         self._network = network_of(model)(
-            model, self._embeddings, settings.train_dropout, settings.gradient_checkpointing
+            model, self._embeddings, settings.train_dropout, settings.gradient_checkpointing, sparse
         )
 
     def backward(self, examples: Sequence[Example], weight: float) -> Tensor:
@@ -51,6 +52,7 @@ class FastLoss:
 
     def finish(self) -> None:
         self._embeddings.merge()
+        self._network.relu_blocks.finish()
 
     def logits(self, batch: Batch) -> Tensor:
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16, cache_enabled=False):

@@ -12,17 +12,25 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from .embeddings import Embeddings
+from .feed_forward import ReluBlocks
 from .operations import attend, dropout, key_mask
 from .packing import Batch, Side
 
 
 class Network:
-    def __init__(self, model: Any, embeddings: Embeddings, dropout_rate: float | None, checkpointing: bool) -> None:
+    def __init__(
+        self, model: Any, embeddings: Embeddings, dropout_rate: float | None, checkpointing: bool, sparse: bool
+    ) -> None:
+        """With `sparse`, a ReLU's zeros are skipped."""
         self.model, self.embeddings = model, embeddings
         self.dropout_rate, self.checkpointing = dropout_rate, checkpointing
+        self.relu_blocks = ReluBlocks(self._layers_after_relu() if sparse else [])
 
     def logits(self, batch: Batch) -> Tensor:
         """A row for each of the batch's decoder inputs."""
+        raise NotImplementedError
+
+    def _layers_after_relu(self) -> list[Any]:
         raise NotImplementedError
 
     def _rate(self, configured: float) -> float:
@@ -44,6 +52,11 @@ class T5Network(Network):
             hidden = hidden * self.model.config.d_model**-0.5
         return self.embeddings.project(hidden)
 
+    def _layers_after_relu(self) -> list[Any]:
+        blocks = [*self.model.encoder.block, *self.model.decoder.block]
+        is_relu = self.model.config.dense_act_fn == "relu" and not self.model.config.is_gated_act
+        return [block.layer[-1].DenseReluDense.wo for block in blocks] if is_relu else []
+
     def _stack(self, stack: Any, side: Side, memory: Tensor | None, source: Side) -> Tensor:
         config = self.model.config
         rate, width = self._rate(config.dropout_rate), side.grid.shape[1]
@@ -63,6 +76,8 @@ class T5Network(Network):
                 normed = layers[1].layer_norm(hidden)
                 hidden = hidden + attention(layers[1].EncDecAttention, normed, memory, source, source_mask)
             dense, normed = layers[-1].DenseReluDense, layers[-1].layer_norm(hidden)
+            if self.relu_blocks:
+                return hidden + dropout(self.relu_blocks(normed, dense.wi, dense.wo, rate), rate)
             if config.is_gated_act:
                 inner = dense.act(dense.wi_0(normed)) * dense.wi_1(normed)
             else:
@@ -83,6 +98,10 @@ class BartNetwork(Network):
         logits = self.embeddings.project(self._stack(self.model.model.decoder, batch.target, memory, batch.source))
         return logits + self.model.final_logits_bias if hasattr(self.model, "final_logits_bias") else logits
 
+    def _layers_after_relu(self) -> list[Any]:
+        layers = [*self.model.model.encoder.layers, *self.model.model.decoder.layers]
+        return [layer.fc2 for layer in layers] if self.model.config.activation_function == "relu" else []
+
     def _stack(self, stack: Any, side: Side, memory: Tensor | None, source: Side) -> Tensor:
         config, training = self.model.config, self.model.training
         norm_first = config.model_type != "marian"
@@ -100,6 +119,11 @@ class BartNetwork(Network):
                 return hidden + dropout(part(norm(hidden)), rate)
             return norm(hidden + dropout(part(hidden), rate))
 
+        def feed_forward(layer: Any, hidden: Tensor) -> Tensor:
+            if self.relu_blocks:
+                return self.relu_blocks(hidden, layer.fc1, layer.fc2, inner_rate)
+            return layer.fc2(dropout(layer.activation_fn(layer.fc1(hidden)), inner_rate))
+
         def block(layer: Any, hidden: Tensor) -> Tensor:
             hidden = residual(
                 hidden, layer.self_attn_layer_norm, lambda x: attention(layer.self_attn, x, x, side, own_mask)
@@ -110,11 +134,7 @@ class BartNetwork(Network):
                     layer.encoder_attn_layer_norm,
                     lambda x: attention(layer.encoder_attn, x, context, source, source_mask),
                 )
-            return residual(
-                hidden,
-                layer.final_layer_norm,
-                lambda x: layer.fc2(dropout(layer.activation_fn(layer.fc1(x)), inner_rate)),
-            )
+            return residual(hidden, layer.final_layer_norm, lambda x: feed_forward(layer, x))
 
         hidden = dropout(self._embed(stack, side), rate)
         for layer in stack.layers:
