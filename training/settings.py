@@ -11,6 +11,12 @@ class TrainSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     shuffles: int = Field(default=4, ge=1, le=1000, description="How many orders of the training data a round tries.")
+    shared_start: float = Field(
+        default=0.8,
+        ge=0,
+        lt=1,
+        description="The share of a run's steps that is trained once, before the shuffles part ways.",
+    )
     learning_rate: float | None = Field(
         default=None, gt=0, le=10, description="The peak learning rate; unset, it is picked on dev and remembered."
     )
@@ -89,6 +95,7 @@ class TrainSettings(BaseModel):
 
 PAPER: dict[str, Any] = {
     "shuffles": 1,
+    "shared_start": 0.0,
     "learning_rate": 5e-5,
     "epochs": 5,
     "batch_size": 8,

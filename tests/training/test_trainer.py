@@ -116,7 +116,8 @@ def test_diverged_runs_are_replaced_and_never_promoted(tiny_t5, tmp_path, monkey
     logits = FastLoss.logits
     monkeypatch.setattr(FastLoss, "logits", lambda loss, batch: logits(loss, batch) * torch.nan)
     result = brief_round(tiny_t5, tmp_path / "out", {"epochs": 100}, decoding={"backend": "fast", "max_new_tokens": 16})
-    assert [(each.status, each.steps) for each in result.candidates] == [("collapsed", 10)] * 4
+    assert [each.status for each in result.candidates] == ["collapsed"] * 4
+    assert result.steps == 4 * 2 * 10
     assert not result.promoted and "NaN" not in result.model_dump_json(exclude={"candidates": {"__all__": {"note"}}})
 
 
@@ -135,15 +136,37 @@ def test_a_ruined_shuffle_is_stopped_or_replaced_and_stays_out_of_the_soup(
     runs = []
 
     class SecondRunStalls(Run):
-        def steps(self, learning_rate):
+        def steps(self, learning_rate, falls=True):
             runs.append(self)
             return super().steps(0 if len(runs) == 2 else learning_rate)
 
     monkeypatch.setattr(seq2seq, "Run", SecondRunStalls)
-    result = train(tiny_request(tiny_t5, tmp_path / "out", {"shuffles": 3, "racing": racing}, dev=PAIRS * 4), CPU)
+    settings = {"shuffles": 3, "racing": racing, "shared_start": 0}
+    result = train(tiny_request(tiny_t5, tmp_path / "out", settings, dev=PAIRS * 4), CPU)
     assert (result.candidates[1].status, result.candidates[1].steps) == (status, 8 if racing else 20)
     assert len(runs) == (3 if racing else 4)
     assert "shuffle 2" not in result.candidates[-1].note
+
+
+def test_shuffles_share_their_start_and_differ_after_it(tiny_t5, tmp_path):
+    result = brief_round(tiny_t5, tmp_path / "out", {"shuffles": 3, "epochs": 5, "batch_size": 1, "racing": False})
+    shuffles = result.candidates[:-1]
+    assert ([each.steps for each in shuffles], result.steps) == ([20] * 3, 16 + 3 * 4)
+    assert len({each.dev_loss for each in shuffles}) == 3
+
+
+def test_a_shared_start_that_collapses_is_trained_again(tiny_t5, tmp_path, monkeypatch):
+    runs = []
+
+    class FirstRunDiverges(Run):
+        def steps(self, learning_rate, falls=True):
+            runs.append(falls)
+            return super().steps(float("inf") if len(runs) == 1 else learning_rate, falls)
+
+    monkeypatch.setattr(seq2seq, "Run", FirstRunDiverges)
+    result = train(tiny_request(tiny_t5, tmp_path / "out"), CPU)
+    assert [each.status for each in result.candidates] == ["collapsed", "finished", "finished", "finished"]
+    assert runs == [False, True, False, True, True] and result.promoted
 
 
 def test_a_greedy_soup_is_never_worse_than_its_first_shuffle(tiny_t5, tmp_path):

@@ -20,6 +20,7 @@ from .optimizer import Optimizer, rate_at, rate_scales
 
 # Adapters are drawn from the CPU's generator whatever their device, and runs on several GPUs share that.
 _SEEDING = threading.Lock()
+_STEPS_BETWEEN_NAN_CHECKS = 10
 
 
 class Loss(Protocol):
@@ -86,13 +87,18 @@ class Run:
         self.optimizer = Optimizer(weights, list(self.loss.seen_embeddings.values()), scales)
         self._checksum = torch.zeros((), device=self.device)
 
-    def steps(self, learning_rate: float) -> Iterator[int]:
-        """Train, yielding the number of steps done after each."""
+    def steps(self, learning_rate: float, falls: bool = True) -> Iterator[int]:
+        """Train, yielding the number of steps done after each. A run that diverges ends early.
+
+        The rate `falls` to zero, or stays at its peak.
+        """
         self.model.train()
         for step, examples in enumerate(self.batches):
             self._find_gradients(examples)
-            self.optimizer.step(learning_rate * rate_at(step, len(self.batches), self.settings.warmup))
+            self.optimizer.step(learning_rate * rate_at(step, len(self.batches), self.settings.warmup, falls))
             yield step + 1
+            if (step + 1) % _STEPS_BETWEEN_NAN_CHECKS == 0 and self.diverged():
+                return
 
     def diverged(self) -> bool:
         """Whether any loss so far was NaN or infinite. This waits for the device, so don't ask at every step."""
@@ -112,7 +118,7 @@ class Run:
         self.loss.finish()
         if self.adapted is not None:
             self.adapted.merge_and_unload()
-        self.model.zero_grad()
+        self.optimizer.zero_grad()
         self.optimizer.adam.state.clear()
         self.model.eval()
         for weight in self._trainable:
@@ -130,7 +136,7 @@ class Run:
         tokens = sum(example.target_tokens for example in examples)
         while True:
             parts = list(split(examples, self.micro_batch_tokens))
-            self.optimizer.adam.zero_grad()
+            self.optimizer.zero_grad()
             try:
                 for part in parts:
                     self._checksum += self.loss.backward(part, 1 / tokens)

@@ -10,6 +10,8 @@ RISK = 0.05
 """The accepted chance that one of K shuffles, none better than the soup, is chosen over it by luck."""
 CLEAR_ERRORS = 1.5
 """A schedule is clearly better or worse when its lead is this many standard errors."""
+FEWEST_TO_CHOOSE_BY = 50
+"""On fewer dev sentences, two good models differ by less than the noise, so a round keeps its guess and its soup."""
 
 Verdict = Literal["better", "tied", "worse"]
 

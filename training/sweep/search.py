@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..results import Schedule
 from ..settings import TrainSettings
+from .choice import FEWEST_TO_CHOOSE_BY
 from .sweep import Sweep
 
 LONGER, FASTER = 5 / 3, 2.0
@@ -40,10 +41,11 @@ def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
 
 def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None) -> Schedule:
     settings, pairs = sweep.setup.settings, sweep.setup.data.per_epoch
+    remembered = remembered if remembered and remembered.pairs else None
     guess = remembered or usual
     epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_EPOCHS)
     best = Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or epochs)
-    if settings.learning_rate and settings.epochs:
+    if (settings.learning_rate and settings.epochs) or len(sweep.setup.dev) < FEWEST_TO_CHOOSE_BY:
         return best
     if remembered and remembered.pairs and abs(math.log(pairs / remembered.pairs)) < math.log(REMEMBERED_WITHIN):
         return best.model_copy(update={"epochs": settings.epochs or remembered.epochs, "pairs": remembered.pairs})

@@ -18,8 +18,6 @@ from . import racing
 from .collapse import collapse_of
 from .soup import Weights, restore, weights_of
 
-_STEPS_BETWEEN_NAN_CHECKS = 10
-
 
 @dataclass(frozen=True)
 class RoundSetup:
@@ -33,6 +31,8 @@ class RoundSetup:
     settings: TrainSettings
     decoding: DecodeSettings
     optimizer_state: Weights = field(default_factory=dict)
+    shared_steps: int = 0
+    """How many of a shuffle's steps `start` has behind it already."""
 
     def score(self, translator: Translator, candidate: Candidate) -> tuple[Candidate, Evaluation]:
         """The candidate with the dev scores of the translator's present weights, marked if they have collapsed."""
@@ -59,10 +59,10 @@ def train_shuffle_on_worker(
     translator: Translator,
     progress: Progress,
 ) -> tuple[ShuffleResult, Weights]:
-    """`train_shuffle` on a cluster's worker, whose copy of the model has the starting weights already."""
+    """`train_shuffle` on a cluster's worker, whose copy of the model has the round's first weights already."""
     result = train_shuffle(
         translator,
-        replace(setup, start=weights_of(translator.model)),
+        replace(setup, start=setup.start or weights_of(translator.model)),
         seed,
         schedule,
         earlier_losses,
@@ -79,10 +79,10 @@ def train_shuffle(
     earlier_losses: Sequence[racing.Losses],
     on_step: Callable[[int, int], None] = lambda done, total: None,
 ) -> ShuffleResult:
-    """Train one shuffle from the round's starting weights, and leave its weights in the translator."""
+    """Train one shuffle from the starting weights, and leave its weights in the translator."""
     settings = setup.settings
     restore(translator.model, setup.start)
-    batches = setup.data.batches(schedule.epochs, settings.batch_size, seed)
+    batches = setup.data.batches(schedule.epochs, settings.batch_size, seed)[setup.shared_steps :]
     run = open_backend(translator, setup.decoding).fine_tune(batches, settings, seed)
     run.optimizer.resume(setup.optimizer_state)
     race_at = math.ceil(racing.CHECK_AT * len(batches)) if settings.racing and settings.shuffles > 1 else None
@@ -92,7 +92,7 @@ def train_shuffle(
         if step == race_at:
             race_losses = run.losses(setup.dev_examples)
             behind = racing.clearly_behind(race_losses, earlier_losses)
-        if behind or (step % _STEPS_BETWEEN_NAN_CHECKS == 0 and run.diverged()):
+        if behind:
             break
     losses = race_losses if behind and race_losses is not None else run.losses(setup.dev_examples)
     loss = float(losses.sum()) / max(1, sum(example.target_tokens for example in setup.dev_examples))
@@ -103,7 +103,7 @@ def train_shuffle(
         name="shuffle",
         kind="shuffle",
         seed=seed,
-        steps=step,
+        steps=setup.shared_steps + step,
         learning_rate=schedule.learning_rate,
         epochs=schedule.epochs,
         dev_loss=None if diverged else loss,

@@ -15,7 +15,8 @@ from ..progress import Progress
 from ..results import Candidate, Evaluation, Schedule, Trial
 from ..workers import Workers
 from . import racing
-from .choice import Verdict, shuffle_beats_soup, verdict_on
+from .choice import FEWEST_TO_CHOOSE_BY, Verdict, shuffle_beats_soup, verdict_on
+from .shared_start import shared_steps, train_shared_start, train_shared_start_on_worker
 from .shuffle import RoundSetup, ShuffleResult, train_shuffle, train_shuffle_on_worker
 from .soup import Soup, Weights, restore, weights_of
 
@@ -42,6 +43,8 @@ class Sweep:
         self.steps = 0
         self._seeds = random.Random(f"shuffles {seed}")
         self._searched_dev: Evaluation | None = None
+        self._shared: RoundSetup | None = None
+        """Where the shuffles of the best schedule start."""
         self._clear()
 
     def _clear(self) -> None:
@@ -55,7 +58,9 @@ class Sweep:
 
     def try_schedule(self, schedule: Schedule) -> Verdict:
         """Train one shuffle and compare it with the best schedule's. If clearly better, drop the earlier shuffles."""
-        [(translator, result)] = self._train_together(schedule, 1, races=False)
+        stage = f"trying schedule {len(self.trials) + 1}"
+        shared = self._shared_start(schedule, stage)
+        [(translator, result)] = self._train_together(shared, schedule, 1, stage, [])
         self.trials.append(Trial(**result.candidate.model_dump(include=set(Trial.model_fields))))
         verdict: Verdict = "worse"
         if result.dev and result.candidate.status == "finished":
@@ -64,7 +69,7 @@ class Sweep:
             self.trials[-1] = self.trials[-1].model_copy(update={"dev_score": None})
         if verdict == "better":
             self._clear()
-            self._searched_dev = result.dev
+            self._searched_dev, self._shared = result.dev, shared
         else:
             result.race_losses = None  # Later shuffles race only against their own schedule.
         if self._usable_shuffles() < self.setup.settings.shuffles:
@@ -78,11 +83,16 @@ class Sweep:
             count = min(wanted - self._usable_shuffles(), 2 * wanted - len(self.candidates), at_once)
             if count <= 0:
                 return
-            for translator, result in self._train_together(schedule, count):
+            shared = self._shared = self._shared or self._shared_start(schedule, "training the shuffles' shared start")
+            stage = f"training shuffle {len(self.candidates) + 1}"
+            for translator, result in self._train_together(shared, schedule, count, stage, list(self._earlier_losses)):
                 self._record(translator, self._stopped_if_behind(result))
+            if self._best is None:
+                self._shared = None  # The start itself may be what collapsed.
 
     def finish(self) -> ScoredModel | None:
         """The winner, whose weights are left in the first translator. None if no shuffle finished."""
+        self._shared = None
         winner, soup = self._best, self._score_soup()
         if winner is None:
             return None
@@ -95,37 +105,49 @@ class Sweep:
     def _usable_shuffles(self) -> int:
         return sum(candidate.status != "collapsed" for candidate in self.candidates)
 
+    def _shared_start(self, schedule: Schedule, stage: str) -> RoundSetup:
+        """Train the steps that the shuffles of a schedule have in common."""
+        if not shared_steps(self.setup, schedule):
+            return self.setup
+        seed = self._seeds.randrange(2**31)
+        if self.workers:
+            self.progress(stage, 0, 0)
+            work = partial(train_shared_start_on_worker, replace(self.setup, start={}), seed, schedule)
+            [shared] = self.workers.each([work])
+        else:
+            shared = train_shared_start(self.translators[0], self.setup, seed, schedule, partial(self.progress, stage))
+        self.steps += shared.shared_steps
+        return shared
+
     def _train_together(
-        self, schedule: Schedule, count: int, races: bool = True
+        self, setup: RoundSetup, schedule: Schedule, count: int, stage: str, earlier_losses: list[racing.Losses]
     ) -> Iterator[tuple[Translator, ShuffleResult]]:
         """Train `count` shuffles at once. Yields each with a translator that holds its weights."""
-        stage = f"training shuffle {len(self.candidates) + 1}" if races else f"trying schedule {len(self.trials) + 1}"
         seeds = [self._seeds.randrange(2**31) for _ in range(count)]
-        earlier_losses = list(self._earlier_losses) if races else []
         # Only the first can be stopped while it runs. `_stopped_if_behind` deals with the others.
         if self.workers:
             self.progress(stage, 0, 0)
-            shared = replace(self.setup, start={})
+            sent = setup if setup.shared_steps else replace(setup, start={})
             works = [
-                partial(train_shuffle_on_worker, shared, seed, schedule, [] if at else earlier_losses)
+                partial(train_shuffle_on_worker, sent, seed, schedule, [] if at else earlier_losses)
                 for at, seed in enumerate(seeds)
             ]
             for result, weights in self.workers.each(works):
-                self.steps += result.candidate.steps
+                self.steps += result.candidate.steps - setup.shared_steps
                 restore(self.translators[0].model, weights or self.setup.start)
                 yield self.translators[0], result
             return
         with ThreadPoolExecutor(len(self.translators)) as pool:
             others = pool.map(
-                lambda translator, seed: train_shuffle(translator, self.setup, seed, schedule, []),
+                lambda translator, seed: train_shuffle(translator, setup, seed, schedule, []),
                 self.translators[1:],
                 seeds[1:],
             )
             first = train_shuffle(
-                self.translators[0], self.setup, seeds[0], schedule, earlier_losses, partial(self.progress, stage)
+                self.translators[0], setup, seeds[0], schedule, earlier_losses, partial(self.progress, stage)
             )
             results = [first, *others]
-        self.steps += sum(result.candidate.steps for result in results)
+        self.steps += sum(result.candidate.steps - setup.shared_steps for result in results)
         yield from zip(self.translators, results, strict=False)
 
     def _stopped_if_behind(self, result: ShuffleResult) -> ShuffleResult:
@@ -184,4 +206,6 @@ class Sweep:
 
     def _beats(self, shuffle: ScoredModel, soup: ScoredModel) -> bool:
         shuffles = sum(each.kind == "shuffle" and each.status == "finished" for each in self.candidates)
+        if len(self.setup.dev) < FEWEST_TO_CHOOSE_BY:
+            return False
         return shuffle_beats_soup(*self._lead(shuffle.dev, soup.dev), shuffles)

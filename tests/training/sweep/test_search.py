@@ -15,8 +15,9 @@ USUAL = first_guess(1e-3, 40)
 class Landscape:
     """A sweep whose dev score peaks at one schedule."""
 
-    def __init__(self, rate, epochs, /, pairs=200, **settings):
-        self.setup = SimpleNamespace(settings=TrainSettings(**settings), data=SimpleNamespace(per_epoch=pairs))
+    def __init__(self, rate, epochs, /, pairs=200, dev=100, **settings):
+        data = SimpleNamespace(per_epoch=pairs)
+        self.setup = SimpleNamespace(settings=TrainSettings(**settings), data=data, dev=PAIRS[:1] * dev)
         self.peak, self.best, self.tried = (rate, epochs), -math.inf, []
 
     def try_schedule(self, schedule):
@@ -44,6 +45,12 @@ def test_the_more_a_model_knows_the_more_gently_it_is_trained():
     assert with_smoothing(TrainSettings(label_smoothing=0), 46).label_smoothing == 0
 
 
+def test_a_dev_set_too_small_to_choose_by_starts_no_search():
+    sweep = Landscape(4e-3, 17, dev=49)
+    assert find_schedule(sweep, USUAL, None) == Schedule(learning_rate=USUAL.learning_rate, epochs=USUAL.epochs)
+    assert not sweep.tried
+
+
 def test_what_is_set_by_hand_is_not_searched():
     sweep = Landscape(4e-3, 17, epochs=3)
     assert find_schedule(sweep, USUAL, None).learning_rate == 4e-3
@@ -57,8 +64,8 @@ def test_a_schedule_is_remembered_until_the_data_is_of_another_size(pairs, searc
 
 
 def test_a_round_counts_its_search_and_keeps_only_k_shuffles(tiny_t5, tmp_path):
-    settings = {"epochs": None, "learning_rate": None, "check_collapse": False}
-    result = train(tiny_request(tiny_t5, tmp_path / "out", settings, dev=PAIRS * 8), ["cpu"])
+    settings = {"epochs": None, "learning_rate": None, "check_collapse": False, "shared_start": 0}
+    result = train(tiny_request(tiny_t5, tmp_path / "out", settings, dev=PAIRS * 13), ["cpu"])
     first, shuffles = result.search[0], [one for one in result.candidates if one.kind == "shuffle"]
     assert result.schedule.epochs * result.schedule.learning_rate > first.epochs * first.learning_rate
     assert [one.name for one in shuffles] == ["shuffle 1", "shuffle 2"]
