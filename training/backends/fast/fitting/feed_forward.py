@@ -1,7 +1,7 @@
 """A ReLU feed-forward block that skips the zeros, for float32 on a CPU.
 
-A trained ReLU leaves all but a few in a hundred of its outputs at exactly zero. Five of the block's six products, forward
-and backward, then need only the weights of the others, and give the same sums.
+A trained ReLU leaves all but a few in a hundred of its outputs at exactly zero. Five of the block's six products,
+forward and backward, then need only the weights of the others, and give the same sums.
 """
 
 from typing import Any
