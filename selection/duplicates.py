@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
+import regex
 
 from .words import plain_words
 
@@ -19,6 +20,8 @@ _ONE_WORD_APART = range(10, 201)
 _FEWEST_CHARACTERS = 30
 """In a script without spaces, ten words are ten letters, and one of those can change the whole meaning."""
 _NUMBER = re.compile(r"\d+")
+# Normalising a run of marks takes quadratic time, and no language has over 30 on a letter (UAX #15).
+_SURPLUS_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K[\p{M}\uff9e\uff9f]+")
 
 
 class NearDuplicates:
@@ -43,7 +46,8 @@ class NearDuplicates:
 
 def _fingerprints(text: str) -> list[int]:
     """Hashes of the words, whole and with each left out in turn. Two segments one word apart share a hash."""
-    words = tuple(plain_words(_NUMBER.sub("0", unicodedata.normalize("NFKC", text))))
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", _SURPLUS_MARKS.sub("", text))
+    words = tuple(plain_words(_NUMBER.sub("0", plain)))
     prints = [hash(words)]
     if len(words) in _ONE_WORD_APART and len(text) >= _FEWEST_CHARACTERS:
         prints += [hash(words[:i] + words[i + 1 :]) for i in range(len(words))]

@@ -3,14 +3,15 @@
 import hashlib
 import json
 import re
-import unicodedata
 from collections.abc import Iterable
+
+from ..training.unicode import normal_form
 
 _SECRET = re.compile(r"riffle_[\w-]{40,}|eyJ[\w-]+\.[\w-]+\.[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
 
 
 def normalize(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(normal_form("NFC", text).split())
 
 
 def fold_spaces(text: str) -> str:

@@ -32,6 +32,8 @@ PLURALS = {f"{word}s": word for name in (*FILLERS, *SIDES, *EXTRAS) for word in 
 WORDINESS = re.compile(r"^your | (?:to translate|to be translated|for translation|version)$| in(?:to)?(?= )")
 # A language is the surest sign: beside "English", a column "Source" tells where the text is from.
 BY_FILLER, BY_SIDE, BY_LANGUAGE = 1, 2, 3
+# Only this much of a cell is read as a heading, since normalising a run of combining marks takes quadratic time.
+LONGEST_HEADING = 500
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Heading:
 
 
 def words_of(heading: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading[:LONGEST_HEADING]))
     return [PLURALS.get(word, word) for word in re.split(r"[\s_\-()\[\]:,./*]+", spaced.casefold()) if word]
 
 

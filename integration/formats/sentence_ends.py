@@ -36,6 +36,8 @@ THAI_GOES_ON = regex.compile(
     r"(?<=(?:ว่า|เช่น|ได้แก่|คือ|และ|หรือ) +)|และ|หรือ|ซึ่ง|เพื่อ(?!น)|โดย|เช่น|ได้แก่|รวมทั้ง|รวมถึง|เพราะ|จึง|คือ|ว่า|ก็|จะ"
 )
 SHORTEST_THAI_SENTENCE = 20
+# sentencex takes quadratic time over quotation marks, so it is given this many characters at once.
+WINDOW = 4000
 
 
 def sentence_ends(text: str, tag: str | None) -> Iterator[int]:
@@ -55,6 +57,16 @@ def sentence_ends(text: str, tag: str | None) -> Iterator[int]:
 
 
 def _punctuated_ends(text: str, code: str) -> Iterator[int]:
+    """A window's last sentence may go on, so the next window starts with it."""
+    start = 0
+    while len(text) - start > WINDOW:
+        ends = [start + end for end in _ends_within(text[start : start + WINDOW], code)][:-1]
+        yield from ends
+        start = ends[-1] if ends and ends[-1] > start else start + WINDOW
+    yield from (start + end for end in _ends_within(text[start:], code))
+
+
+def _ends_within(text: str, code: str) -> Iterator[int]:
     end = 0
     for sentence in sentencex.segment(code, text):  # pyright: ignore[reportAttributeAccessIssue]
         if (start := text.find(sentence, end)) < 0:

@@ -1,11 +1,10 @@
 """Ways to see two texts alike, whatever their script."""
 
-import unicodedata
-
 import regex
 
 from ...selection.words import UNSPACED_LETTER
 from ...training.terms.folding import fold as fold
+from ...training.unicode import normal_form
 
 _WORD = regex.compile(rf"{UNSPACED_LETTER}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED_LETTER}]+", regex.V1)
 # About how many Latin letters one character of a denser script stands for.
@@ -18,7 +17,7 @@ _DENSE = [
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(normal_form("NFC", text).split())
 
 
 def words(text: str) -> list[str]:

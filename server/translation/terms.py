@@ -1,7 +1,6 @@
 """A project's agreed terms: which ones a source has, and how its translation goes against them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from ...training.codes.finding import prose
 from ...training.decoding.hints import TermHint
 from ...training.terms.places import is_part_of_name
 from ...training.terms.usage import Usage
+from ...training.unicode import normal_form
 from ..store import terms
 from ..store.database import Database
 from ..store.projects import Project
@@ -46,7 +46,7 @@ class Glossary:
         self._root = _Node()
         for term in dict.fromkeys(terms):
             node = self._root
-            for word in words(unicodedata.normalize("NFC", _REMARK.sub(" ", term.source))):
+            for word in words(normal_form("NFC", _REMARK.sub(" ", term.source))):
                 node = node.following.setdefault(word.casefold(), _Node())
             node.terms.append(term)
 
@@ -80,7 +80,7 @@ class Glossary:
         """Each term as the source spells it, with its entries."""
         if not self._root.following:
             return
-        text = unicodedata.normalize("NFC", prose(source))
+        text = normal_form("NFC", prose(source))
         said, start = word_matches(text), 0
         while start < len(said):
             start, spelled, entries = self._longest(text, said, start)

@@ -1,6 +1,7 @@
 """A part of a text that is not language, and must come through translation as it is."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -8,6 +9,8 @@ Kind = Literal[
 ]
 Role = Literal["alone", "open", "between", "close"]
 """Tags, links and ICU messages open and close. The syntax that starts a branch of an ICU message stands between."""
+
+_MOST_SEARCHED = 200
 
 
 class Code(NamedTuple):
@@ -29,3 +32,8 @@ def between(text: str, codes: Iterable[Code]) -> list[str]:
         stretches.append(text[position : code.start])
         position = max(position, code.end)
     return [*stretches, text[position:]]
+
+
+def found_in(text: str, pieces: Iterable[str]) -> set[str]:
+    """The pieces that the text holds. Each search reads the whole text, so only the first 200 different ones count."""
+    return {piece for piece in islice(dict.fromkeys(pieces), _MOST_SEARCHED) if piece in text}

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from .code import Code
+from .code import Code, found_in
 from .finding import UNCLOSED, find_codes
 from .markup import find_markup
 from .patterns import SlowPatternError, pattern_codes
@@ -62,15 +62,17 @@ def _compared(text: str, other: str, patterns: Sequence[str]) -> list[Code]:
         if code.kind in ("address", "link")
         for escape in _URL_ESCAPE.finditer(code.text)
     }
+    fields = [code for code in find_codes(text, other) if code.start not in in_urls]
     numbers = set(re.findall(r"\d+", other)) if "%" in text else set()
+    numbered = found_in(other, (code.text for code in fields if code.kind == "numbered"))
+    quoted = found_in(other, (code.key for code in markup if code.kind == "span"))
 
     def is_prose(code: Code) -> bool:
-        if code.kind == "numbered" and code.text not in other:
+        if code.kind == "numbered" and code.text not in numbered:
             return code.text[1:] in numbers  # Turkish writes five per cent as "%5".
         # In a program's messages, people rightly turn single backticks into their own quotation marks.
-        return code.kind == "span" and code.text[1:-1] == code.key and code.key in other
+        return code.kind == "span" and code.text[1:-1] == code.key and code.key in quoted
 
-    fields = [code for code in find_codes(text, other) if code.start not in in_urls]
     return [code for code in (*markup, *pattern_codes(text, patterns), *fields) if code.key and not is_prose(code)]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .code import Code, Role, between
+from .code import Code, Role, between, found_in
 from .markup import find_markup
 from .printf import PRINTF
 
@@ -41,7 +41,9 @@ def find_codes(text: str, beside: str = "") -> list[Code]:
 def prose(text: str, beside: str = "") -> str:
     """What is there to translate: the text with a space for each code and address."""
     # A code span that the other side has put in quotation marks is words on both sides.
-    markup = [code for code in find_markup(text) if code.kind != "span" or not beside or code.text in beside]
+    markup = find_markup(text)
+    kept = found_in(beside, (code.text for code in markup if code.kind == "span"))
+    markup = [code for code in markup if code.kind != "span" or not beside or code.text in kept]
     return " ".join(between(text, sorted([*find_codes(text, beside), *markup], key=lambda code: code.start)))
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from unicodedata import normalize
 
 from ..codes.protected import outside_codes
+from ..unicode import normal_form
 
 
 class Spelling:
@@ -15,7 +15,7 @@ class Spelling:
 
     def __init__(self, rules: Mapping[str, str], patterns: Sequence[str] = ()) -> None:
         self._patterns = patterns
-        self._rules = {normalize("NFC", old): normalize("NFC", new) for old, new in rules.items()}
+        self._rules = {normal_form("NFC", old): normal_form("NFC", new) for old, new in rules.items()}
         if "" in self._rules:
             raise ValueError("a spelling rule has nothing to replace: give each rule the characters that it changes")
         for old, new in self._rules.items():
@@ -32,4 +32,4 @@ class Spelling:
         return outside_codes(text, self._respell, self._patterns) if self._rules else text
 
     def _respell(self, words: str) -> str:
-        return self._pattern.sub(lambda match: self._rules[match[0]], normalize("NFC", words))
+        return self._pattern.sub(lambda match: self._rules[match[0]], normal_form("NFC", words))

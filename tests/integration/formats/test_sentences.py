@@ -97,3 +97,10 @@ def test_too_few_or_too_many_texts_are_an_error():
         Renderer([], ReadOptions()).whole(Unit("One"))
     with pytest.raises(FormatError, match="fewer units than"):
         Renderer([Rendering("Eins", True)], ReadOptions()).finish()
+
+
+def test_a_text_longer_than_a_window_is_split_only_between_its_sentences():
+    wanted = [f"Sentence {number} has {'many ' * (number % 9)}words." for number in range(400)]
+    wanted[200] = "This one goes " + "on and " * 1500 + "on."
+    text = " ".join(wanted)
+    assert [text[start:end] for start, end in sentence_spans(text, "en")] == wanted
