@@ -45,6 +45,8 @@ WORKBOOK = Format(".sheets.workbook_document:Workbook", "sheets.tables", keeps_s
 JSON_LINES = Format(".jsonl:JsonLines", "jsonl", delivers=False)
 XLIFF = Format(".markup.xliff_document:Xliff", "markup.xliff_writing", keeps_sources=True, has_states=True)
 PO = Format(".po.document:Po", "po.writing", keeps_sources=True, has_states=True)
+MARKDOWN = Format(".documents.markdown:Markdown", has_paragraphs=True)
+HTML = Format(".documents.html:Html", has_paragraphs=True)
 BUILT_IN = {
     ".txt": TEXT,
     ".csv": DELIMITED,
@@ -61,6 +63,10 @@ BUILT_IN = {
     ".po": PO,
     ".pot": PO,
     ".docx": Format(".word.document:Word", has_paragraphs=True),
+    ".md": MARKDOWN,
+    ".markdown": MARKDOWN,
+    ".html": HTML,
+    ".htm": HTML,
 }
 WRITABLE = tuple(suffix for suffix, each in BUILT_IN.items() if each.writer)
 WITH_PARAGRAPHS = tuple(suffix for suffix, each in BUILT_IN.items() if each.has_paragraphs)

@@ -15,6 +15,7 @@ PROBLEM_NOTE = "Check: "
 CONFIDENCE_NOTE = "Confidence: "
 NO_TRANSLATION = "there is no translation, so the source stands in"
 PARTLY_TRANSLATED = "some of its sentences are left untranslated"
+WRONG_TAGS = "its tags differ from the source's, so what they stand for may be in the wrong place"
 MISMATCH = "it has {} units than there are texts for it, so they could land in the wrong places. Add the file again."
 
 

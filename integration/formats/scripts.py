@@ -6,6 +6,8 @@ from langcodes.data_dicts import LIKELY_SUBTAGS
 
 from .languages import parse
 
+RIGHT_TO_LEFT_SCRIPTS = frozenset({"Arab", "Aran", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"})
+
 
 @lru_cache(maxsize=1024)
 def script_of(tag: str | None) -> str | None:

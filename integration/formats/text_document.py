@@ -48,10 +48,14 @@ class TextDocument(Document):
 
     def edits(self, renderer: Renderer) -> Iterable[Edit]:
         """The stretches of `self.text` that change, in any order. They must not overlap."""
+        return (Edit(slot.start, slot.end, slot.encode(text)) for slot, text in self.translations(renderer))
+
+    def translations(self, renderer: Renderer) -> Iterator[tuple[Slot, str]]:
+        """The slots whose text changes."""
         for slot in self.parsed:
             rendering = renderer.whole(slot.unit, slot.check)
             if not rendering.kept and rendering.text != slot.unit.source:
-                yield Edit(slot.start, slot.end, slot.encode(rendering.text))
+                yield slot, rendering.text
 
     @cached_property
     def text(self) -> str:
@@ -61,6 +65,11 @@ class TextDocument(Document):
     @property
     def encoding(self) -> str | None:
         return self.options.encoding
+
+    @property
+    def exact_encoding(self) -> str | None:
+        """The name under which a byte-order mark is read and written as text."""
+        return keeping_the_mark(self.path, self.encoding)
 
     @cached_property
     def parsed(self) -> list[Slot]:
@@ -102,4 +111,4 @@ class TextDocument(Document):
         most = limits.MAX_TEXT_BYTES
         if self.path.stat().st_size > most:
             raise FormatError(f"it is over {most // 2**20:,} MB. Split the file.")
-        return "".join(read_lines(self.path, keeping_the_mark(self.path, self.encoding), marks=True, longest=most))
+        return "".join(read_lines(self.path, self.exact_encoding, marks=True, longest=most))

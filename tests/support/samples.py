@@ -40,11 +40,26 @@ def word(path, sentences):
     document.save(path)
 
 
+MARKDOWN_BLOCKS = (
+    "{}",
+    "## {} ##",
+    "> 1. **{}**",
+    "| 1 | {} |\n|---|---|",
+    "- [{}](a.md)\n\n```\ncode\n```",
+    "<p>{}</p>",
+)
+MARKDOWN = text("---\nid: 1\n---\n", lambda number, each: MARKDOWN_BLOCKS[number % 6].format(each) + "\n\n")
+HTML_BLOCKS = ("<p>\n  {}\n</p>", "<li><a href=a.html>{}</a><!-- b -->", '<img alt="{}">', "<pre>code</pre><h2>{}</h2>")
+HTML = text("<!DOCTYPE html>\n<html>\n", lambda number, each: HTML_BLOCKS[number % 4].format(each) + "\n", "</html>\n")
 SAMPLES = dict.fromkeys(WRITABLE, exported) | {
     ".xlsm": exported_as(".xlsx"),
     ".sdlxliff": exported_as(".xlf"),
     ".mqxliff": exported_as(".xlf"),
     ".docx": word,
+    ".md": MARKDOWN,
+    ".markdown": MARKDOWN,
+    ".html": HTML,
+    ".htm": HTML,
 }
 
 

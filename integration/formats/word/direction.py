@@ -8,13 +8,12 @@ from itertools import groupby
 import regex
 
 from ..languages import standard_tag
-from ..scripts import script_of
+from ..scripts import RIGHT_TO_LEFT_SCRIPTS, script_of
 from ..xml_files import Element
 from .pieces import Kind, Piece, text_of
 from .properties import W, is_on, remove_property, set_property
 from .styles import COMPLEX_TWINS, Formatting, Styles, as_shown
 
-RIGHT_TO_LEFT_SCRIPTS = frozenset({"Arab", "Aran", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"})
 EAST_ASIAN_SCRIPTS = frozenset({"Hans", "Hant", "Hani", "Jpan", "Kore", "Hang"})
 
 _RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"

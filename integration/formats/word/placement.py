@@ -7,13 +7,13 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
+from ..rendering import WRONG_TAGS
 from .matching import Matcher, Span
 from .passages import TAG
 from .pieces import Kind, Piece, text_of
 from .styles import Formatting, as_shown
 
 LOST_FORMATTING = "a link or formatting inside the sentence needs putting on the right words"
-WRONG_TAGS = "its tags differ from the source's, so what they stand for may be in the wrong place"
 # What a reader would miss. Word also splits runs for spelling, language and kerning, which say nothing.
 NOTICED = ("b", "i", "u", "strike", "dstrike", "caps", "smallCaps", "sz", "vertAlign", "position", "vanish")
 NOTICED += ("color", "highlight", "shd", "bdr", "em")

@@ -16,8 +16,8 @@ def test_html_gives_sentences_with_codes_and_keeps_all_else():
 <p>Open <a href="x?a=1&b=2">the\n  file</a>. Run <code>ls <b>-l</b></code> now.<br>Done<img src=a.png></p>
 <script>if (a < b) say("<p>hi")</script><div translate="no"><div>Riffle</div> stays</div><!-- note -->"""
     html = Html(page, PROJECT)
-    assert html.sources == ["Café & bar", "Open <g1>the file</g1>.", "Run <x2/> now.", "Done<x1/>"]
-    written = html.joined(iter(["A & <b>", "<g1>Datei</g1> auf.", "<x2/> los.", "Fertig<x1/>"]))
+    assert html.sources == ["Café & bar", "Open <g1>the file</g1>.", "Run <x2/> now.", "Done"]
+    written = html.joined(iter(["A & <b>", "<g1>Datei</g1> auf.", "<x2/> los.", "Fertig"]))
     assert written.splitlines() == [
         "<!DOCTYPE html><H1 class=a>A &amp; &lt;b&gt;</H1>",
         '<p><a href="x?a=1&b=2">Datei</a> auf. <code>ls <b>-l</b></code> los.<br>Fertig<img src=a.png></p>',
@@ -57,11 +57,11 @@ def test_html_with_tags_in_any_order_comes_back_whole(page):
     assert html.joined(iter(html.sources)) == page
 
 
-def test_a_broken_declaration_is_kept_or_refused_by_name():
-    try:
-        assert Html("<![x y]>", PROJECT).joined(iter([])) == "<![x y]>"
-    except RiffleError as error:  # as some versions of html.parser do
-        assert "format=text" in str(error)
+def test_broken_html_is_kept_and_too_deep_html_is_refused():
+    assert Html("<![x y]>", PROJECT).joined(iter([])) == "<![x y]>"
+    assert Html("If a <b then", PROJECT).sources == ["If a <b then"]
+    with pytest.raises(RiffleError, match=r"nested over 100 deep.*format=text"):
+        Html("<div>" * 101, PROJECT)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Prose with markup inside its sentences: HTML, Markdown and PowerPoint."""
