@@ -7,6 +7,8 @@ costs almost nothing, and the soup is the more varied for it.
 import math
 from typing import Literal
 
+import numpy as np
+
 from ..results import Schedule
 from ..settings import TrainSettings
 from .choice import FEWEST_TO_CHOOSE_BY
@@ -20,17 +22,18 @@ REMEMBERED_WITHIN = 3.0
 """A schedule is searched again once the pairs per epoch have grown or shrunk by this factor."""
 
 ALREADY_GOOD_CHRF = 50.0
-"""A model that already translates the domain this well has less to learn and more to lose, so it is trained gently."""
+"""A model that already translates the domain this well has little to unlearn, so its labels are not smoothed."""
 USUAL_SMOOTHING = 0.1
-NEW_LANGUAGE_CHRF, NEW_LANGUAGE_EPOCHS = 25.0, 13
-"""Below this score the model has a language to learn, which takes long, fast training."""
+GUESS_CHRF, GUESS_DOUBLINGS, GUESS_EPOCHS = (20, 35, 45, 57), (1, 0, 0, -1), (13, *[USUAL_EPOCHS] * 3)
+"""The first guess by the model's score: long and fast for a language to learn, and gentle for a good model.
+
+The guess moves smoothly between these points, since a small dev set's score is off by several points.
+"""
 
 
 def first_guess(family_rate: float, dev_chrf: float) -> Schedule:
-    if dev_chrf < NEW_LANGUAGE_CHRF:
-        return Schedule(learning_rate=family_rate * FASTER, epochs=NEW_LANGUAGE_EPOCHS, pairs=USUAL_PAIRS)
-    rate = family_rate / FASTER if dev_chrf >= ALREADY_GOOD_CHRF else family_rate
-    return Schedule(learning_rate=rate, epochs=USUAL_EPOCHS, pairs=USUAL_PAIRS)
+    doublings, epochs = (float(np.interp(dev_chrf, GUESS_CHRF, values)) for values in (GUESS_DOUBLINGS, GUESS_EPOCHS))
+    return Schedule(learning_rate=float(f"{family_rate * 2**doublings:.2g}"), epochs=round(epochs), pairs=USUAL_PAIRS)
 
 
 def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
@@ -45,10 +48,12 @@ def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None) ->
     guess = remembered or usual
     epochs = _epochs_for(pairs, guess, guess.epochs if remembered else MOST_EPOCHS)
     best = Schedule(learning_rate=settings.learning_rate or guess.learning_rate, epochs=settings.epochs or epochs)
-    if (settings.learning_rate and settings.epochs) or len(sweep.setup.dev) < FEWEST_TO_CHOOSE_BY:
+    if settings.learning_rate and settings.epochs:
         return best
     if remembered and remembered.pairs and abs(math.log(pairs / remembered.pairs)) < math.log(REMEMBERED_WITHIN):
         return best.model_copy(update={"epochs": settings.epochs or remembered.epochs, "pairs": remembered.pairs})
+    if len(sweep.setup.dev) < FEWEST_TO_CHOOSE_BY:
+        return best.model_copy(update={"pairs": pairs})
     sweep.try_schedule(best)
     if not settings.epochs:
         best = _climb(sweep, best, "epochs", LONGER)

@@ -39,15 +39,17 @@ def test_a_search_tries_no_more_than_20_epochs():
 
 
 def test_the_more_a_model_knows_the_more_gently_it_is_trained():
-    guesses = [first_guess(1e-3, chrf) for chrf in (12, 46, 54)]
-    assert [(guess.learning_rate, guess.epochs) for guess in guesses] == [(2e-3, 13), (1e-3, 6), (5e-4, 6)]
+    guesses = [first_guess(1e-3, chrf) for chrf in (12, 44, 51, 60)]
+    assert [(each.learning_rate, each.epochs) for each in guesses] == [(2e-3, 13), (1e-3, 6), (7.1e-4, 6), (5e-4, 6)]
     assert [with_smoothing(TrainSettings(), chrf).label_smoothing for chrf in (46, 54)] == [0.1, 0]
     assert with_smoothing(TrainSettings(label_smoothing=0), 46).label_smoothing == 0
 
 
-def test_a_dev_set_too_small_to_choose_by_starts_no_search():
+def test_a_dev_set_too_small_to_choose_by_starts_no_search_and_its_first_guess_is_kept():
     sweep = Landscape(4e-3, 17, dev=49)
-    assert find_schedule(sweep, USUAL, None) == Schedule(learning_rate=USUAL.learning_rate, epochs=USUAL.epochs)
+    first = find_schedule(sweep, first_guess(1e-3, 12), None)
+    assert (first.learning_rate, first.epochs) == (2e-3, 13)
+    assert find_schedule(sweep, USUAL, first) == first
     assert not sweep.tried
 
 
