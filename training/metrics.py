@@ -66,6 +66,14 @@ def gain_interval(outputs: Sequence[str], old_outputs: Sequence[str], references
     return _middle_95(Statistics(outputs, references).resampled() - Statistics(old_outputs, references).resampled())
 
 
+def paired_gain(
+    outputs: Sequence[str], old_outputs: Sequence[str], references: Sequence[str]
+) -> tuple[float, float, float]:
+    """That difference itself, and the two ends of its interval."""
+    gain = Statistics(outputs, references).score() - Statistics(old_outputs, references).score()
+    return gain, *gain_interval(outputs, old_outputs, references)
+
+
 def _middle_95(values: NDArray[np.float64]) -> tuple[float, float]:
     low, high = np.percentile(values, [2.5, 97.5])
     return float(low), float(high)

@@ -81,6 +81,10 @@ class TrainRequest(_Record):
     """The champion's scores on this dev set with this decoding, which saves translating it again."""
     always_promote: bool = False
     """Promote the winner even if the champion scores higher. A collapsed run is still never promoted."""
+    promote_unless_worse: bool = False
+    """Promote the winner unless its whole paired interval lies below the champion."""
+    learns_dev: bool = False
+    """The dev pairs are among those to learn, so they only show a collapse. The soup is promoted, with no dev score."""
 
 
 class TrainResult(_Record):

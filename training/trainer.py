@@ -27,6 +27,7 @@ from .sweep.sweep import Sweep
 from .workers import StartWorkers
 
 _DEV_LOSS_PAIRS = 64
+_NO_DEV_SCORES = {"dev_chrf": None, "dev_score": None, "dev_loss": None}
 
 
 def train(
@@ -65,21 +66,25 @@ def _train(
     usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
     schedule = find_schedule(sweep, usual, request.remembered)
     sweep.run_shuffles(schedule)
-    winner = sweep.finish()
+    winner = sweep.finish(keep_soup=request.learns_dev)
 
-    dev, test, gain = champion_dev, None, None
-    promoted = winner is not None and (request.always_promote or winner.dev.score > champion_dev.score)
-    if winner is not None:
+    dev, test, gain, promoted, candidates = champion_dev, None, None, winner is not None, sweep.candidates
+    if request.learns_dev:
+        candidates = [each.model_copy(update=_NO_DEV_SCORES) for each in candidates]
+    elif winner is not None:
         gain = gain_interval(winner.dev.outputs, champion_dev.outputs, [target for _, target in request.dev])
-    if winner is not None and promoted:
-        dev, test = winner.dev, _score(translator, request.test, request, "scoring test", progress)
+        is_close = request.promote_unless_worse and gain[1] >= 0
+        promoted = request.always_promote or is_close or winner.dev.score > champion_dev.score
+        dev = winner.dev if promoted else champion_dev
+    if promoted:
+        test = _score(translator, request.test, request, "scoring test", progress)
         open_backend(translator, request.decoding).save(request.out)
         if settings.keep_optimizer:
             write_state(sweep.optimizer_state, request.out)
     return TrainResult(
         promoted=promoted,
         started_from=settings.start_from,
-        candidates=sweep.candidates,
+        candidates=candidates,
         champion_dev=champion_dev,
         dev=dev,
         test=test,

@@ -116,6 +116,8 @@ def _card(loop: Loop, project: Project, champion: Checkpoint) -> ModelCard:
     ]
     rules = ", ".join(f"{old} to {new}" for old, new in project.settings.spelling.items())
     notes = [f"Its scores were measured after these spelling rules: {rules}."] if rules else []
+    if checkpoints.measurable(loop.db, project, champion) != champion:
+        notes.append("Its dev score is an estimate: that of its parent, before a last run learned the dev sentences.")
     if count := checkpoints.synthetic_pairs_learned(loop.db, champion.id):
         notes.append(f"It also learned {counted(count, 'synthetic pair')}, in which one side is a model's translation.")
     model = Path(project.model).name if Path(project.model).is_absolute() else project.model

@@ -13,7 +13,7 @@ from ...training.models.spec import ModelSpec
 from ..errors import Conflict, RiffleError
 from ..languages import checked_direction, checked_tag
 from ..loop import readiness
-from ..loop.models import plans
+from ..loop.models import holding_out, last_run, plans
 from ..loop.work import budget, paying, reviews
 from ..settings import merge, resolve
 from ..store import checkpoints, events, projects, recalls, scores, segments, settling, tasks, translations, versions
@@ -155,9 +155,9 @@ def start(db: Database, project: Project) -> Project:
     _check_strategy(project)
     if not segments.size(db, project.id, "pool").segments:
         raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
-    if not segments.size(db, project.id, "dev").segments and not project.settings.dev_sentences:
+    if not segments.size(db, project.id, "dev").segments and project.settings.dev_sentences == 0:
         raise Conflict(
-            f"{project.name} has no dev set, and dev_sentences is 0. Raise that setting to have one translated, "
+            f"{project.name} has no dev set, and dev_sentences is 0. Unset it to have translations held out, "
             f"or add one: riffle add {project.name} FILE --as dev"
         )
     projects.update(db, project.id, state="running", reason="", failures=0, retry_at=None)
@@ -176,7 +176,7 @@ def pause(db: Database, project: Project) -> Project:
 def request_training(db: Database, project: Project) -> TrainingRequest:
     """Train on what is in, without waiting for the rest of the batch or for the window."""
     project = projects.by_id(db, project.id)
-    if not segments.has_dev(db, project.id):
+    if not holding_out.can_measure(db, project):
         raise Conflict(f"{project.name} has no dev set to choose a model on. {readiness.dev_set_wait(db, project)}")
     if project.champion_id is None and not (
         translations.trainable(db, project) or translations.background(db, project)
@@ -185,6 +185,7 @@ def request_training(db: Database, project: Project) -> TrainingRequest:
     will_train = project.champion_id is None or any(
         plans.next_plan(db, project, kind) for kind in ("background", "extra")
     )
+    will_train = will_train or (last_run.is_due(db, project) and last_run.next_plan(db, project) is not None)
     will_score = not will_train and not _is_scored(db, project)
     if will_train or will_score or project.requested:
         with db.write():
@@ -201,9 +202,10 @@ def request_training(db: Database, project: Project) -> TrainingRequest:
 
 def _is_scored(db: Database, project: Project) -> bool:
     """Whether the champion has its scores on the dev and test sets as they are now."""
-    folder = checkpoints.by_id(db, project.id, project.champion_id).folder
-    sets = (translations.references(db, project, role) for role in ("dev", "test"))
-    return all(scores.find(db, folder, pairs, project.settings) for pairs in sets if pairs)
+    champion = checkpoints.by_id(db, project.id, project.champion_id)
+    scored = {"dev": checkpoints.measurable(db, project, champion), "test": champion}
+    sets = ((each.folder, translations.references(db, project, role)) for role, each in scored.items())
+    return all(scores.find(db, folder, pairs, project.settings) for folder, pairs in sets if pairs)
 
 
 def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) -> Project:

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 from ..actions import projects as actions
 from ..errors import JobFailed, NotFound
 from ..loop import readiness
+from ..loop.models.holding_out import can_measure
 from ..reports import models, rounds, words
 from ..reports.curve import MOST_WORDS, Curve, curve
 from ..reports.status import Status, status
-from ..store import projects, segments
+from ..store import projects
 from ..store.database import Database
 from ..store.paging import Page
 from ..store.projects import Project
@@ -128,7 +129,7 @@ def _watch_training(db: Database, project: Project, earlier: int, message: str) 
     while (project := projects.by_id(db, project.id)).requested:
         if project.failures:
             raise JobFailed(project.reason)
-        if not segments.has_dev(db, project.id):
+        if not can_measure(db, project):
             raise JobFailed(readiness.dev_set_wait(db, project))
         time.sleep(WATCH_SECONDS)
     trainings = rounds.list_trainings(db, project).items

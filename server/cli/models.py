@@ -15,7 +15,8 @@ def train(name: Name) -> None:
     """Train now, on what is in. With no server running, it trains here."""
     from ..actions import projects
     from ..loop.models.champions import ensure_champion
-    from ..store import events, segments
+    from ..loop.models.holding_out import can_measure
+    from ..store import events
     from .opening import inline_loop, open_project, train_unless_served
 
     workspace, found = open_project(name)
@@ -25,7 +26,7 @@ def train(name: Name) -> None:
             ensure_champion(loop, found)  # which replaces a damaged one
     repairs = [event.message for event in events.since(db, found.id, seen)]
     say(*repairs)
-    if repairs and not loop.fresh(found).requested and not segments.has_dev(db, found.id):
+    if repairs and not loop.fresh(found).requested and not can_measure(db, found):
         return
     asked = projects.request_training(db, found)
     if loop.fresh(found).requested:

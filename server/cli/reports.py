@@ -70,8 +70,9 @@ def curve(
     drawn = curve(workspace.db, found, more_words)
     if as_json:
         return show_json(drawn)
-    show_items(drawn.points, False, "round", "sentences", "words", "dev_chrf", "dev_low", "dev_high", "test_chrf")
-    say(drawn.outlook)
+    scores = "dev_chrf", "dev_low", "dev_high", "gain", "gain_low", "gain_high", "test_chrf"
+    show_items(drawn.points, False, "round", "sentences", "words", *scores)
+    say(drawn.measuring, drawn.outlook)
 
 
 @project.command()
@@ -150,9 +151,11 @@ def _status_lines(status: "Status") -> list[str]:
     if status.sent_back:
         facts["sent back"] = f"{status.sent_back:,} to do again, with the next: riffle batch export {status.name}"
     if champion:
-        scores = [(role, score) for role, score in (("dev", champion.dev), ("test", champion.test)) if score]
-        scored = "".join(f", {role} chrF++ {score.chrf:.1f}" for role, score in scores)
+        scores = {"estimated dev" if champion.dev_is_estimate else "dev": champion.dev, "test": champion.test}
+        scored = "".join(f", {role} chrF++ {score.chrf:.1f}" for role, score in scores.items() if score)
         facts["champion"] = f"checkpoint {champion.id} ({champion.kind}){scored}"
+    if status.measuring.held_out or status.measuring.too_small:
+        facts["measuring"] = status.measuring.note
     if status.suspects:
         facts["suspect"] = f"{status.suspects:,} held out of training. See: riffle suspect list {status.name}"
     if status.unused_translations:

@@ -26,7 +26,7 @@ class Experiment(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     pool: Corpus
-    dev: Corpus
+    dev: Corpus | None = None
     test: Corpus
     source_lang: str | None = None
     target_lang: str | None = None

@@ -16,6 +16,7 @@ from ..loop.channels.oracle import OracleChannel
 from ..loop.context import Loop
 from ..loop.models import champions
 from ..loop.models.back_translation import FINAL_MODELS
+from ..loop.points import standing
 from ..store import checkpoints, projects, rounds
 from ..store.imports import PAIRED_ROLES
 from ..store.projects import Project
@@ -137,7 +138,7 @@ def _write_results(lab: Session, workspace: Workspace) -> None:
     with workspace.lock("results"):
         for project in sorted(projects.every(workspace.db), key=lambda project: project.id):
             run = {"strategy": project.settings.strategy, "seed": project.settings.seed}
-            points = rounds.points(workspace.db, project.id)
+            points = standing(workspace.db, project)
             rows += (run | {name: getattr(point, name) for name in (*COLUMNS, *METRIC_COLUMNS)} for point in points)
             times.append(run | {"seconds": round(project.job_seconds, 2), "finished": project.state == "finished"})
         lab.notebook.rewrite(rows, times)

@@ -6,13 +6,14 @@ The server, the commands and the simulation all come through here.
 from collections.abc import Callable
 
 from ...integration.studio.errors import StudioError
-from ..store import projects, recalls, rounds, segments
+from ..store import projects, recalls, rounds
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
 from . import steps
 from .context import Loop, Waiting
 from .models.champions import ensure_champion
+from .models.holding_out import can_measure
 from .work import drafts
 
 Step = Callable[[Loop, Project], None]
@@ -29,7 +30,7 @@ _ROUND_STEPS: dict[rounds.Step, Step] = {
 def next_step(db: Database, project: Project) -> Step | None:
     """It follows from what is stored alone. A training that was asked for is taken even by a paused project."""
     round = rounds.latest(db, project.id)
-    if project.requested and segments.has_dev(db, project.id):
+    if project.requested and can_measure(db, project):
         return (
             steps.training_between_rounds if project.requested == "rebuild" else _towards_training(db, project, round)
         )
@@ -65,7 +66,7 @@ def advance(loop: Loop, project: Project) -> bool:
 def meet_requests(loop: Loop, project: Project) -> bool:
     """Take steps until no training is asked for. False if it must wait."""
     while (project := loop.fresh(project)).requested:
-        if not segments.has_dev(loop.db, project.id) or not advance(loop, project):
+        if not can_measure(loop.db, project) or not advance(loop, project):
             return False
     return True
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from .. import clock
 from ..settings.windows import next_opening
-from ..store import events, segments, tasks
+from ..store import events, held_out, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
@@ -12,6 +12,7 @@ from ..store.tasks import RoundProgress
 from ..wording import counted
 from ..workspace import Workspace
 from .context import Loop, Waiting
+from .models.holding_out import can_measure
 
 
 def batch_progress(db: Database, project: Project, round: Round) -> RoundProgress:
@@ -56,6 +57,8 @@ def await_window(project: Project) -> None:
 
 def dev_set_wait(db: Database, project: Project) -> str:
     add = f"riffle add {project.name} FILE --as dev"
+    if held_out.is_used(db, project):
+        return f"Waiting for two new translations or more, so that some can be held out. Or add a dev set: {add}"
     if ordered := [task for task in tasks.out(db, project.id) if task.role == "dev"]:
         return f"Waiting for a dev set. Have its {counted(len(ordered), 'task')} answered, or add one: {add}"
     if segments.size(db, project.id, "dev", "taken").segments:
@@ -65,7 +68,7 @@ def dev_set_wait(db: Database, project: Project) -> str:
 
 def training_wait(workspace: Workspace, project: Project) -> str:
     """What stands between a training that was asked for and its start."""
-    if not segments.has_dev(workspace.db, project.id):
+    if not can_measure(workspace.db, project):
         return dev_set_wait(workspace.db, project)
     if workspace.is_served() and project.state != "failed":
         return project.reason if project.failures else "About to train."
@@ -75,6 +78,6 @@ def training_wait(workspace: Workspace, project: Project) -> str:
 def rebuild_wait(workspace: Workspace, project: Project) -> str:
     """Why nothing is exported or delivered with the champion, and the ways out."""
     wait = training_wait(workspace, project)
-    if not segments.has_dev(workspace.db, project.id):
+    if not can_measure(workspace.db, project):
         wait += f". Or use that checkpoint as it is: riffle project rollback {project.name} {project.champion_id}"
     return f"The model has to be rebuilt first, and checkpoint {project.champion_id} only stands in for it. {wait}"

@@ -1,11 +1,11 @@
 """The steps of the loop. Each is safe to repeat, and stores the next step only when its own work is stored.
 
-Round 0 pays for nothing but a missing dev and test set. It scores the base model and learns what was imported.
+Round 0 pays only for a dev or test set that the lead asked for. It scores the base model and learns what was imported.
 """
 
 from ...selection import Budget
 from .. import clock
-from ..store import batches, checkpoints, events, pay, projects, rounds, segments, task_changes, tasks
+from ..store import batches, checkpoints, events, held_out, pay, projects, rounds, segments, task_changes, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rounds import Round
@@ -13,8 +13,8 @@ from ..store.tasks import Task
 from ..wording import counted
 from . import readiness, stopping
 from .context import Loop, Waiting
-from .models import back_translation, learning, plans
-from .models.scoring import score, score_champion
+from .models import back_translation, holding_out, last_run, learning, plans
+from .models.scoring import put_on_curve, score, score_champion, score_start
 from .work import picking, planning
 
 
@@ -80,6 +80,8 @@ def closing_early(loop: Loop, project: Project) -> None:
 def training(loop: Loop, project: Project) -> None:
     db, round = loop.db, _round(loop, project)
     _await_dev_set(loop, project, round)
+    holding_out.update(db, project)
+    score_start(loop, project, round)
     if round.number == 0:
         for role in ("dev", "test"):
             score(loop, project, checkpoints.lineage(db, project.champion_id)[-1], role)
@@ -90,10 +92,14 @@ def training(loop: Loop, project: Project) -> None:
         rounds.update(db, round.id, sentences=paid.segments, words=paid.words)
         # Round 0 learns only what was imported, so a request goes on to the answers.
         met = projects.request_ids(db, project.id, "train") if round.number else []
-    learning.learn(loop, project, "round" if round.number else "imported", round.id)
-    if round.number:
-        back_translation.after_round(loop, project, round)
-    _put_on_curve(loop, project, round)
+    is_last = round.number > 0 and last_run.is_due(db, project, round.number)
+    if not (is_last and last_run.run(loop, project, round.id, with_new=True)):
+        learning.learn(loop, project, "round" if round.number else "imported", round.id)
+        if round.number:
+            back_translation.after_round(loop, project, round)
+        if is_last:
+            last_run.run(loop, project, round.id)
+    put_on_curve(loop, project, round)
     with db.write():
         rounds.update(db, round.id, step="done", finished_at=clock.now())
         projects.close_requests(db, met)
@@ -103,7 +109,8 @@ def training_between_rounds(loop: Loop, project: Project) -> None:
     """A rebuild after a retraction or damage, or a lead's training when no answer waits for a round."""
     request = project.requested or "train"
     met = projects.request_ids(loop.db, project.id, request)
-    learning.learn(loop, project, "rebuild" if request == "rebuild" else "extra")
+    learn = last_run.learn_to_the_end if last_run.is_due(loop.db, project) else learning.learn
+    learn(loop, project, "rebuild" if request == "rebuild" else "extra")
     score_champion(loop, project)
     projects.close_requests(loop.db, met)
 
@@ -130,16 +137,13 @@ def _round(loop: Loop, project: Project) -> Round:
 
 
 def _finish(loop: Loop, project: Project, reason: str) -> None:
-    if project.settings.back_translation == "active++" and (last := rounds.last_finished(loop.db, project.id)):
+    if last := rounds.last_finished(loop.db, project.id):
+        champion_id = loop.champion(project).id
         back_translation.at_the_end(loop, project, last)
-        _put_on_curve(loop, project, last)
+        last_run.run(loop, project, last.id)
+        if loop.champion(project).id != champion_id:
+            put_on_curve(loop, project, last)
     stopping.finish(loop.db, project, reason)
-
-
-def _put_on_curve(loop: Loop, project: Project, round: Round) -> None:
-    champion, scores = loop.champion(project), score_champion(loop, project)
-    dev_id, test_id = (each.id if each else None for each in scores)
-    rounds.update(loop.db, round.id, champion_id=champion.id, dev_score_id=dev_id, test_score_id=test_id)
 
 
 def _adopt(db: Database, round: Round, adopted: list[Task]) -> None:
@@ -170,7 +174,7 @@ def _nothing_to_send(loop: Loop, project: Project) -> None:
     db = loop.db
     if loop.channel_for(project) is None and stopping.can_pick(loop, project):
         raise Waiting(_needs_sheet(project))
-    learning.learn(loop, project, "extra")  # corrections and verdicts that came after the last round
+    last_run.learn_to_the_end(loop, project, "extra")  # corrections and verdicts that came after the last round
     score_champion(loop, project)
     _finish(loop, project, stopping.why_nothing_was_picked(db, project))
 
@@ -185,6 +189,6 @@ def _pick_reserve(loop: Loop, project: Project, round: Round) -> None:
 
 
 def _await_dev_set(loop: Loop, project: Project, round: Round) -> None:
-    if not segments.has_dev(loop.db, project.id):
+    if not segments.has_dev(loop.db, project.id) and not held_out.is_used(loop.db, project):
         picking.buy_references(loop, project, round.id)
         raise Waiting(readiness.dev_set_wait(loop.db, project))

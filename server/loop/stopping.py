@@ -10,7 +10,7 @@ from ..text import fingerprint
 from ..wording import counted
 from .context import Loop
 from .forecast import has_plateaued
-from .points import comparable, standing
+from .points import comparable, level_reached, standing
 from .work import budget, completing, picking
 
 MOST_TRIED = 2000
@@ -20,10 +20,11 @@ _last_answers: dict[str, tuple[str, bool]] = {}
 
 
 def rule_reached(db: Database, project: Project, finished_rounds: int) -> str | None:
-    settings, points = project.settings, comparable(standing(db, projects.by_id(db, project.id)))
+    settings, project = project.settings, projects.by_id(db, project.id)
+    points = comparable(standing(db, project))
     if settings.rounds is not None and finished_rounds >= settings.rounds:
         return f"It has done its {counted(settings.rounds, 'round')}. Raise `rounds` to go on."
-    if settings.target_chrf and points and points[-1].chrf >= settings.target_chrf:
+    if settings.target_chrf and (level_reached(db, project) or 0) >= settings.target_chrf:
         return f"Dev chrF++ has reached the target of {settings.target_chrf:g}. Raise `target_chrf` to go on."
     if settings.plateau_rounds and has_plateaued(points, settings.plateau_rounds, settings.plateau_gain):
         last = f"the last {counted(settings.plateau_rounds, 'round')} gained under {settings.plateau_gain:g}"

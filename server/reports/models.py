@@ -20,11 +20,12 @@ class Score(BaseModel):
 class CheckpointInfo(BaseModel):
     id: int
     parent_id: int | None
-    kind: str = Field(description="base, background, imported, round, rebuild, extra, synthetic or final.")
+    kind: str = Field(description="base, background, imported, round, rebuild, extra, synthetic, final or last.")
     champion: bool
     on_disk: bool
     learned_retracted: bool
     dev: Score | None = Field(description="On the set as it stood when this was last scored.")
+    dev_is_estimate: bool = Field(description="A last run has learned the held-out text, so `dev` is its parent's.")
     test: Score | None
     created_at: str
 
@@ -33,7 +34,7 @@ class DevExample(BaseModel):
     source: str
     reference: str
     before: str = Field(description="The base model's translation.")
-    after: str = Field(description="The champion's.")
+    after: str = Field(description="The champion's, or after a last run its parent's.")
 
 
 def score_of(db: Database, score_id: int | None) -> Score | None:
@@ -43,6 +44,7 @@ def score_of(db: Database, score_id: int | None) -> Score | None:
 
 def describe(db: Database, project: Project, checkpoint: Checkpoint) -> CheckpointInfo:
     is_champion = checkpoint.id == project.champion_id
+    scored = checkpoint if checkpoint.dev_score_id else checkpoints.measurable(db, project, checkpoint)
     return CheckpointInfo(
         id=checkpoint.id,
         parent_id=checkpoint.parent_id,
@@ -50,7 +52,8 @@ def describe(db: Database, project: Project, checkpoint: Checkpoint) -> Checkpoi
         champion=is_champion,
         on_disk=not checkpoint.pruned,
         learned_retracted=not is_champion and checkpoints.is_tainted(db, checkpoint.id),
-        dev=score_of(db, checkpoint.dev_score_id),
+        dev=score_of(db, scored.dev_score_id),
+        dev_is_estimate=scored != checkpoint,
         test=score_of(db, checkpoint.test_score_id),
         created_at=checkpoint.created_at,
     )
@@ -66,7 +69,8 @@ def dev_examples(db: Database, project: Project, paging: Paging | None = None) -
     lineage = checkpoints.lineage(db, project.champion_id)
     if not lineage:
         return page_of([], paging)
-    before, after = (scores.outputs(db, each.dev_score_id) for each in (lineage[-1], lineage[0]))
+    compared = lineage[-1], checkpoints.measurable(db, project, lineage[0])
+    before, after = (scores.outputs(db, each.dev_score_id) for each in compared)
     examples = [
         DevExample(source=source, reference=reference, before=before[source], after=after[source])
         for source, reference in translations.references(db, project, "dev")

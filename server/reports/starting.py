@@ -1,7 +1,7 @@
 """What starting a project commits its lead to."""
 
 from ..loop.work import budget, planning
-from ..store import segments
+from ..store import held_out, segments
 from ..store.database import Database
 from ..store.projects import Project
 from ..wording import counted
@@ -10,9 +10,11 @@ from ..wording import counted
 def what_starting_orders(db: Database, project: Project) -> list[str]:
     """Starting orders nothing by itself. The rounds then do, within the budget."""
     settings, sentences = project.settings, []
-    if not any(segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken")):
-        most = counted(settings.dev_sentences + settings.test_sentences, "sentence")
-        sentences.append(f"It has no dev set, so it first orders up to {most} to measure with.")
+    has_dev = any(segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken"))
+    if held_out.is_used(db, project):
+        sentences.append("It has no dev set, so it holds some translations out to measure with, and learns them last.")
+    if not has_dev and (most := sum(settings.sets_to_buy)):
+        sentences.append(f"It first orders up to {counted(most, 'sentence')} to measure with.")
     if not settings.use_studio:
         return [*sentences, "Nothing goes out until you export a sheet."]
     size, left = planning.round_size(db, project), budget.ledger(db, project).affordable()

@@ -10,6 +10,7 @@ from ..store.projects import Project, State
 from ..store.rounds import Step
 from ..workspace import Workspace
 from .activity import activity, job_progress
+from .measuring import Measuring, measuring
 from .models import CheckpointInfo, describe
 
 
@@ -61,6 +62,7 @@ class Status(BaseModel):
     test: Amount
     background: Amount
     memory: Amount = Field(description="Pairs that are only matched.")
+    measuring: Measuring
     suspects: int
     sent_back: int = Field(description="Tasks that wait for the next export of a sheet, to be done again.")
     unused_translations: int = Field(
@@ -107,6 +109,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         background=amount("background", "translated"),
         memory=amount("memory", "translated"),
         unused_translations=imports.unused_translations(db, project.id),
+        measuring=measuring(db, project),
         suspects=versions.count_suspects(db, project.id),
         sent_back=len(tasks.waiting_for_a_sheet(db, project.id)),
         spending=spending(db, project),

@@ -17,9 +17,12 @@ def selected_text(db: Database, project: Project) -> TextProfile:
 def champion_words(db: Database, project: Project) -> WordUse | None:
     """From its stored translations of the dev set. None until it has been scored."""
     lineage = checkpoints.lineage(db, project.champion_id)
-    outputs = scores.outputs(db, lineage[0].dev_score_id if lineage else None)
+    if not lineage:
+        return None
+    scored = checkpoints.measurable(db, project, lineage[0])
+    outputs = scores.outputs(db, scored.dev_score_id)
     pairs = [pair for pair in translations.references(db, project, "dev") if pair[0] in outputs]
     if not pairs:
         return None
-    trained = vocabulary.vocabulary(checkpoints.learned_texts(db, lineage[0].id, "labeled").values())
+    trained = vocabulary.vocabulary(checkpoints.learned_texts(db, scored.id, "labeled").values())
     return vocabulary.word_use([outputs[source] for source, _ in pairs], pairs, trained)

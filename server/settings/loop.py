@@ -9,6 +9,7 @@ from ..languages import checked_tag
 from .windows import parse_window
 
 DEFAULT_ROUND_SENTENCES = 100
+USUAL_TEST_SENTENCES = 100
 MOST_SENTENCES = 100_000
 MOST_WORDS = 2_000_000
 
@@ -52,11 +53,17 @@ class RoundSettings(_Group):
         ge=10,
         description="A larger pool offers each round a fresh sample of about this many segments.",
     )
-    dev_sentences: int = Field(
-        default=100, ge=0, le=MOST_SENTENCES, description="Sentences bought as a dev set when none was added."
+    dev_sentences: int | None = Field(
+        default=None,
+        ge=0,
+        le=MOST_SENTENCES,
+        description="Sentences bought as a dev set when none was added; unset, translations are held out for free.",
     )
-    test_sentences: int = Field(
-        default=100, ge=0, le=MOST_SENTENCES, description="Sentences bought as a test set along with that dev set."
+    test_sentences: int | None = Field(
+        default=None,
+        ge=0,
+        le=MOST_SENTENCES,
+        description=f"Sentences bought as a test set; unset, {USUAL_TEST_SENTENCES} with a bought dev set.",
     )
     ready_share: float = Field(
         default=0.9, gt=0, le=1, description="Training may start with this share of a batch in, after the wait."
@@ -78,6 +85,14 @@ class RoundSettings(_Group):
     keep_checkpoints: int = Field(
         default=3, ge=0, le=1000, description="Earlier champions kept on disk, besides the champion and the base."
     )
+
+    @property
+    def sets_to_buy(self) -> tuple[int, int]:
+        """The sentences of a dev and of a test set, for a project that was given no dev set."""
+        if self.dev_sentences is None:
+            return 0, self.test_sentences or 0
+        test = USUAL_TEST_SENTENCES if self.test_sentences is None else self.test_sentences
+        return self.dev_sentences, test if self.dev_sentences else 0
 
     @field_validator("related_lang")
     @classmethod

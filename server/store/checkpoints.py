@@ -8,7 +8,7 @@ from typing import Any, TypedDict, Unpack
 from .. import clock
 from ..errors import NotFound
 from ..text import normalize
-from . import events, projects
+from . import events, held_out, projects
 from .database import Database
 from .projects import Project
 
@@ -102,9 +102,17 @@ def usable(db: Database, listed: Iterable[Checkpoint]) -> list[Checkpoint]:
 
 
 def needed(db: Database, champion_id: int | None) -> list[Checkpoint]:
-    """The champion, and the models that a restart begins from."""
+    """The champion, and the models that a restart, or a training after a last run, begins from."""
     line = lineage(db, champion_id)
-    return line[:1] + [each for each in line[1:] if each.kind in FOUNDATIONS and not each.pruned]
+    parent = line[1:2] if line and line[0].kind == "last" else []
+    return line[:1] + [each for each in line[1:] if (each.kind in FOUNDATIONS or each in parent) and not each.pruned]
+
+
+def measurable(db: Database, project: Project, checkpoint: Checkpoint) -> Checkpoint:
+    """The checkpoint itself, or if it has learned the held-out set, its nearest ancestor on disk."""
+    if checkpoint.kind != "last" or not held_out.is_used(db, project):
+        return checkpoint
+    return next(each for each in lineage(db, checkpoint.id)[1:] if not each.pruned)
 
 
 def to_go_back_to(db: Database, project: Project, *, reverse: bool = False) -> list[Checkpoint]:

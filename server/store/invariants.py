@@ -18,6 +18,10 @@ _BREACHES = {
         trained OR
         EXISTS (SELECT 1 FROM translations t JOIN learned l ON l.translation_id = t.id WHERE segment_id = s.id)
     )""",
+    "a held-out source was learned before the last run": """SELECT h.project_id FROM held_out h
+        JOIN same_source USING (segment_id) JOIN translations t ON t.segment_id = other_id
+        JOIN learned l ON l.translation_id = t.id JOIN checkpoints c ON c.id = l.checkpoint_id
+        WHERE c.kind != 'last'""",
     "the champion is pruned, or shows another model's score": """SELECT p.id FROM projects p
         JOIN checkpoints c ON c.id = p.champion_id LEFT JOIN scores s ON s.id = c.dev_score_id
         WHERE c.pruned OR s.folder != c.folder""",

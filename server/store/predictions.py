@@ -69,7 +69,7 @@ def outcomes(db: Database, project_id: int, checkpoint_id: int, limit: int) -> l
             CROSS JOIN segments s ON {_of_source("s", "p.source_digest")}
             CROSS JOIN translations t ON t.id = s.translation_id
             WHERE p.project_id = :project AND p.checkpoint_id {comparison} :checkpoint
-            AND (p.dev_run IS NULL OR s.role = 'dev')
+            AND (p.dev_run IS NULL OR s.role = 'dev' OR s.id IN (SELECT segment_id FROM held_out))
             AND (t.reviewed OR NOT EXISTS (
                 SELECT 1 FROM json_each(t.findings) WHERE json_extract(value, '$.code') = 'unread'
             )) AND NOT EXISTS (SELECT 1 FROM segments o WHERE {_of_source("o", "p.source_digest")} AND +o.role = 'test')
@@ -84,13 +84,14 @@ def outcomes(db: Database, project_id: int, checkpoint_id: int, limit: int) -> l
 
 
 def latest_pairs(db: Database, project_id: int, limit: int) -> list[tuple[str, str]]:
-    """The newest accepted translations that stand, with none of a dev or test source."""
+    """The newest accepted translations that stand, with none of a dev, test or held-out source."""
     return db.conn.execute(
         f"""SELECT s.text, t.text FROM standing_translations t CROSS JOIN segments s ON s.id = t.segment_id
         LEFT JOIN imports i ON i.id = t.import_id
         WHERE t.project_id = :project AND t.status = 'accepted' AND t.role NOT IN ('dev', 'test')
         AND coalesce(i.state, 'active') NOT IN ('staging', 'undone') AND NOT EXISTS (
-            SELECT 1 FROM segments o WHERE {_of_source("o", "substr(s.digest, 1, 16)")} AND +o.role IN ('dev', 'test')
+            SELECT 1 FROM segments o WHERE {_of_source("o", "substr(s.digest, 1, 16)")}
+            AND (+o.role IN ('dev', 'test') OR EXISTS (SELECT 1 FROM held_out WHERE segment_id = o.id))
         ) ORDER BY t.id DESC LIMIT :limit""",
         {"project": project_id, "limit": limit},
     ).fetchall()

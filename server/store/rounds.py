@@ -12,7 +12,7 @@ Step = Literal["selecting", "publishing", "translating", "training", "done"]
 _ROUNDS = "SELECT * FROM rounds WHERE project_id = :project"
 _SCORES = """d.chrf AS dev_chrf, d.low AS dev_low, d.high AS dev_high, d.segments AS dev_segments, d.signature,
     t.chrf AS test_chrf, t.low AS test_low, t.high AS test_high,
-    d.metric, d.score AS dev_score, t.score AS test_score"""
+    d.metric, d.score AS dev_score, t.score AS test_score, c.kind = 'last' AND d.folder != c.folder AS estimate"""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Round:
     words: int | None
     dev_score_id: int | None
     test_score_id: int | None
+    on_held_out: bool
+    start_score_id: int | None
+    gain: float | None
+    gain_low: float | None
+    gain_high: float | None
 
 
 class Changes(TypedDict, total=False):
@@ -42,6 +47,11 @@ class Changes(TypedDict, total=False):
     words: int
     dev_score_id: int | None
     test_score_id: int | None
+    on_held_out: bool
+    start_score_id: int
+    gain: float | None
+    gain_low: float | None
+    gain_high: float | None
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,16 @@ class Point:
     metric: str
     dev_score: float
     test_score: float | None
+    estimate: bool
+    """The dev score is that of the model from which a last run made this one."""
+    on_held_out: bool = False
+    gain: float | None = None
+    gain_low: float | None = None
+    gain_high: float | None = None
+
+
+def by_id(db: Database, round_id: int) -> Round:
+    return db.all(Round, "SELECT * FROM rounds WHERE id = :id", id=round_id)[0]
 
 
 def latest(db: Database, project_id: int) -> Round | None:
@@ -90,12 +110,21 @@ def update(db: Database, round_id: int, **changes: Unpack[Changes]) -> None:
     db.change("rounds", round_id, **changes)
 
 
+def score_unscored(db: Database, project_id: int, champion_id: int, score_id: int) -> None:
+    """Give a score to this champion's rounds that ended before anything was held out."""
+    sql = """UPDATE rounds SET dev_score_id = :score
+        WHERE project_id = :project AND champion_id = :champion AND on_held_out AND dev_score_id IS NULL"""
+    db.run(sql, project=project_id, champion=champion_id, score=score_id)
+
+
 def points(db: Database, project_id: int) -> list[Point]:
     """As each round ended."""
     return db.all(
         Point,
-        f"""SELECT r.number AS round, r.sentences, r.words, r.champion_id, {_SCORES}
-        FROM rounds r JOIN scores d ON d.id = r.dev_score_id LEFT JOIN scores t ON t.id = r.test_score_id
+        f"""SELECT r.number AS round, r.sentences, r.words, r.champion_id, {_SCORES},
+        r.on_held_out, r.gain, r.gain_low, r.gain_high
+        FROM rounds r JOIN checkpoints c ON c.id = r.champion_id
+        JOIN scores d ON d.id = r.dev_score_id LEFT JOIN scores t ON t.id = r.test_score_id
         WHERE r.project_id = :project AND r.step = 'done' ORDER BY r.number""",
         project=project_id,
     )
@@ -107,6 +136,8 @@ def point_of_champion(db: Database, project_id: int) -> Point | None:
         Point,
         f"""SELECT 0 AS round, 0 AS sentences, 0 AS words, c.id AS champion_id, {_SCORES}
         FROM projects p JOIN checkpoints c ON c.id = p.champion_id
-        JOIN scores d ON d.id = c.dev_score_id LEFT JOIN scores t ON t.id = c.test_score_id WHERE p.id = :project""",
+        LEFT JOIN checkpoints parent ON parent.id = c.parent_id AND c.kind = 'last'
+        JOIN scores d ON d.id = coalesce(c.dev_score_id, parent.dev_score_id)
+        LEFT JOIN scores t ON t.id = c.test_score_id WHERE p.id = :project""",
         project=project_id,
     )

@@ -134,7 +134,8 @@ def covered_sources(db: Database, project_id: int) -> list[str]:
 
 
 def evaluation_sources(db: Database, project_id: int) -> list[str]:
-    sql = "SELECT text FROM segments WHERE project_id = :project AND role IN ('dev', 'test')"
+    sql = """SELECT text FROM segments WHERE project_id = :project AND role IN ('dev', 'test')
+        UNION ALL SELECT text FROM segments WHERE id IN (SELECT segment_id FROM held_out WHERE project_id = :project)"""
     return db.column(sql, project=project_id)
 
 

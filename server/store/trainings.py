@@ -10,12 +10,13 @@ from .. import clock
 from .database import LISTED, Database, listed
 from .paging import Page, Paging, page_of_rows
 
-ForwardKind = Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final"]
+ForwardKind = Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final", "last"]
 Kind = Literal[ForwardKind, "reverse", "reverse background"]
 
 _FORWARD = """SELECT id, kind, pairs, seed, checkpoint_id, result, created_at,
     (SELECT number FROM rounds WHERE id = round_id) AS round
     FROM trainings WHERE project_id = :project AND kind NOT LIKE 'reverse%'"""
+_MEASURED = f"{_FORWARD} AND kind IN ('imported', 'round', 'rebuild', 'extra')"
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,20 @@ def has_reverse(db: Database, project_id: int) -> bool:
 
 def last_schedule(db: Database, project_id: int) -> Schedule | None:
     """Of the last training on the project's own human pairs."""
-    sql = f"{_FORWARD} AND kind IN ('imported', 'round', 'rebuild', 'extra') ORDER BY id DESC"
-    last = db.first(_training, sql, project=project_id)
+    last = db.first(_training, f"{_MEASURED} ORDER BY id DESC", project=project_id)
     return last and last.schedule
+
+
+def winning_schedule(db: Database, project_id: int, lineage_ids: Iterable[int]) -> Schedule | None:
+    """Of the last such training that made one of these checkpoints."""
+    sql = f"{_MEASURED} AND checkpoint_id IN {LISTED} ORDER BY id DESC"
+    last = db.first(_training, sql, project=project_id, listed=listed(lineage_ids))
+    return last and last.schedule
+
+
+def last_has_won(db: Database, project_id: int) -> bool:
+    last = db.first(_training, f"{_MEASURED} ORDER BY id DESC", project=project_id)
+    return last is not None and last.promoted
 
 
 def was_tried(db: Database, project_id: int, inputs: str, lineage_ids: Iterable[int]) -> bool:

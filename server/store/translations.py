@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..text import normalize
+from . import held_out
 from .database import Database
 from .projects import Project
 
@@ -22,8 +23,12 @@ class Label(NamedTuple):
 
 _IN_USE = "segments s JOIN translations t ON t.id = s.translation_id WHERE s.project_id = :project"
 # A source in the dev or the test set is not learned in any other context either.
-_NOT_HELD_OUT = """substr(s.digest, 1, 16) NOT IN (
+_NOT_IN_A_SET = """substr(s.digest, 1, 16) NOT IN (
     SELECT substr(digest, 1, 16) FROM segments WHERE project_id = :project AND role IN ('dev', 'test')
+)"""
+_NOT_HELD_OUT = f"""{_NOT_IN_A_SET} AND substr(s.digest, 1, 16) NOT IN (
+    SELECT substr(digest, 1, 16) FROM held_out h CROSS JOIN segments ON segments.id = h.segment_id
+    WHERE h.project_id = :project
 )"""
 
 
@@ -36,13 +41,31 @@ def _labels(db: Database, project: Project, tables_and_condition: str, **paramet
 
 
 def references(db: Database, project: Project, role: str) -> list[tuple[str, str]]:
-    """The dev or the test set."""
+    """The dev or the test set. What is held out is the dev set of a project that has none of its own."""
+    if role == "dev" and held_out.is_used(db, project):
+        return [label.pair for label in held(db, project)]
     return [label.pair for label in _labels(db, project, f"{_IN_USE} AND s.role = :role ORDER BY s.id", role=role)]
 
 
-def trainable(db: Database, project: Project) -> list[Label]:
+def _of_pool(db: Database, project: Project, condition: str, tables: str = _IN_USE) -> list[Label]:
     reviewed = "AND (t.reviewed OR t.origin != 'human')" if project.settings.reviewed_only else ""
-    labels = _labels(db, project, f"{_IN_USE} AND s.role = 'pool' AND {_NOT_HELD_OUT} {reviewed} ORDER BY t.id")
+    return _labels(db, project, f"{tables} AND s.role = 'pool' AND {condition} {reviewed} ORDER BY t.id")
+
+
+def held(db: Database, project: Project) -> list[Label]:
+    """The translations of the segments that are held out."""
+    condition = f"s.id = h.segment_id AND h.project_id = :project AND {_NOT_IN_A_SET}"
+    return _of_pool(db, project, condition, f"held_out h CROSS JOIN {_IN_USE}")
+
+
+def never_trained(db: Database, project: Project) -> list[Label]:
+    """Those that could still be held out."""
+    trained = "SELECT 1 FROM same_source JOIN segments o ON o.id = other_id WHERE segment_id = s.id AND o.trained"
+    return _of_pool(db, project, f"{_NOT_HELD_OUT} AND NOT EXISTS ({trained})")
+
+
+def trainable(db: Database, project: Project, *, with_held_out: bool = False) -> list[Label]:
+    labels = _of_pool(db, project, _NOT_IN_A_SET if with_held_out else _NOT_HELD_OUT)
     if not project.settings.learn_memory:
         return labels
     remembered = {label.segment_id: label for label in _imported(db, project, "memory")}

@@ -90,13 +90,13 @@ class Sweep:
             if self._best is None:
                 self._shared = None  # The start itself may be what collapsed.
 
-    def finish(self) -> ScoredModel | None:
+    def finish(self, keep_soup: bool = False) -> ScoredModel | None:
         """The winner, whose weights are left in the first translator. None if no shuffle finished."""
         self._shared = None
         winner, soup = self._best, self._score_soup()
         if winner is None:
             return None
-        if soup is not None and not self._beats(winner, soup):
+        if soup is not None and (keep_soup or not self._beats(winner, soup)):
             winner = soup
         restore(self.translators[0].model, winner.weights)
         self.candidates = [each.model_copy(update={"chosen": each.name == winner.name}) for each in self.candidates]

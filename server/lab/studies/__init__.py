@@ -33,6 +33,8 @@ OWN_FLAGS = {
 def study(name: str, materials: Materials, out: Path, progress: Progress) -> Report:
     if name not in STUDIES:
         raise RiffleError(f"There is no study called {name!r}. Choose from: {', '.join(STUDIES)}.")
+    if materials.experiment.dev is None:
+        raise RiffleError("There is no dev file. Give --dev, or name it in --config.")
     given = {flag for flag in OWN_FLAGS if getattr(materials.experiment, flag) != Experiment.model_fields[flag].default}
     if idle := sorted(flag for flag in given if name not in OWN_FLAGS[flag]):
         materials.setup.tell(f"The study {name} makes no use of: {', '.join(idle)}.")

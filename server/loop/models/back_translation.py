@@ -29,6 +29,8 @@ def after_round(loop: Loop, project: Project, round: Round) -> None:
     db, project = loop.db, loop.fresh(project)
     if project.settings.back_translation == "off" or _is_done(loop, round, "synthetic"):
         return
+    if not translations.references(db, project, "dev"):
+        return
     monolingual = list(dict.fromkeys(segments.imported_as(db, project.id, "monolingual")))
     if not monolingual:
         events.record(db, project.id, "notice", NO_TEXT.format(name=project.name), once=NO_TEXT)

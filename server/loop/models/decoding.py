@@ -21,8 +21,8 @@ class Decoder:
         self.setting = neighbours.in_force(loop, project, checkpoint, may_tune=False)
         self.glossary = glossary_of(loop.db, project)
 
-    def hints(self, sources: list[str]) -> list[Hints]:
-        examples = self.setting.hints(self._loop.db, self._project, sources)
+    def hints(self, sources: list[str], *, without_own: bool = False) -> list[Hints]:
+        examples = self.setting.hints(self._loop.db, self._project, sources, without_own)
         return [
             replace(hints, terms=terms) if (terms := self.glossary.term_hints(source)) else hints
             for source, hints in zip(sources, examples, strict=True)

@@ -44,8 +44,10 @@ def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], lis
     with db.write():
         project = projects.by_id(db, project.id)
         forward, backward = (checkpoints.to_go_back_to(db, project, reverse=reverse) for reverse in (False, True))
+        needed = checkpoints.needed(db, project.champion_id)
         for earlier in (forward, backward[1:]):
             tuned = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS]
             for checkpoint in tuned[project.settings.keep_checkpoints :]:
-                checkpoints.update(db, checkpoint.id, pruned=True)
+                if checkpoint not in needed:
+                    checkpoints.update(db, checkpoint.id, pruned=True)
         return checkpoints.folders_on_disk(db), checkpoints.champion_and_base_folders(db)

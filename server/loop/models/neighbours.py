@@ -11,7 +11,7 @@ from ....training.decoding.settings import DecodeSettings
 from ....training.neighbours.tuning import Tuning
 from ....training.results import Pair
 from ...jobs.neighbours import ReadExamples, TuneNeighbours
-from ...store import events, neighbour_tunings, remembered, translations
+from ...store import checkpoints, events, neighbour_tunings, remembered, translations
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
@@ -34,11 +34,11 @@ class Setting:
     keys: Path
     """For `Translate.keys`."""
 
-    def hints(self, db: Database, project: Project, sources: Sequence[str]) -> list[Hints]:
+    def hints(self, db: Database, project: Project, sources: Sequence[str], without_own: bool = False) -> list[Hints]:
         """One for each source, from the memory as it stands. While it is off, nothing is looked up."""
         if self.strength is None:
             return [Hints()] * len(sources)
-        return [Hints(own, strength=self.strength) for own in covering(db, project, sources)]
+        return [Hints(own, strength=self.strength) for own in covering(db, project, sources, without_own=without_own)]
 
 
 def fingerprint_of(hints: Hints) -> str:
@@ -47,18 +47,22 @@ def fingerprint_of(hints: Hints) -> str:
 
 
 def in_force(loop: Loop, project: Project, checkpoint: Checkpoint, *, may_tune: bool) -> Setting:
-    """Without `may_tune` it is one lookup and never waits, and a checkpoint that was never tuned has it off."""
+    """Without `may_tune` it is one lookup and never waits, and a checkpoint that was never tuned has it off.
+
+    A last run's model has learned the held-out text, so it takes its parent's strength.
+    """
+    measured = checkpoints.measurable(loop.db, project, checkpoint)
     if may_tune and is_due(loop.db, project, checkpoint):
         with loop.workspace.lock(f"neighbours-{project.id}"):
             if is_due(loop.db, project, checkpoint):
-                _tune(loop, project, checkpoint)
-    tuned = neighbour_tunings.find(loop.db, project.id, model_key(project, checkpoint))
+                _tune(loop, project, measured)
+    tuned = neighbour_tunings.find(loop.db, project.id, model_key(project, measured))
     return Setting(tuned and tuned.strength, _keys(loop, checkpoint))
 
 
 def is_due(db: Database, project: Project, checkpoint: Checkpoint) -> bool:
     """Whether `in_force` would tune. It counts the memory."""
-    size = neighbour_tunings.memory_size(db, project.id)
+    size, checkpoint = neighbour_tunings.memory_size(db, project.id), checkpoints.measurable(db, project, checkpoint)
     if tuned := neighbour_tunings.find(db, project.id, model_key(project, checkpoint)):
         return not tuned.memory_size / GROWTH <= size <= tuned.memory_size * GROWTH
     return size >= LEAST_PAIRS
@@ -88,7 +92,7 @@ def _held_out(db: Database, project: Project) -> list[Pair]:
     Random(0).shuffle(pairs)
     if len(pairs) < LEAST_PAIRS:
         sample = neighbour_tunings.sample(db, project.id, 2 * MOST_PAIRS, learned_too=False)
-        pairs += dict(_pairs_of(db, sample)).items()
+        pairs = list((dict(pairs) | dict(_pairs_of(db, sample))).items())
     pairs = [pair for pair in pairs if len(pair[0]) <= LONGEST_SOURCE][:MOST_PAIRS]
     fitting = sum(total <= MOST_CHARACTERS for total in accumulate(len(source) for source, _ in pairs))
     return pairs[: max(fitting, LEAST_PAIRS)]

@@ -19,6 +19,8 @@ NO_DEV_SET = "Waiting for a dev set."
 @dataclass(frozen=True)
 class TrainingPlan:
     champion: Checkpoint
+    start: Checkpoint
+    """What is trained on and compared with: the champion, or after a last run its parent."""
     foundation: Checkpoint
     """Where a restart begins: the base model, or what it became on background data."""
     new: list[Label]
@@ -36,29 +38,43 @@ def plan_for(
         checkpoint for checkpoint in lineage if checkpoint.kind in checkpoints.FOUNDATIONS and not checkpoint.pruned
     )
     dev, test = (translations.references(db, project, role) for role in ("dev", "test"))
-    return TrainingPlan(lineage[0], foundation, new, earlier, dev, test)
+    return TrainingPlan(
+        lineage[0], checkpoints.measurable(db, project, lineage[0]), foundation, new, earlier, dev, test
+    )
 
 
 def next_plan(db: Database, project: Project, kind: str) -> TrainingPlan | None:
     """None if there is nothing to learn, or if just this was tried before."""
     background = kind == "background"
     lineage = checkpoints.lineage(db, project.champion_id)
-    champion = lineage[0]
+    champion, start = lineage[0], checkpoints.measurable(db, project, lineage[0])
     labels = translations.background(db, project) if background else translations.trainable(db, project)
     if kind == "imported":
         labels = [label for label in labels if label.origin in ("imported", "correction")]
-    learned = checkpoints.learned_texts(db, champion.id, "background" if background else "labeled")
-    if champion.spelling != project.settings.spelling and not background:
-        learned = {}
-    new = [label for label in labels if learned.get(label.segment_id) != label.target]
-    earlier = [label for label in labels if learned.get(label.segment_id) == label.target]
+    learned = learned_of(db, project, start, labels, background=background)
+    if start != champion and learned_of(db, project, champion, labels, background=background).issuperset(labels):
+        return None
+    new, earlier = [label for label in labels if label not in learned], [label for label in labels if label in learned]
     plan = plan_for(db, project, lineage, new, earlier)
     versions = [label.translation_id for label in (labels if background else new)]
-    recipe = project.settings.only(TrainSettings).model_dump(), project.settings.signature(), project.settings.seed
     # Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round.
-    inputs = fingerprint(versions) if background else fingerprint(champion.folder, versions, plan.dev, recipe)
+    inputs = fingerprint(versions) if background else fingerprint(start.folder, versions, plan.dev, recipe(project))
     tried = trainings.was_tried(db, project.id, inputs, (checkpoint.id for checkpoint in lineage))
     return replace(plan, inputs=inputs) if new and not tried else None
+
+
+def learned_of(
+    db: Database, project: Project, checkpoint: Checkpoint, labels: Sequence[Label], *, background: bool = False
+) -> set[Label]:
+    """Those that it has learned in their present wording and spelling."""
+    if checkpoint.spelling != project.settings.spelling and not background:
+        return set()
+    learned = checkpoints.learned_texts(db, checkpoint.id, "background" if background else "labeled")
+    return {label for label in labels if learned.get(label.segment_id) == label.target}
+
+
+def recipe(project: Project) -> tuple[object, ...]:
+    return project.settings.only(TrainSettings).model_dump(), project.settings.signature(), project.settings.seed
 
 
 def claim(db: Database, plan: TrainingPlan) -> None:

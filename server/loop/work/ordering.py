@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from ...store import batches, projects, segments, task_changes, tasks
+from ...store import batches, held_out, projects, segments, task_changes, tasks
 from ...store.batches import Purpose, SelectionSummary
 from ...store.database import Database
 from ...store.projects import Project
@@ -26,6 +26,7 @@ class Order:
     draft_checkpoint_id: int | None = None
     comment: str = ""
     reviews_id: int | None = None
+    is_held_out: bool = False
 
 
 def order(
@@ -68,13 +69,15 @@ def order(
                         rate_share=share,
                         redoes_id=redone.id if redone else None,
                         round_id=round_id,
-                        **asdict(wanted),
+                        **{name: value for name, value in asdict(wanted).items() if name != "is_held_out"},
                     )
                 )
         if not covered:
             return []
         batch_id = batches.add(db, project.id, purpose, selection, translator=translator, for_sheet=for_sheet)
         task_changes.add(db, project.id, batch_id, covered)
+        drawn = {each.segment_id for each in orders if each.is_held_out}
+        held_out.add(db, project.id, (task.segment_id for task in covered if task.segment_id in drawn))
         budget.warn_if_nearly_spent(db, project)
         return tasks.of_batch(db, project.id, batch_id)
 

@@ -16,7 +16,7 @@ from ...store.tasks import Task
 from ...translation import paragraphs
 from ...wording import counted
 from ..context import Loop
-from . import budget, completing, drafts, planning, valuing
+from . import budget, completing, drafts, planning, random_part, valuing
 from .ordering import Order, order
 
 # A bought dev and test set together take no more than this of the pool, and of the budget.
@@ -91,7 +91,9 @@ def choose(
 ) -> tuple[list[Order], SelectionSummary]:
     """Run the selection, and draft its picks. A dry run makes no drafts, and stores nothing of the job."""
     db = loop.db
-    first = completing.for_people_only(db, project, search.segment_ids, search.job.budget)
+    drawn = random_part.draw(db, project, search.segment_ids, search.job.pool, search.job.budget)
+    rest = _without(search, drawn)
+    first = drawn + completing.for_people_only(db, project, rest.segment_ids, rest.job.budget)
     rest = _without(search, first)
     job, ids = replace(rest.job, fill=planning.sizes_from_budget(project)), rest.segment_ids
     if for_documents := planning.picks_for_documents(db, project):
@@ -99,7 +101,10 @@ def choose(
         job = replace(job, needs=needs)
     result = loop.runner.run(replace(job, cache=None), loop.progress) if dry_run else loop.run(project, job)
     picks = completing.completed(db, project, first, result.selection, ids, search.job.budget)
-    orders = [Order(segment_id, rank=rank, score=score) for rank, (segment_id, score) in enumerate(picks.items(), 1)]
+    orders = [
+        Order(segment_id, rank=rank, score=score, is_held_out=segment_id in drawn)
+        for rank, (segment_id, score) in enumerate(picks.items(), 1)
+    ]
     held_back = {
         reason: count
         for reason, held in result.selection.held_back.items()
@@ -114,9 +119,12 @@ def choose(
         events.record(db, project.id, "notice", message, once=message)
     champion, channel = loop.champion(project), loop.channel_for(project)
     shows_drafts = channel is None or channel.shows_drafts
-    texts = drafts.of_segments(loop, project, champion, list(picks)) if shows_drafts else [None] * len(picks)
-    drafted = zip(orders, texts, strict=True)
-    return [replace(each, draft=text, draft_checkpoint_id=champion.id) for each, text in drafted], summary
+    # What is held out gets no draft, as a post-edited reference would favour the model that wrote it.
+    helped = [each.segment_id for each in orders if not each.is_held_out]
+    texts = dict(zip(helped, drafts.of_segments(loop, project, champion, helped), strict=True)) if shows_drafts else {}
+    return [
+        replace(each, draft=texts.get(each.segment_id), draft_checkpoint_id=champion.id) for each in orders
+    ], summary
 
 
 def _without(search: Search, bought: Sequence[int]) -> Search:
@@ -138,7 +146,7 @@ def _without(search: Search, bought: Sequence[int]) -> Search:
 
 
 def buy_references(loop: Loop, project: Project, round_id: int | None = None) -> None:
-    """Order a dev and a test set if there is no dev set, and order again any of theirs that was retracted.
+    """With no dev set, order the sets that the settings ask for, and order again any of theirs that was retracted.
 
     They go out with no draft, as post-edited references would favour the model.
     """
@@ -158,10 +166,12 @@ def buy_references(loop: Loop, project: Project, round_id: int | None = None) ->
 def _draw(loop: Loop, project: Project) -> list[tuple[str, int]]:
     db, settings = loop.db, project.settings
     has_test = segments.size(db, project.id, "test").segments > 0
-    roles = ["dev"] * settings.dev_sentences + ["test"] * (0 if has_test else settings.test_sentences)
+    dev_sentences, test_sentences = settings.sets_to_buy
+    if not (roles := ["dev"] * dev_sentences + ["test"] * (0 if has_test else test_sentences)):
+        return []
     used = segments.unfit_for_evaluation(db, project.id)
     rows = [row for row in zip(*free_segments(loop, project), strict=True) if row[0] not in used]
-    if not settings.dev_sentences or not rows:
+    if not rows:
         return []
     left = budget.ledger(db, project).affordable()
     sentences, words = (limit and int(limit * BUDGET_SHARE) for limit in (left.sentences, left.words))
@@ -170,5 +180,5 @@ def _draw(loop: Loop, project: Project) -> list[tuple[str, int]]:
     rows = random.Random(seed).sample(rows, min(len(rows), 10 * len(roles)))
     at_random = SelectionSettings(strategy="random", max_segment_words=settings.max_segment_words)
     picks = select([text for _, text in rows], size, at_random, None, seed=seed).picks
-    dev_count = math.ceil(len(picks) * settings.dev_sentences / len(roles))
+    dev_count = math.ceil(len(picks) * dev_sentences / len(roles))
     return [("dev" if pick.rank <= dev_count else "test", rows[pick.index][0]) for pick in picks]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ....training.codes.output import Output
 from ....training.results import Pair
-from ...store import predictions
+from ...store import checkpoints, predictions
 from ...store.database import Database
 from ...store.predictions import Outcome, Prediction
 from ...store.projects import Project
@@ -54,16 +54,24 @@ def of_project(
 
 
 def remember_dev(
-    db: Database, project: Project, checkpoint_id: int, run: str, sources: Sequence[str], outputs: Sequence[Output]
+    db: Database,
+    project: Project,
+    checkpoint_id: int,
+    run: str,
+    sources: Sequence[str],
+    outputs: Sequence[Output],
+    matches: Matches | None = None,
 ) -> None:
     """The outputs must have been written without sight of the dev set's references."""
-    made = [each for chunk in described(db, project, sources, outputs) for each in chunk]
+    made = [each for chunk in described(db, project, sources, outputs, matches) for each in chunk]
     predictions.save(db, project.id, checkpoint_id, made, run)
 
 
 def learned(db: Database, project: Project, checkpoint_id: int) -> Regression:
     """The examples are read each time, so an answer or a retraction counts at once. The same ones are fitted once."""
     with db.read():
+        if lineage := checkpoints.lineage(db, checkpoint_id):  # a last run's model goes by its parent's examples
+            checkpoint_id = checkpoints.measurable(db, project, lineage[0]).id
         found = predictions.outcomes(db, project.id, checkpoint_id, MOST_EXAMPLES)
     # A source counts once, however many checkpoints have translated it.
     distinct = {each.source_digest: each for each in reversed(found)}.values()

@@ -75,7 +75,7 @@ def test_a_paused_project_says_what_becomes_of_the_work_that_is_out(office):
 
 
 def test_nobody_is_told_to_answer_a_dev_set_that_was_never_ordered(office):
-    shop = office(budget_words=0)
+    shop = office(budget_words=0, dev_sentences=4)
     shop.add("pool", POOL)
     assert "none is on order" in served(shop.start())
 

@@ -1,0 +1,50 @@
+"""Keeps the held-out set of a project that has no dev set of its own. It costs nothing, as it is learned in the end."""
+
+from random import Random
+
+from ....training.sweep.choice import FEWEST_TO_CHOOSE_BY
+from ...store import events, held_out, segments, translations
+from ...store.database import Database
+from ...store.projects import Project
+from ...store.translations import Label
+from ...wording import counted
+from .. import held_out_sizes as sizes
+
+
+def can_measure(db: Database, project: Project) -> bool:
+    """Whether there is text to choose a model on, or `update` would find some."""
+    if not held_out.is_used(db, project):
+        return segments.has_dev(db, project.id)
+    return bool(translations.held(db, project) or _wanted(db, project))
+
+
+def is_too_small(sentences: int) -> bool:
+    return sentences < FEWEST_TO_CHOOSE_BY
+
+
+def update(db: Database, project: Project) -> None:
+    """Before a training: hold out part of any existing translations, and release the oldest beyond the limit."""
+    with db.write():
+        if not held_out.is_used(db, project):
+            held_out.release_all(db, project.id)
+            return
+        if wanted := _wanted(db, project):
+            held_out.add(db, project.id, (label.segment_id for label in wanted))
+            message = f"Held out {counted(len(wanted), 'translation')} as the dev set, until the last run learns them."
+            events.record(db, project.id, "notice", message)
+        translated = {label.segment_id for label in translations.held(db, project)}
+        held_out.release(db, [each for each in held_out.ids(db, project.id) if each in translated][: -sizes.MOST])
+
+
+def _wanted(db: Database, project: Project) -> list[Label]:
+    """A strategy's picks are not a fair sample of the text, so they are taken only if there is nothing else."""
+    held = translations.held(db, project)
+    if len(held) >= sizes.MOST:
+        return []
+    unseen = translations.never_trained(db, project)
+    offered, taken = ([label for label in labels if label.origin == "imported"] for labels in (unseen, held))
+    count = int(sizes.EXISTING_SHARE * (len(offered) + len(taken))) - len(taken)
+    if not held and count < 1 and len(unseen) > 1:
+        offered, count = unseen, max(1, int(sizes.EXISTING_SHARE * len(unseen)))
+    count = max(0, min(count, sizes.MOST - len(held)))
+    return Random(project.seed_for("held out", len(offered))).sample(offered, count)
