@@ -35,6 +35,7 @@ class BatchExport(DryRun):
     count: int | None = Field(default=None, ge=1, le=MOST_SENTENCES, description="A size in sentences.")
     format: BatchFormat = "xlsx"
     translator: str | None = Field(default=None, min_length=1, max_length=200, description="Whom it is for.")
+    finish: Id | None = Field(default=None, description="A file's id. The sheet then has all that it still needs.")
 
 
 class BatchImport(Upload, DryRun):
@@ -88,7 +89,7 @@ def export_batch(project: Project, wanted: BatchExport) -> Accepted:
     size = Budget(wanted.count, wanted.words) if wanted.count or wanted.words else None
 
     def export(folder: Path) -> sheets.SentBatch:
-        how = wanted.model_dump(include={"translator", "dry_run"})
+        how = wanted.model_dump(include={"translator", "finish", "dry_run"})
         return sheets.export_batch(loop, project, folder / name, size, **how)
 
     return accepted(project, "export-batch", export)

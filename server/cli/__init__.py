@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from . import adding, delivering, glossary, lab, models, operations, projects, reports, serving, standalone, team, units
+from . import adding, priorities, delivering, glossary, lab, models, operations, projects, reports, serving, standalone, team, units
 from .output import fail
 
 app = typer.Typer(
@@ -31,6 +31,8 @@ for commands in (
     app.add_typer(commands)
 projects.project.add_typer(models.project)
 projects.project.add_typer(reports.project)
+adding.imports.add_typer(priorities.imports)
+team.batch.add_typer(priorities.batch)
 for group in (
     projects.project,
     adding.imports,

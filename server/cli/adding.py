@@ -88,7 +88,7 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 
     workspace, project = open_project(name)
     listed = list_imports(workspace.db, project).items
-    show_items(listed, as_json, "id", "name", "role", "state", "units", "segments", "words", "licence")
+    show_items(listed, as_json, "id", "name", "role", "state", "units", "segments", "words", "priority", "licence")
 
 
 @imports.command()

@@ -43,7 +43,7 @@ def export_batch(
         sent = export_batch(loop, project, out, size, translator=translator, dry_run=dry_run)
     if as_json:
         return show_json(sent)
-    _say_written(sent, out)
+    say_written(sent, out)
     if sent.translator and not translator:
         say(f"It holds only the work that was sent back to {sent.translator}. The next export goes on from there.")
     show_effects(sent.effects)
@@ -56,10 +56,10 @@ def write_again(name: Name, number: Batch, out: Out) -> None:
     from .opening import open_project
 
     workspace, project = open_project(name)
-    _say_written(write_again(workspace.db, project, number, out), out)
+    say_written(write_again(workspace.db, project, number, out), out)
 
 
-def _say_written(sent: "SentBatch", out: Path) -> None:
+def say_written(sent: "SentBatch", out: Path) -> None:
     from ..wording import counted
 
     size = f"{counted(sent.sentences, 'sentence')}, {counted(sent.words, 'word')}"

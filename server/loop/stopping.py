@@ -49,7 +49,12 @@ def why_nothing_was_picked(db: Database, project: Project) -> str:
     cost = rate and rate.per_word * free.words + rate.per_sentence * free.segments
     if not left.allows(free.segments, free.words) or not ledger.covers("translate", free.words, cost):
         return f"The budget is spent: it covers none of {rest} that can be picked. Raise it to go on."
-    return f"The pool has run out: {rest} are junk, near-duplicates or larger than a round. Add more text to go on."
+    if not completing.with_letters(db, segments.free_pool(db, project.id, MOST_TRIED, 0)[0]):
+        return f"The pool has run out: {rest} need no translator. Add more text to go on."
+    return (
+        f"The pool has run out: {rest} are junk, held back by the settings or larger than a round. "
+        f"To have people do them anyway: riffle batch finish {project.name} FILE"
+    )
 
 
 def finish(db: Database, project: Project, reason: str) -> None:

@@ -1,12 +1,16 @@
 """A project's imports, retractions, events and glossary. All but the glossary are newest first."""
 
+from collections.abc import Mapping
+from functools import partial
+
 from pydantic import BaseModel, Field
 
-from ..store import events, imports, retractions, terms
+from ..store import events, imports, priorities, retractions, terms
 from ..store.database import Database
 from ..store.events import Kind
-from ..store.imports import Role
+from ..store.imports import Import, Role
 from ..store.paging import Page, Paging
+from ..store.priorities import Priority
 from ..store.projects import Project
 
 
@@ -21,6 +25,7 @@ class ImportInfo(BaseModel):
     segments: int
     words: int
     created_at: str
+    priority: Priority = "normal"
 
 
 class RetractionInfo(BaseModel):
@@ -48,7 +53,12 @@ class TermInfo(BaseModel):
 
 
 def list_imports(db: Database, project: Project, paging: Paging | None = None) -> Page[ImportInfo]:
-    return imports.page(db, project.id, paging).shown_as(ImportInfo)
+    return imports.page(db, project.id, paging).map(partial(import_info, priorities.of_files(db, project.id)))
+
+
+def import_info(by_path: Mapping[str, Priority], file: Import) -> ImportInfo:
+    priority = by_path.get(file.name, "normal") if file.role == "pool" else "normal"
+    return ImportInfo.model_validate(file, from_attributes=True).model_copy(update={"priority": priority})
 
 
 def list_retractions(db: Database, project: Project, paging: Paging | None = None) -> Page[RetractionInfo]:

@@ -11,7 +11,7 @@ from .paging import Page, Paging, page_of_rows
 from .projects import Project
 from .tasks import OUT
 
-Purpose = Literal["train", "dev", "test", "reserve", "offline", "review", "redo", "second", "recovered"]
+Purpose = Literal["train", "dev", "test", "reserve", "offline", "finish", "review", "redo", "second", "recovered"]
 
 _BATCHES = f"""SELECT b.id, b.purpose, b.selection, b.created_at, b.translator, count(*) AS tasks,
     sum(k.words) AS words, sum(k.state = 'answered') AS answered, sum(k.{OUT}) AS open, sum(k.unpaid) AS unpaid,

@@ -1,5 +1,6 @@
-"""How much each file matters to the lead."""
+"""How much each file matters to the lead, and which segments the files still wait for."""
 
+import json
 from collections import defaultdict
 from typing import Literal
 
@@ -46,3 +47,11 @@ def free_for_people_only(db: Database, project_id: int) -> list[int]:
     sql = f"""SELECT s.id FROM {_FILES} {_FREE_UNITS} WHERE {_CURRENT} AND priority = 'people-only'
         ORDER BY i.id, u.position"""
     return list(dict.fromkeys(db.column(sql, project=project_id)))
+
+
+def waiting_in_file(db: Database, import_id: int, *states: str) -> list[int]:
+    """The segments in these states that a file's units wait for, in the file's order."""
+    sql = """SELECT s.id FROM units u CROSS JOIN segments s ON s.id = u.segment_id
+        WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL AND s.role = 'pool'
+        AND s.state IN (SELECT value FROM json_each(:states)) ORDER BY u.position"""
+    return list(dict.fromkeys(db.column(sql, id=import_id, states=json.dumps(states))))

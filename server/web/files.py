@@ -1,13 +1,15 @@
 """A project's current files as a caller over HTTP sees them: a folder has a name, and no path on the server."""
 
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field
 
 from ...integration.formats import is_deliverable
 from ..errors import Conflict
-from ..reports.records import ImportInfo
-from ..store import imports
+from ..reports.records import ImportInfo, import_info
+from ..store import imports, priorities
 from ..store.database import Database
 from ..store.imports import Import
 from ..store.paging import Page, Paging, page_of
@@ -25,11 +27,11 @@ def list_files(db: Database, project: Project, paging: Paging | None, search: st
     wanted = search.casefold()
     found = [file for file in imports.current(db, project.id) if wanted in f"{_folder(file)}/{file.name}".casefold()]
     found.sort(key=lambda file: (_folder(file), file.folder or "", file.name.casefold(), -file.id))
-    return page_of(found, paging).map(_info)
+    return page_of(found, paging).map(partial(_info, priorities.of_files(db, project.id)))
 
 
 def one_file(db: Database, project: Project, import_id: int) -> FileInfo:
-    return _info(imports.find(db, project, import_id))
+    return _info(priorities.of_files(db, project.id), imports.find(db, project, import_id))
 
 
 def to_undo(db: Database, project: Project, import_id: int, *, whole_folder: bool) -> int | str:
@@ -46,9 +48,9 @@ def _folder(file: Import) -> str:
     return (file.folder or "").rpartition("/")[2]
 
 
-def _info(file: Import) -> FileInfo:
+def _info(by_path: Mapping[str, priorities.Priority], file: Import) -> FileInfo:
     return FileInfo(
-        **dict(ImportInfo.model_validate(file, from_attributes=True)),
+        **dict(import_info(by_path, file)),
         folder=_folder(file) or None,
         deliverable=file.role != "monolingual" and is_deliverable(Path(file.name), file.options),
         has_units=file.has_every_unit,

@@ -12,15 +12,16 @@ from ....integration.formats.errors import naming
 from ....integration.formats.registry import BATCHES, format_of
 from ....selection import Budget
 from ... import clock
-from ...errors import Conflict, NotFound
+from ...errors import Conflict, NotFound, RiffleError
 from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
-from ...loop.work import drafts, paying, picking, planning
+from ...loop.work import drafts, finishing, paying, picking, planning
 from ...loop.work.ordering import Order, order
-from ...store import batches, exporting, recalls, segments, task_changes, tasks
+from ...store import batches, exporting, imports, priorities, recalls, segments, task_changes, tasks
 from ...store.batches import SelectionSummary
 from ...store.database import Database
+from ...store.imports import Import
 from ...store.projects import Project
 from ...store.rehearsal import rolled_back
 from ...store.tasks import Task
@@ -41,6 +42,7 @@ class SentBatch(BaseModel):
     words: int
     evaluation_sentences: int = Field(description="Rows for the dev and test sets, which have no draft.")
     expires_at: str
+    notes: list[str] = Field(default=[], description="For a sheet that finishes a file, what else the file lacks.")
     effects: Effects = Effects()
 
 
@@ -52,6 +54,8 @@ class _Start:
     waiting: list[Task]
     room: Budget
     """What is left for new picks."""
+    file: Import | None = None
+    """The file that the sheet is to finish, in place of any picks."""
 
 
 def export_batch(
@@ -61,11 +65,18 @@ def export_batch(
     size: Budget | None = None,
     *,
     translator: str | None = None,
+    finish: int | str | None = None,
     dry_run: bool = False,
 ) -> SentBatch:
     """Tasks that already wait for a translator go first, then new picks. With no `translator`, work that was sent
-    back goes before all else, as a sheet for its author alone."""
+    back goes before all else, as a sheet for its author alone. With `finish`, the sheet has all that this file still
+    needs, and nothing else."""
     db = loop.db
+    file = None if finish is None else imports.find_with_units(db, project, finish)
+    if file and size:
+        raise RiffleError("A sheet that finishes a file is as large as the file needs. Give it no size.")
+    if file and not dry_run:  # before the model spends minutes on drafts
+        export_batch(loop, project, out, translator=translator, finish=file.id, dry_run=True)
     translator = None if translator is None else known_as(db, project, translator)
     _check_place(out)
     with rolled_back(db):
@@ -77,7 +88,7 @@ def export_batch(
         ensure_champion(loop, project)
     with nullcontext() if dry_run else loop.workspace.lock(f"export-{project.id}"):
         for _ in range(ATTEMPTS):
-            if sent := _try_export(loop, loop.fresh(project), out, size, translator, dry_run):
+            if sent := _try_export(loop, loop.fresh(project), out, file or size, translator, dry_run):
                 return sent
     raise Conflict("The server ordered the same sentences while they were being selected. Export again.")
 
@@ -97,7 +108,7 @@ def write_again(db: Database, project: Project, batch_id: int, out: Path) -> Sen
 
 
 def _try_export(
-    loop: Loop, project: Project, out: Path, size: Budget | None, translator: str | None, dry_run: bool
+    loop: Loop, project: Project, out: Path, size: Import | Budget | None, translator: str | None, dry_run: bool
 ) -> SentBatch | None:
     """The model runs outside any transaction, on what the sheet's start will be. None if that start did not hold."""
     db, temporary = loop.db, _temporary(out)
@@ -109,20 +120,23 @@ def _try_export(
         start = _start(loop, project, size, translator)
         search = picking.prepare(loop, project, start.room, translator)
     orders, summary = picking.choose(loop, project, search, dry_run=dry_run) if search else ([], None)
+    if start.file:
+        orders = finishing.orders(loop, project, start.file, with_drafts=not dry_run)
     try:
         with watching(db, project, dry_run=dry_run) as effects:
             start = _start(loop, project, size, translator)
             if not start.waiting and not orders:
-                raise Conflict(_why_empty(db, project, size or Budget(words=project.settings.round_words)))
+                raise Conflict(_why_empty(db, project, size))
             if not (sent := _reserve(db, project, start, orders, summary)):
                 return None
+            notes = finishing.remarks(db, start.file, sent) if start.file else []
             if not dry_run:
                 _check_place(out)
                 _write(db, project, temporary, sent)
                 exporting.begin(db, sent[0].batch_id, temporary)
             paying.hold_anew(db, project, sent)
         if dry_run or _put_in_place(db, sent[0].batch_id, temporary, out):
-            return _described(sent).model_copy(update={"effects": effects})
+            return _described(sent).model_copy(update={"effects": effects, "notes": notes})
         return None
     finally:
         if not dry_run:
@@ -130,7 +144,12 @@ def _try_export(
             temporary.unlink(missing_ok=True)
 
 
-def _start(loop: Loop, project: Project, size: Budget | None, translator: str | None) -> _Start:
+def _start(loop: Loop, project: Project, size: Import | Budget | None, translator: str | None) -> _Start:
+    if isinstance(size, Import):
+        taken = set(priorities.waiting_in_file(loop.db, size.id, "taken"))
+        own = [task for task in tasks.unclaimed(loop.db, project.id) if task.segment_id in taken]
+        own = [task for task in own if task.kind == "translate" and not task.meant_for]
+        return _Start(translator, own, Budget(0, 0), size)
     picking.buy_references(loop, project)
     waiting = [task for task in tasks.unclaimed(loop.db, project.id) if task.kind != "review"]
     author = None if translator else next((task.meant_for for task in waiting if task.meant_for), None)
@@ -154,7 +173,10 @@ def _reserve(
         if start.room.allows(len(fitting) + 1, words + (cost := segments.by_id(db, each.segment_id).words)):
             fitting.append(each)
             words += cost
-    picked = order(db, project, "offline", fitting, selection=summary, translator=start.translator, for_sheet=True)
+    if start.file:
+        picked = finishing.order_all(db, project, start.file, orders, start.translator, for_sheet=True)
+    else:
+        picked = order(db, project, "offline", fitting, selection=summary, translator=start.translator, for_sheet=True)
     if not picked and not start.waiting:
         return []
     batch_id = (
@@ -198,7 +220,10 @@ def _check_writable(out: Path) -> None:
         probe.unlink()
 
 
-def _why_empty(db: Database, project: Project, size: Budget) -> str:
+def _why_empty(db: Database, project: Project, size: Import | Budget | None) -> str:
+    if isinstance(size, Import):
+        return finishing.why_nothing(db, size)
+    size = size or Budget(words=project.settings.round_words)
     waiting = [task for task in tasks.unclaimed(db, project.id) if task.kind != "review"]
     has_text = segments.size(db, project.id, "pool", "free").segments or waiting
     if has_text and size.words is not None and size.words < project.settings.max_segment_words:

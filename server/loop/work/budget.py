@@ -32,6 +32,18 @@ def price(settings: ProjectSettings, kind: str, words: int) -> int | None:
     return rate.price(words) if (rate := usual_rate(settings, kind)) else None
 
 
+def cost_of(settings: ProjectSettings, sentences: float, words: float) -> int | None:
+    """Of translating them and reviewing the usual share, at the project's rates. None if translating has no rate."""
+    if not (rate := usual_rate(settings, "translate")):
+        return None
+    review = (usual_rate(settings, "review") or Rate(0, 0)).times(_review_share(settings))
+    return round(sum(each.per_word * words + each.per_sentence * sentences for each in (rate, review)))
+
+
+def _review_share(settings: ProjectSettings) -> float:
+    return 1.0 if settings.reviewed_only else settings.review_share or 0.0
+
+
 def rounded(money: int) -> int:
     """To whole hundredths, with a half going up."""
     cent = MILLION // 100
@@ -86,7 +98,7 @@ class Ledger:
         """The most that could still be translated, with money kept back for its review."""
         settings, sentences, words = self.settings, None, self.words_left
         if self.money_left is not None:
-            share = 1.0 if settings.reviewed_only else settings.review_share or 0.0
+            share = _review_share(settings)
             translating, reviewing = self._highest("translate", translator), self._highest("review", None)
             if per_word := translating.per_word + share * reviewing.per_word:
                 words = smallest(words, self.money_left // max(1, round(per_word)))

@@ -44,14 +44,14 @@ def order(
 
     Anyone can take a task in Label Studio, so only a batch `for_sheet` is held at the rate of its `translator`.
     """
-    kind = _KINDS.get(purpose, "translate")
+    kind, states = _KINDS.get(purpose, "translate"), ("free", "set_aside") if purpose == "finish" else ("free",)
     with db.write():
         project = projects.by_id(db, project.id)  # the budget may have changed while the model was selecting
         ledger, usual, covered = budget.ledger(db, project), budget.usual_rate(project.settings, kind), []
         shares = _rate_shares(db, project, orders) if kind == "translate" else {}
         for wanted in orders:
             segment = segments.by_id(db, wanted.segment_id)
-            is_free = segment.state == "free" and segment.role == wanted.role.replace("labeled", "pool")
+            is_free = segment.state in states and segment.role == wanted.role.replace("labeled", "pool")
             if kind == "translate" and not is_free:
                 continue
             redone = tasks.sent_back(db, project.id, segment.id) if kind == "translate" else None

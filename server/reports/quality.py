@@ -1,0 +1,129 @@
+"""How good the delivered files are expected to be, from what is stored. It runs no model."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import cycle
+from statistics import NormalDist
+
+from pydantic import BaseModel, Field
+
+from ...training.errors import ModelError
+from ...training.models.inspection import inspect_model
+from ...training.models.spec import ModelSpec
+from ..loop.forecast import LEVEL
+from ..loop.models.estimating import characters
+from ..store import checkpoints, estimates, predictions
+from ..store.database import Database
+from ..store.estimates import Estimate
+from ..store.projects import Project
+from ..wording import counted
+from .models import score_of
+from .survey import Survey, survey
+
+LEAST_MEASURED, MOST_MEASURED = 20, 300
+"""Of the model's texts that were compared with people's."""
+# Standard deviations of confidence: of its level in an unknown project, of one text, and of what measuring leaves.
+_LEVEL_DOUBT, _TEXT_DOUBT, _LASTING_DOUBT = 0.08, 0.2, 0.025
+_EARLIER_WORTH = 0.05
+
+CANNOT_TELL = (
+    "Riffle cannot tell how good the model's text is: the model may not know this language, and none of its text has "
+    "been compared with a person's. The first round will show."
+)
+
+
+class Quality(BaseModel):
+    people_share: float | None = Field(description="Of the files' words, from 0 to 1. Texts to check count.")
+    chrf: float | None = Field(
+        description="The chrF++ that a delivery is expected to have, with people's finished text counted as right. "
+        "None if Riffle cannot tell."
+    )
+    low: float | None = Field(description="With `high`, its 90% interval.")
+    high: float | None
+    basis: str = Field(description="What the figure rests on, or why there is none.")
+
+
+@dataclass(frozen=True)
+class MachineText:
+    """What is known of the model's text for the segments that wait."""
+
+    estimates: dict[int, Estimate] | None
+    """None if there is no telling."""
+    level_doubt: float
+    basis: str
+
+
+def quality(db: Database, project: Project) -> Quality:
+    found = survey(db, project)
+    return quality_of(found, machine_text(db, project, found))
+
+
+def quality_of(found: Survey, machine: MachineText) -> Quality:
+    if not found.words:
+        return Quality(people_share=None, chrf=None, low=None, high=None, basis="The project has no text to translate.")
+    share = round(found.people_words / found.words, 4)
+    if machine.estimates is None:
+        return Quality(people_share=share, chrf=None, low=None, high=None, basis=machine.basis)
+    total, error, by_model = found.finished_characters, 0.0, 0
+    for segment_id, each in found.waiting.items():
+        size, confidence = machine.estimates[segment_id]
+        total += each.checked_characters + size * (each.by_model + each.left_out)
+        error += each.checked_error + size * (each.by_model * (1 - confidence) + each.left_out)
+        by_model += size * each.by_model
+    chrf = 100 * (1 - error / max(total, 1))
+    reach = 100 * NormalDist().inv_cdf((1 + LEVEL) / 2) * machine.level_doubt * by_model / max(total, 1)
+    low, high = max(0, chrf - reach), min(100, chrf + reach)
+    return Quality(people_share=share, chrf=round(chrf, 1), low=round(low, 1), high=round(high, 1), basis=machine.basis)
+
+
+def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
+    checkpoint_id, known = estimates.latest(db, project.id, project.champion_id)
+    if not any(each.by_model for each in found.waiting.values()):
+        return MachineText(_spread(found, {}, [0]), 0, "None of the text is the model's.")
+    lineage = checkpoints.lineage(db, project.champion_id)
+    is_fresh = checkpoint_id == project.champion_id or (checkpoint_id is None and len(lineage) == 1)
+    if not (known and is_fresh) and lineage and (dev := score_of(db, lineage[0].dev_score_id)):
+        basis = "The model's text is counted at its held-out score. A quote looks at the files' own text."
+        return MachineText(_spread(found, {}, [dev.chrf / 100]), _LEVEL_DOUBT / 2, basis)
+    if not known:
+        return MachineText(None, 0, "Riffle cannot tell yet how good the model's text is. A quote or a round will show.")
+    if (doubt := level_doubt(db, project)) is None:
+        return MachineText(None, 0, CANNOT_TELL)
+    measured = len(predictions.outcomes(db, project.id, project.champion_id or 0, MOST_MEASURED))
+    basis = "It rests on the model's confidence, " + (
+        f"checked against {'at least ' * (measured == MOST_MEASURED)}{counted(measured, 'translation')} by people."
+        if measured
+        else "which has not been checked against people's translations in this project yet."
+    )
+    basis += "" if is_fresh else " It is of an earlier model, and a quote renews it."
+    return MachineText(_spread(found, known, [each.confidence for each in known.values()]), doubt, basis)
+
+
+def level_doubt(db: Database, project: Project) -> float | None:
+    """The standard deviation of the error that the champion's confidences share. None if they mean nothing yet."""
+    measured = predictions.outcomes(db, project.id, project.champion_id or 0, MOST_MEASURED)
+    is_untrained = len(checkpoints.lineage(db, project.champion_id)) <= 1
+    if is_untrained and len(measured) < LEAST_MEASURED and _may_lack_language(project.base_spec):
+        return None
+    worth = sum(1 if each.checkpoint_id == project.champion_id else _EARLIER_WORTH for each in measured)
+    return math.sqrt(_LASTING_DOUBT**2 + 1 / (_LEVEL_DOUBT**-2 + worth / _TEXT_DOUBT**2))
+
+
+def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float]) -> dict[int, Estimate]:
+    """A segment that was not estimated gets one of the confidences in turn, which keeps their spread."""
+    both = [(known[segment_id].characters, characters(found.waiting[segment_id].text)) for segment_id in known.keys() & found.waiting.keys()]
+    ratio = sum(target for target, _ in both) / sum(source for _, source in both) if both else 1.0
+    drawn = cycle(confidences)
+    return {
+        segment_id: known.get(segment_id) or Estimate(round(ratio * characters(each.text)), next(drawn))
+        for segment_id, each in found.waiting.items()
+    }
+
+
+@lru_cache(maxsize=64)
+def _may_lack_language(spec: ModelSpec) -> bool:
+    try:
+        return inspect_model(spec).may_lack_language
+    except ModelError:  # its folder may have gone since the workspace took its copy
+        return True
