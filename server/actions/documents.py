@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from ...integration import formats
 from ...integration.formats import FormatError, Rendering, Unit
@@ -16,25 +16,29 @@ from ...integration.formats.errors import naming
 from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
 from ..loop.models.suggesting import ProjectModel
+from ..reports.quality import level_doubt
 from ..store import doubts, imports, written_files
 from ..store.copies import fingerprint_of, sha256_of
 from ..store.database import Database
 from ..store.imports import Import
 from ..store.projects import Project
 from ..translation.pipeline import Suggestion
+from ..wording import counted
 from .adding.report import FileLeftOut
 from .delivering import names, texts
+from .delivering.summary import Summary, Tally, summary_of
 from .delivering.texts import Document
 from .overwriting import put_in_place
 
 
-class DeliveryReport(BaseModel):
+class DeliveryReport(Summary):
     project: str
     file: str
     out: str = Field(description="Where it was written, within the delivered folder if there is one.")
     human: int = Field(description="Units with people's text, those to check included.")
     machine: int
     untranslated: int = Field(description="Units left as they were, as the model was less sure than was asked.")
+    people_only: bool = Field(default=False, description="If so, every unit with no person's text is untranslated.")
     untranslated_rows: list[int]
     confidence: float | None = Field(description="The mean over the machine texts that were delivered.")
     confidences: list[tuple[int, float]] = Field(description="The row and the confidence of every machine text.")
@@ -44,9 +48,9 @@ class DeliveryReport(BaseModel):
     kept_as: str | None = Field(default=None, description="Where the file that was in its way now is.")
 
 
-class Delivery(BaseModel):
+class Delivery(Summary):
     files: list[DeliveryReport]
-    left_out: list[FileLeftOut] = []
+    left_out: list[FileLeftOut] = Field(default=[])
     human: int
     machine: int
     untranslated: int
@@ -142,7 +146,7 @@ def _write(
     loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path, min_confidence: float | None
 ) -> Delivery:
     reports: dict[Path, DeliveryReport] = {}
-    decoded = 0
+    decoded, tallies = 0, []
     with naming(out), TemporaryDirectory(prefix=".riffle-", dir=out) as scratch:
         for project in {project.id: project for project, _, _ in wanted}.values():
             own = [(document, path) for owner, document, path in wanted if owner.id == project.id]
@@ -150,9 +154,13 @@ def _write(
             least = project.settings.min_confidence if min_confidence is None else min_confidence
             made = texts.suggestions(loop.db, project, [document for document, _ in own], champion, least)
             decoded += champion.decoded
+            trusts_confidence = level_doubt(loop.db, loop.fresh(project)) is not None
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))
-                reports[path] = _write_file(loop, project, document, suggestions, Path(scratch), path, least)
+                own_least = document.least_confidence(least)
+                tallies.append(_tally(document, suggestions, own_least, trusts_confidence))
+                report = _write_file(loop, project, document, suggestions, Path(scratch), path, own_least)
+                reports[path] = report.model_copy(update=dict(summary_of(tallies[-1:])))
         translations = [
             (checksum, project.target_lang)
             for project, document, path in wanted
@@ -168,6 +176,7 @@ def _write(
         for path, report in reports.items()
     ]
     return Delivery(
+        **dict(summary_of(tallies)),
         files=files,
         human=sum(file.human for file in files),
         machine=sum(file.machine for file in files),
@@ -197,16 +206,28 @@ def _write_file(
     pairs = zip(document.units, suggestions, strict=True)
     confidences = [(unit.row, each.confidence) for unit, each in pairs if each.origin == "model"]
     delivered = [confidence for _, confidence in confidences if confidence >= least]
+    untranslated_rows = sorted({row for row, confidence in confidences if confidence < least})
+    if document.is_people_only and untranslated_rows:
+        note = f"It is for people only, so {counted(done.untranslated, 'unit')} with no person's text stayed as before."
+        done.problems.insert(0, (0, note))
     return DeliveryReport(
+        people_only=document.is_people_only,
         project=project.name,
         file=file.name,
         out=path.as_posix(),
         confidence=round(fmean(delivered), 3) if delivered else None,
-        confidences=confidences,
-        untranslated_rows=sorted({row for row, confidence in confidences if confidence < least}),
+        confidences=[] if document.is_people_only else confidences,
+        untranslated_rows=untranslated_rows,
         origins=origins,
         **asdict(done),
     )
+
+
+def _tally(document: Document, suggestions: list[Suggestion], least: float, trusts_confidence: bool) -> Tally:
+    tally = Tally()
+    for unit, each in zip(document.units, suggestions, strict=True):
+        tally.add(unit.source, each, is_left_out=_is_too_unsure(each, least), trusts_confidence=trusts_confidence)
+    return tally
 
 
 def _is_too_unsure(suggestion: Suggestion, least: float) -> bool:

@@ -36,7 +36,9 @@ def set_priority(db: Database, project: Project, id_or_name: int | str, priority
     with db.write():
         file = imports.find_with_units(db, project, id_or_name)
         priorities.save(db, project.id, file.name, priority)
-        return FilePriority(file=file.name, priority=priority, notes=_notes(db, projects.by_id(db, project.id), priority))
+        return FilePriority(
+            file=file.name, priority=priority, notes=_notes(db, projects.by_id(db, project.id), priority)
+        )
 
 
 def finish(loop: Loop, project: Project, id_or_name: int | str, *, dry_run: bool = False) -> FinishingBatch:
@@ -55,7 +57,9 @@ def finish(loop: Loop, project: Project, id_or_name: int | str, *, dry_run: bool
                 raise Conflict(finishing.why_nothing(db, file))
             notes = finishing.remarks(db, file, ordered)
     if project.state in ("new", "paused"):
-        notes.append(f"The batch goes to Label Studio once the project is {'started' if project.state == 'new' else 'resumed'}.")
+        notes.append(
+            f"The batch goes to Label Studio once the project is {'started' if project.state == 'new' else 'resumed'}."
+        )
     size = {"sentences": len(ordered), "words": sum(task.words for task in ordered)}
     return FinishingBatch(file=file.name, batch_id=ordered[0].batch_id, **size, notes=notes, effects=effects)
 
@@ -69,5 +73,7 @@ def _notes(db: Database, project: Project, priority: Priority) -> list[str]:
     words = sum(segments.by_id(db, each).words for each in needed)
     notes = ["Its segments are bought before any other, and a delivery gives it no machine text."]
     if not budget.ledger(db, project).affordable().allows(len(needed), words):
-        notes.append(f"Files for people only still need {counted(words, 'word')}, which the free budget does not cover.")
+        notes.append(
+            f"Files for people only still need {counted(words, 'word')}, which the free budget does not cover."
+        )
     return notes

@@ -7,7 +7,22 @@ from typing import Annotated
 
 import typer
 
-from . import adding, priorities, delivering, glossary, lab, models, operations, projects, reports, serving, standalone, team, units
+from . import (
+    adding,
+    delivering,
+    glossary,
+    lab,
+    models,
+    operations,
+    priorities,
+    projects,
+    quoting,
+    reports,
+    serving,
+    standalone,
+    team,
+    units,
+)
 from .output import fail
 
 app = typer.Typer(
@@ -23,6 +38,7 @@ for commands in (
     adding.commands,
     delivering.commands,
     reports.commands,
+    quoting.commands,
     team.commands,
     standalone.commands,
     lab.commands,

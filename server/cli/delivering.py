@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from ..wording import counted, ranges
+from ..wording import counted, headline, ranges
 from .options import Name, NameOrGroup
 from .output import say, tell, tell_kept
 
@@ -98,9 +98,11 @@ def export(
 def _show(delivery: "Delivery", out: Path, is_tree: bool) -> None:
     written = f"{counted(len(delivery.files), 'file')} to {out}" if is_tree else out
     to_check = f" To check: {delivery.to_check:,}." if delivery.to_check else ""
+    if delivery.people_share is not None:
+        say(headline(delivery.expected_chrf, delivery.people_share))
     say(f"Wrote {written}: {delivery.human:,} translated by people, {delivery.machine:,} by the model.{to_check}")
-    if delivery.untranslated:
-        say(f"Left {counted(delivery.untranslated, 'unit')} untranslated, as the model was not sure enough.")
+    if unsure := sum(file.untranslated for file in delivery.files if not file.people_only):
+        say(f"Left {counted(unsure, 'unit')} untranslated, as the model was not sure enough.")
     say(*(f"Left out {file.path}: {file.reason}." for file in delivery.left_out))
     remarks = []
     for file in delivery.files:

@@ -58,7 +58,11 @@ def finish(
         return show_json(done)
     if isinstance(done, priorities.FinishingBatch):
         size = f"{counted(done.sentences, 'sentence')}, {counted(done.words, 'word')}"
-        say(f"Would order {size} for {done.file}." if dry_run else f"Ordered {size} for {done.file} (batch {done.batch_id}).")
+        say(
+            f"Would order {size} for {done.file}."
+            if dry_run
+            else f"Ordered {size} for {done.file} (batch {done.batch_id})."
+        )
     elif out:
         say_written(done, out)
     say(*done.notes)

@@ -32,15 +32,17 @@ class Rest:
 
     words: Array
     """What each costs."""
-    occurrences: Array
+    machine_words: Array
+    """Those that a person's text would replace. This, `characters` and `errors` count every occurrence."""
     characters: Array
-    """Of one occurrence."""
-    confidences: Array
+    errors: Array
     priorities: Array
     """Infinite for a segment that is bought first, and left untranslated until then."""
     other_characters: float
     """Of all other text in the files."""
     other_error: float
+    scale: float = 1.0
+    """The share of the pool that all this is a sample of."""
 
 
 @dataclass(frozen=True)
@@ -58,18 +60,18 @@ class Expected:
     low: float
     high: float
     bought_segments: float
-    bought_words: float
-    """Counted in every occurrence."""
+    replaced_words: float
+    """Of the sample's `machine_words`."""
 
 
 def forecast(rest: Rest, learning: Learning, level_doubt: float, more_words: float, *, mends: bool) -> Expected:
     """`level_doubt` is the standard deviation of the confidences' shared error. `mends` if the picks go by error."""
     random = np.random.default_rng(0)
-    mass, is_first = rest.characters * rest.occurrences, np.isinf(rest.priorities)
-    first = is_first * min(1.0, more_words / max(rest.words @ is_first, 1e-9))
-    left = max(0.0, more_words - rest.words @ first)
+    budget, is_first = more_words * rest.scale, np.isinf(rest.priorities)
+    first = is_first * min(1.0, budget / max(rest.words @ is_first, 1e-9))
+    left = max(0.0, budget - rest.words @ first)
     at_random = ~is_first * min(1.0, left / max(rest.words @ ~is_first, 1e-9))
-    value = np.where(is_first, 0, rest.priorities) * mass * (1 - rest.confidences) / np.maximum(rest.words, 1)
+    value = np.where(is_first, 0, rest.priorities) * rest.errors / np.maximum(rest.words, 1)
     by_value = _bought_in_order(np.flatnonzero(~is_first), value, rest.words, left)
     mending = random.uniform(*_MENDING, _DRAWS) if mends else np.zeros(_DRAWS)
 
@@ -79,14 +81,14 @@ def forecast(rest: Rest, learning: Learning, level_doubt: float, more_words: flo
     def not_bought(amounts: Array) -> Array:
         return np.maximum(amounts.sum() - bought(amounts), 0)
 
-    machine = not_bought(mass * ~is_first)
-    error = not_bought(mass * ~is_first * (1 - rest.confidences)) + machine * random.normal(0, level_doubt, _DRAWS)
+    machine = not_bought(rest.characters * ~is_first)
+    error = not_bought(rest.errors * ~is_first) + machine * random.normal(0, level_doubt, _DRAWS)
     growth = 1 + (learning.unlearned_words + more_words) / (KNEE + learning.learned_words)
     error = np.clip(error, 0, machine) * growth ** -_draw_exponents(learning.curve, random)
-    error += not_bought(mass * is_first) + rest.other_error
-    scores = 100 * (1 - error / max(mass.sum() + rest.other_characters, 1e-9))
+    error += not_bought(rest.errors * is_first) + rest.other_error
+    scores = 100 * (1 - error / max(rest.characters.sum() + rest.other_characters, 1e-9))
     low, middle, high = np.quantile(scores, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2]).tolist()
-    segments, words = bought(np.ones(len(mass))).mean(), bought(rest.words * rest.occurrences).mean()
+    segments, words = bought(np.ones(len(value))).mean() / rest.scale, bought(rest.machine_words).mean()
     return Expected(middle, low, high, float(segments), float(words))
 
 

@@ -15,13 +15,14 @@ from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
 from ..errors import explain, is_damage, storage_problem
-from ..store import events, projects
+from ..store import estimates, events, projects
 from ..store.projects import Project
 from .advance import advance
 from .context import Loop
 from .models.champions import is_sound
 from .models.suggesting import tune
 from .notifying import post_events
+from .work import planning, valuing
 
 MOST_FAILURES = 3
 STEP_SECONDS = 2
@@ -136,6 +137,11 @@ class Scheduler:
         if is_sound(loop, champion := loop.champion(project)):
             with suppress(InterruptedError):
                 tune(loop, project, champion)
+                # For the overview. A project that is running estimates its pool when it picks.
+                is_picking = project.state == "running" and loop.channel_for(project)
+                is_stale = estimates.latest_checkpoint(loop.db, project.id, champion.id) != champion.id
+                if is_stale and not is_picking and planning.picks_for_documents(loop.db, project):
+                    valuing.estimate_sample(loop, project)
 
     def _step(self, project: Project) -> None:
         if project.state == "failed" or (project.retry_at or "") > clock.now():

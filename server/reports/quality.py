@@ -9,6 +9,7 @@ from statistics import NormalDist
 from pydantic import BaseModel, Field
 
 from ...training.errors import ModelError
+from ...training.models.direction import warns_of_poor_drafts
 from ...training.models.inspection import inspect_model
 from ...training.models.spec import ModelSpec
 from ..loop.forecast import LEVEL
@@ -17,7 +18,7 @@ from ..store import checkpoints, estimates, predictions
 from ..store.database import Database
 from ..store.estimates import Estimate
 from ..store.projects import Project
-from ..wording import counted
+from ..wording import counted, headline
 from .models import score_of
 from .survey import Survey, survey
 
@@ -28,8 +29,8 @@ _LEVEL_DOUBT, _TEXT_DOUBT, _LASTING_DOUBT = 0.08, 0.2, 0.025
 _EARLIER_WORTH = 0.05
 
 CANNOT_TELL = (
-    "Riffle cannot tell how good the model's text is: the model may not know this language, and none of its text has "
-    "been compared with a person's. The first round will show."
+    "The model may not know this language, so its confidence means nothing until its text has been compared with "
+    "people's. The first round will show."
 )
 
 
@@ -42,6 +43,11 @@ class Quality(BaseModel):
     low: float | None = Field(description="With `high`, its 90% interval.")
     high: float | None
     basis: str = Field(description="What the figure rests on, or why there is none.")
+    is_current: bool = Field(default=True, description="False if a quote would give a better estimate.")
+
+    @property
+    def headline(self) -> str:
+        return "" if self.people_share is None else headline(self.chrf, self.people_share)
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,7 @@ class MachineText:
     """None if there is no telling."""
     level_doubt: float
     basis: str
+    is_current: bool = True
 
 
 def quality(db: Database, project: Project) -> Quality:
@@ -63,31 +70,33 @@ def quality_of(found: Survey, machine: MachineText) -> Quality:
     if not found.words:
         return Quality(people_share=None, chrf=None, low=None, high=None, basis="The project has no text to translate.")
     share = round(found.people_words / found.words, 4)
+    unknown = Quality(
+        people_share=share, chrf=None, low=None, high=None, basis=machine.basis, is_current=machine.is_current
+    )
     if machine.estimates is None:
-        return Quality(people_share=share, chrf=None, low=None, high=None, basis=machine.basis)
+        return unknown
     total, error, by_model = found.finished_characters, 0.0, 0
     for segment_id, each in found.waiting.items():
-        size, confidence = machine.estimates[segment_id]
-        total += each.checked_characters + size * (each.by_model + each.left_out)
-        error += each.checked_error + size * (each.by_model * (1 - confidence) + each.left_out)
-        by_model += size * each.by_model
+        size, wrong = each.characters_and_error(estimate := machine.estimates[segment_id])
+        total, error, by_model = total + size, error + wrong, by_model + estimate.characters * each.by_model
     chrf = 100 * (1 - error / max(total, 1))
     reach = 100 * NormalDist().inv_cdf((1 + LEVEL) / 2) * machine.level_doubt * by_model / max(total, 1)
     low, high = max(0, chrf - reach), min(100, chrf + reach)
-    return Quality(people_share=share, chrf=round(chrf, 1), low=round(low, 1), high=round(high, 1), basis=machine.basis)
+    return unknown.model_copy(update={"chrf": round(chrf, 1), "low": round(low, 1), "high": round(high, 1)})
 
 
 def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
-    checkpoint_id, known = estimates.latest(db, project.id, project.champion_id)
+    checkpoint_id = estimates.latest_checkpoint(db, project.id, project.champion_id)
+    known = estimates.of_checkpoint(db, project.id, checkpoint_id)
     if not any(each.by_model for each in found.waiting.values()):
         return MachineText(_spread(found, {}, [0]), 0, "None of the text is the model's.")
     lineage = checkpoints.lineage(db, project.champion_id)
     is_fresh = checkpoint_id == project.champion_id or (checkpoint_id is None and len(lineage) == 1)
     if not (known and is_fresh) and lineage and (dev := score_of(db, lineage[0].dev_score_id)):
-        basis = "The model's text is counted at its held-out score. A quote looks at the files' own text."
-        return MachineText(_spread(found, {}, [dev.chrf / 100]), _LEVEL_DOUBT / 2, basis)
+        basis = "The model's text is counted at its held-out score, until it is estimated on the files themselves."
+        return MachineText(_spread(found, {}, [dev.chrf / 100]), _LEVEL_DOUBT / 2, basis, is_current=False)
     if not known:
-        return MachineText(None, 0, "Riffle cannot tell yet how good the model's text is. A quote or a round will show.")
+        return MachineText(None, 0, "The model's text has not been estimated yet.", is_current=False)
     if (doubt := level_doubt(db, project)) is None:
         return MachineText(None, 0, CANNOT_TELL)
     measured = len(predictions.outcomes(db, project.id, project.champion_id or 0, MOST_MEASURED))
@@ -96,8 +105,8 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
         if measured
         else "which has not been checked against people's translations in this project yet."
     )
-    basis += "" if is_fresh else " It is of an earlier model, and a quote renews it."
-    return MachineText(_spread(found, known, [each.confidence for each in known.values()]), doubt, basis)
+    basis += "" if is_fresh else " It was made for an earlier model."
+    return MachineText(_spread(found, known, [each.confidence for each in known.values()]), doubt, basis, is_fresh)
 
 
 def level_doubt(db: Database, project: Project) -> float | None:
@@ -112,7 +121,10 @@ def level_doubt(db: Database, project: Project) -> float | None:
 
 def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float]) -> dict[int, Estimate]:
     """A segment that was not estimated gets one of the confidences in turn, which keeps their spread."""
-    both = [(known[segment_id].characters, characters(found.waiting[segment_id].text)) for segment_id in known.keys() & found.waiting.keys()]
+    both = [
+        (known[segment_id].characters, characters(found.waiting[segment_id].text))
+        for segment_id in known.keys() & found.waiting.keys()
+    ]
     ratio = sum(target for target, _ in both) / sum(source for _, source in both) if both else 1.0
     drawn = cycle(confidences)
     return {
@@ -124,6 +136,6 @@ def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float])
 @lru_cache(maxsize=64)
 def _may_lack_language(spec: ModelSpec) -> bool:
     try:
-        return inspect_model(spec).may_lack_language
+        return any(map(warns_of_poor_drafts, inspect_model(spec).notices))
     except ModelError:  # its folder may have gone since the workspace took its copy
         return True

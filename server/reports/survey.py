@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ..loop.models.estimating import characters
 from ..store import draft_bases, file_words, imports, priorities, segments, trust, units
 from ..store.database import Database
+from ..store.estimates import Estimate
 from ..store.projects import Project
 from ..text import fingerprint
 from ..translation import memory, paragraphs
@@ -28,6 +29,17 @@ class Waiting:
     checked_error: float = 0
     checked_characters: int = 0
     priority: float = 0
+    """Summed over the units."""
+
+    @property
+    def machine_words(self) -> int:
+        """Those that no person has written a text for."""
+        return self.words * (self.by_model + self.left_out)
+
+    def characters_and_error(self, estimate: Estimate) -> tuple[float, float]:
+        size, confidence = estimate
+        error = self.checked_error + size * (self.by_model * (1 - confidence) + self.left_out)
+        return self.checked_characters + size * (self.by_model + self.left_out), error
 
 
 @dataclass

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from .database import LISTED, Database, listed
 
+_UNTRANSLATED = """FROM estimates e CROSS JOIN segments s ON s.id = e.segment_id
+    WHERE s.project_id = :project AND s.state IN ('free', 'taken', 'set_aside')"""
+
 
 class Estimate(NamedTuple):
     characters: int
@@ -25,14 +28,16 @@ def save(db: Database, checkpoint_id: int | None, inputs: str, made: Mapping[int
         db.conn.executemany("INSERT OR REPLACE INTO estimates VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def latest(db: Database, project_id: int, champion_id: int | None) -> tuple[int | None, dict[int, Estimate]]:
-    """A checkpoint, and its estimates for untranslated segments: the champion's if it has any, or else the newest."""
-    own = """FROM estimates e CROSS JOIN segments s ON s.id = e.segment_id
-        WHERE s.project_id = :project AND s.state IN ('free', 'taken', 'set_aside')"""
-    sql = f"SELECT checkpoint_id {own} ORDER BY checkpoint_id IS :champion DESC, checkpoint_id DESC LIMIT 1"
-    checkpoint_id = db.value(sql, project=project_id, champion=champion_id)
+def latest_checkpoint(db: Database, project_id: int, champion_id: int | None) -> int | None:
+    """The champion if it has estimates for untranslated segments, or else the newest checkpoint that has."""
+    sql = f"SELECT checkpoint_id {_UNTRANSLATED} ORDER BY checkpoint_id IS :champion DESC, checkpoint_id DESC LIMIT 1"
+    return db.value(sql, project=project_id, champion=champion_id)
+
+
+def of_checkpoint(db: Database, project_id: int, checkpoint_id: int | None) -> dict[int, Estimate]:
+    """Those for untranslated segments."""
     rows = db.conn.execute(
-        f"SELECT segment_id, characters, confidence {own} AND checkpoint_id IS :checkpoint",
+        f"SELECT segment_id, characters, confidence {_UNTRANSLATED} AND checkpoint_id IS :checkpoint",
         {"project": project_id, "checkpoint": checkpoint_id},
     )
-    return checkpoint_id, {segment_id: Estimate(*estimate) for segment_id, *estimate in rows}
+    return {segment_id: Estimate(*estimate) for segment_id, *estimate in rows}

@@ -18,12 +18,19 @@ class FileWords(NamedTuple):
 
 
 def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) -> list[FileWords]:
-    """A segment that is still needed is new in the first file that has it, by path, and repeated everywhere else."""
+    """A segment that is still needed is new in the first file that has it, by path, and repeated everywhere else.
+
+    One with no letters is delivered as it is, and so counts as finished.
+    """
+    unsure = """SELECT id, text FROM segments WHERE project_id = ? AND role = 'pool' AND state = 'free'
+        AND text NOT GLOB '*[A-Za-z]*'"""
+    letterless = [row[0] for row in db.conn.execute(unsure, [project_id]) if not any(map(str.isalpha, row[1]))]
     return db.all(
         FileWords,
         f"""WITH grouped AS (
             SELECT i.id AS import_id, i.name, s.id, s.words, s.state, count(*) AS units, CASE
                 WHEN u.target NOT NULL OR u.correction_id NOT NULL OR s.state = 'translated' THEN 'finished'
+                WHEN s.id IN (SELECT value FROM json_each(:letterless)) THEN 'finished'
                 WHEN s.state = 'matched' OR s.id IN {LISTED} THEN 'matched' ELSE 'needed' END AS kind
             FROM imports i CROSS JOIN units u ON u.import_id = i.id CROSS JOIN segments s ON s.id = u.segment_id
             WHERE i.project_id = :project AND i.state = 'active' AND i.role = 'pool' GROUP BY i.id, s.id, kind
@@ -38,6 +45,7 @@ def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) 
         FROM ranked GROUP BY import_id ORDER BY min(name), import_id""",
         project=project_id,
         listed=listed(also_matched),
+        letterless=listed(letterless),
     )
 
 

@@ -21,10 +21,14 @@ _DOUBTS: dict[trust.Origin, str] = {
 }
 
 
+def confidence_of(choice: Choice) -> float:
+    return UNSURE if choice.origin in ("suspect", "unfinished") else 1.0
+
+
 def as_suggestion(project: Project, choice: Choice, source: str, also_source: str | None = None) -> Suggestion:
     """The file's own text is never respelled, and neither it nor a lead's correction is second-guessed."""
     doubt = _DOUBTS.get(choice.origin)
-    confidence = UNSURE if choice.origin in ("suspect", "unfinished") else 1.0
+    confidence = confidence_of(choice)
     if choice.origin in ("correction", "file", "unfinished"):
         return Suggestion(choice.text, choice.origin, (doubt,) if doubt else (), confidence)
     codes = placeholder_problem(source, choice.text, project.settings.code_patterns, also_source)

@@ -10,7 +10,13 @@ from ..access import audit
 from .views import services
 
 READING = ("GET", "HEAD", "OPTIONS")
-_CHANGES_NOTHING = {"exports.translate", "dashboard.model", "dashboard.log_out"}
+_CHANGES_NOTHING = {
+    "exports.translate",
+    "quote.make_quote",
+    "dashboard.estimate",
+    "dashboard.model",
+    "dashboard.log_out",
+}
 _UNLOGGED_FIELDS = {"csrf", "token", "shown", "confirmed", "came_from"}
 
 logger = logging.getLogger(__name__)

@@ -17,6 +17,7 @@ PLACES = {
     "import reread": "“Read the files again” on the Files page",
     "import list": "The Files page",
     "batch export": "“Export a batch” on the Batches page",
+    "batch finish": "“Finish this file” on the file's page",
     "batch pay": "“Pay from the free budget” on the Team page",
     "suspect list": "the Translations page",
     "project train": "“Train now” on the Overview page",

@@ -13,6 +13,10 @@ _T5_TARGETS = ("de", "fr", "ro")
 _POOR_DRAFTS = "Drafts will be poor until it has been trained."
 
 
+def warns_of_poor_drafts(notice: str) -> bool:
+    return _POOR_DRAFTS.lower() in notice.lower()
+
+
 @dataclass
 class Direction:
     prompt: str = ""

@@ -1,5 +1,6 @@
 """The text that each unit of a file gets."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -8,7 +9,7 @@ from pathlib import PurePath
 from ....integration import formats
 from ....integration.formats import FormatError, Unit, named_format, open_document, units_of
 from ...errors import Conflict
-from ...store import copies, segments, trust, units
+from ...store import copies, priorities, segments, trust, units
 from ...store.database import Database
 from ...store.imports import Import
 from ...store.projects import Project
@@ -33,6 +34,11 @@ class Document:
     units: list[Unit]
     chosen: list[tuple[Place, Choice | None]]
     parts: list[Parts]
+    is_people_only: bool
+
+    def least_confidence(self, asked: float) -> float:
+        """Below it, a machine text is not delivered."""
+        return math.inf if self.is_people_only else asked
 
 
 def document(workspace: Workspace, project: Project, file: Import) -> Document:
@@ -47,7 +53,17 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
         raise
     choices = trust.choose(db, places := _places(db, file, found))
     parts = [_parts(db, project, file, *each) for each in zip(found, choices, strict=True)]
-    return Document(file, opened, found, list(zip(places, choices, strict=True)), parts)
+    if is_people_only := file.role == "pool" and priorities.of_files(db, project.id).get(file.name) == "people-only":
+        parts = list(map(_without_model, parts))
+    return Document(file, opened, found, list(zip(places, choices, strict=True)), parts, is_people_only)
+
+
+def _without_model(parts: Parts) -> Parts:
+    """The model is not asked for a text that could not be used."""
+    nothing = suggest(
+        parts.texts, lambda sources: [Suggestion(each, "model", confidence=0) for each in sources], parts.written
+    )
+    return replace(parts, written=list(nothing))
 
 
 def suggestions(
@@ -59,7 +75,9 @@ def suggestions(
     made = iter(suggest(sources, model, with_term_problems(db, project, sources, written)))
     return [
         [
-            _within_limit(unit, parts.joined(project, list(islice(made, len(parts.spans))), min_confidence))
+            _within_limit(
+                unit, parts.joined(project, list(islice(made, len(parts.spans))), each.least_confidence(min_confidence))
+            )
             for unit, parts in zip(each.units, each.parts, strict=True)
         ]
         for each in documents

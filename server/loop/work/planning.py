@@ -64,29 +64,33 @@ def chosen_goal(project: Project) -> Goal | None:
     return project.settings.goal or ("model" if project.predates_goals else None)
 
 
-def goal(db: Database, project: Project) -> Goal:
+def goal(db: Database, project: Project, more_words: int | None = None) -> Goal:
+    """With `more_words`, it is the goal that the project would have if its budget had that many left."""
     if chosen := chosen_goal(project):
         return chosen
     if priorities.of_files(db, project.id):
         return "documents"
-    if not _has_budget(project) or any(file.role == "aim" for file in imports.current(db, project.id)):
+    if (more_words is None and not has_budget(project)) or any(
+        file.role == "aim" for file in imports.current(db, project.id)
+    ):
         return "model"
     spending = progress(db, project)
     pool = spending.used + segments.size(db, project.id, "pool", "free").words
-    return "documents" if spending.total >= DOCUMENTS_SHARE * pool else "model"
+    total = spending.total if more_words is None else spending.used + more_words
+    return "documents" if total >= DOCUMENTS_SHARE * pool else "model"
 
 
-def picks_for_documents(db: Database, project: Project) -> bool:
+def picks_for_documents(db: Database, project: Project, more_words: int | None = None) -> bool:
     """A strategy that the lead named is used whatever the goal, unless it is the default and the goal is named too."""
     is_default = project.settings.strategy == SelectionSettings().strategy
     is_named = "strategy" in project.overrides and not project.settings.goal
-    return is_default and not is_named and goal(db, project) == "documents"
+    return is_default and not is_named and goal(db, project, more_words) == "documents"
 
 
 def sizes_from_budget(project: Project) -> bool:
     settings = project.settings
     is_fixed = settings.round_sentences or settings.round_words or (project.predates_goals and not settings.goal)
-    return _has_budget(project) and not is_fixed
+    return has_budget(project) and not is_fixed
 
 
 def round_size(db: Database, project: Project, share: float = 1.0, held: Sequence[Task] = ()) -> Budget:
@@ -104,7 +108,7 @@ def round_size(db: Database, project: Project, share: float = 1.0, held: Sequenc
     return Budget(words=math.floor(words * share) + references)
 
 
-def _has_budget(project: Project) -> bool:
+def has_budget(project: Project) -> bool:
     return project.settings.budget_words is not None or project.settings.budget_money is not None
 
 

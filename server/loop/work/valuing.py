@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from statistics import fmean
 
 from ....selection import count_words
 from ....selection.documents import Needs
 from ....selection.registry import DECODING_SHORTLIST
-from ...store import priorities
+from ...store import priorities, segments
 from ...store.estimates import Estimate
 from ...store.projects import Project
 from ...text import digest
@@ -16,19 +15,27 @@ from ..context import Loop
 from ..models.estimating import characters, estimate
 from . import budget, planning
 
+SAMPLE = 500
+"""The segments that the model translates to tell how good the files are."""
 TIMED_CHUNK = 256
 
 
 def needs(loop: Loop, project: Project, ids: Sequence[int], texts: Sequence[str], *, stores: bool = True) -> Needs:
+    """Of the text that a delivery would give each segment now. One that the model is not asked about is average."""
     db, settings = loop.db, project.settings
     most = DECODING_SHORTLIST if settings.shortlist_size is None else settings.shortlist_size or None
-    found, occurrences = (
-        expected(loop, project, ids, texts, most, stores),
-        priorities.weighted_occurrences(db, project.id),
-    )
+    sources, sample = dict(zip(ids, texts, strict=True)), _sample(ids, texts, most)
+    written = {
+        segment_id: Estimate(characters(each.text), each.confidence)
+        for segment_id, each in zip(sample, memory.drafts_of(db, project, sample), strict=True)
+        if each
+    }
+    made = _in_time(loop, project, [each for each in sample if each not in written], stores)
+    usual = sum(map(_error, made.values())) / sum(characters(sources[each]) for each in made) if made else 1.0
+    found, occurrences = written | made, priorities.weighted_occurrences(db, project.id)
     errors = [
-        each.characters * (1 - each.confidence) * occurrences.get(segment_id, 1)
-        for segment_id, each in zip(ids, found, strict=True)
+        (_error(found[each]) if each in found else usual * characters(text)) * occurrences.get(each, 1)
+        for each, text in sources.items()
     ]
     rate = budget.usual_rate(settings, "translate") if settings.budget_money is not None else None
     costs = [
@@ -37,28 +44,19 @@ def needs(loop: Loop, project: Project, ids: Sequence[int], texts: Sequence[str]
     return Needs(errors, costs, planning.progress(db, project).share)
 
 
-def expected(
-    loop: Loop, project: Project, ids: Sequence[int], texts: Sequence[str], most: int | None, stores: bool = True
-) -> list[Estimate]:
-    """For each segment, of the text that a delivery would give it now.
+def estimate_sample(loop: Loop, project: Project) -> None:
+    """Store how good the champion is on a sample of the pool."""
+    estimate(loop, project, _sample(*segments.free_pool(loop.db, project.id, 20 * SAMPLE, 0), SAMPLE))
 
-    The model translates a sample of at most `most`, and the others count as the sample's average.
-    """
-    sources = {segment_id: text for segment_id, text in zip(ids, texts, strict=True) if any(map(str.isalpha, text))}
-    sample = sorted(sources, key=lambda segment_id: digest(sources[segment_id]))[:most]
-    written = {
-        segment_id: Estimate(characters(each.text), each.confidence)
-        for segment_id, each in zip(sample, memory.drafts_of(loop.db, project, sample), strict=True)
-        if each
-    }
-    found = written | _in_time(loop, project, [each for each in sample if each not in written], stores)
-    sizes = [each.characters for each in found.values()]
-    ratio = sum(sizes) / sum(characters(sources[segment_id]) for segment_id in found) if found else 1.0
-    usual = fmean([each.confidence for each in found.values()], sizes) if any(sizes) else 0.0
-    return [
-        found.get(segment_id) or Estimate(round(characters(text) * ratio), usual if segment_id in sources else 1.0)
-        for segment_id, text in zip(ids, texts, strict=True)
-    ]
+
+def _sample(ids: Sequence[int], texts: Sequence[str], most: int | None) -> list[int]:
+    """The same segments come first each time, so that their estimates are reused."""
+    rows = sorted((digest(text), each) for each, text in zip(ids, texts, strict=True) if any(map(str.isalpha, text)))
+    return [segment_id for _, segment_id in rows[:most]]
+
+
+def _error(expected: Estimate) -> float:
+    return expected.characters * (1 - expected.confidence)
 
 
 def _in_time(loop: Loop, project: Project, ids: list[int], stores: bool) -> dict[int, Estimate]:

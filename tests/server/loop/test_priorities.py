@@ -1,0 +1,78 @@
+"""Priorities of files, files for people only, and a batch that finishes one file."""
+
+import json
+
+import pytest
+
+from riffle.selection import Budget
+from riffle.server.actions import documents, imports, priorities
+from riffle.server.errors import Conflict
+from tests.server.loop.test_goal import DEFAULTS, add_lines, picked
+from tests.support.desk import read_rows
+from tests.support.projects import POOL, german
+
+FIRST, SECOND = POOL[:10], POOL[10:20]
+
+
+@pytest.fixture
+def shop(office):
+    shop = office(**DEFAULTS, rate_per_word=0.1)
+    add_lines(shop, "a.txt", FIRST)
+    add_lines(shop, "b.txt", SECOND)
+    return shop
+
+
+@pytest.mark.parametrize(("high", "low", "wanted"), [("a.txt", "b.txt", FIRST), ("b.txt", "a.txt", SECOND)])
+def test_a_high_file_is_bought_before_a_low_one(shop, high, low, wanted):
+    priorities.set_priority(shop.db, shop.project, high, "high")
+    priorities.set_priority(shop.db, shop.project, low, "low")
+    assert {task.source for task in picked(shop, Budget(5))} < set(wanted)
+
+
+def test_a_priority_that_changes_no_pick_says_so(shop):
+    shop.set(goal="model")
+    assert "changes no pick" in priorities.set_priority(shop.db, shop.project, "a.txt", "high").notes[0]
+
+
+def test_a_file_for_people_only_is_bought_first_and_gets_no_machine_text(shop):
+    shop.set(strategy="random", budget_words=12)
+    assert "still need 30 words" in priorities.set_priority(shop.db, shop.project, "b.txt", "people-only").notes[1]
+    assert [task.source for task in picked(shop, Budget(9))] == SECOND[:4]
+    shop.loop.channel.exchange(shop.project)
+    for task in shop.open():
+        shop.answer(task)
+    report = documents.deliver(shop.loop, shop.project, "b.txt", out := shop.folder / "b.de.txt")
+    assert out.read_text().splitlines() == [*map(german, SECOND[:4]), *SECOND[4:]]
+    assert (report.human, report.machine, report.untranslated, report.people_share) == (4, 0, 6, 0.4)
+    assert "people only" in report.problems[0][1]
+    assert documents.deliver(shop.loop, shop.project, "a.txt", shop.folder / "a.de.txt").machine == 10
+
+
+def test_a_priority_holds_for_the_next_version(shop):
+    priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
+    (shop.folder / "b.txt").write_text(f"{POOL[30]}\n")
+    imports.add(shop.workspace, shop.project, shop.folder / "b.txt", replace=True)
+    assert picked(shop, Budget(2))[0].source == POOL[30]
+
+
+def test_a_file_is_finished_whole_or_not_at_all(shop):
+    shop.set(budget_money=2.9)
+    with pytest.raises(Conflict, match=r"takes 30 words.*covers 27"):
+        priorities.finish(shop.loop, shop.project, "b.txt")
+    shop.set(budget_money=3)
+    assert priorities.finish(shop.loop, shop.project, "b.txt", dry_run=True).words == 30
+    assert shop.status.spending.open_words == 0
+    priorities.finish(shop.loop, shop.project, "b.txt")
+    shop.loop.channel.exchange(shop.project)
+    assert [task.source for task in shop.open()] == SECOND
+    with pytest.raises(Conflict, match=r"nothing left to order.*not back.*10 segments"):
+        priorities.finish(shop.loop, shop.project, "b.txt")
+
+
+def test_a_lead_finishes_a_file_by_a_sheet(riffle, shop):
+    assert "bought before any other" in riffle("import", "priority", "shop", "a.txt", "people-only").out
+    assert "--out" in riffle("batch", "finish", "shop", "a.txt", "--translator", "ben", status=1).err
+    riffle("batch", "finish", "shop", "a.txt", "--out", "a.csv", "--translator", "ben")
+    assert [row["source"] for row in read_rows(shop.folder / "a.csv")] == FIRST
+    quoted = json.loads(riffle("quote", "shop", "--json").out)
+    assert [(file["priority"], file["ordered"]) for file in quoted["files"]] == [("people-only", 30), ("normal", 0)]
