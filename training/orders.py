@@ -7,6 +7,7 @@ from .decoding.signals import ModelSignals
 from .decoding.translate import translate
 from .errors import ModelError
 from .evaluation import evaluate, respelled
+from .fitting.adapters import usual_rate
 from .fitting.examples import encode
 from .models.translator import Translator
 from .progress import Progress, silent
@@ -29,7 +30,7 @@ def train_in_order(
     stops = {round(len(batches) * part / request.snapshots) for part in range(1, request.snapshots)}
     snapshots = [_snapshot(translator, request, 0)] if request.snapshots else []
     run = open_backend(translator, request.decoding).fine_tune(batches, settings, request.dropout_seed)
-    for step in run.steps(settings.learning_rate or translator.family.learning_rate):
+    for step in run.steps(settings.learning_rate or usual_rate(translator, settings)):
         progress("training", step, len(batches))
         if step in stops and step < len(batches):
             with run.loss.merged():

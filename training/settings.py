@@ -83,7 +83,11 @@ class TrainSettings(BaseModel):
         default=False, description="Save memory by computing each layer again in the backward pass."
     )
     lora_rank: int | None = Field(
-        default=None, ge=1, le=1024, description="Train LoRA adapters of this rank, merged on saving, not all weights."
+        default=None,
+        ge=0,
+        le=1024,
+        description="Train LoRA adapters of this rank, merged on saving, or all weights if 0; unset, 16 for a "
+        "decoder-only model, or for one of over 300 million weights without CUDA, and else 0.",
     )
 
     @model_validator(mode="after")
@@ -111,6 +115,6 @@ PAPER: dict[str, Any] = {
     "warmup": 0.0,
     "scale_rates": False,
     "train_embeddings": "all",
-    "lora_rank": None,
+    "lora_rank": 0,
 }
 """The ordering paper's recipe. Where the paper is silent, these are the defaults of transformers' Trainer."""

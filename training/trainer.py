@@ -12,6 +12,7 @@ from .backends.choice import open_backend
 from .codes.learning import masked_pairs
 from .errors import ModelError
 from .evaluation import evaluate, respelled
+from .fitting.adapters import usual_rate
 from .fitting.examples import encode
 from .fitting.optimizer import read_state, write_state
 from .fitting.shuffles import TrainingData
@@ -63,7 +64,7 @@ def _train(
     setup, too_long = _round_setup(translator, request, masked, with_smoothing(settings, champion_dev.chrf))
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
-    usual = first_guess(translator.family.learning_rate, champion_dev.chrf)
+    usual = first_guess(usual_rate(translator, settings), champion_dev.chrf)
     schedule = find_schedule(sweep, usual, request.remembered)
     sweep.run_shuffles(schedule)
     winner = sweep.finish(keep_soup=request.learns_dev)

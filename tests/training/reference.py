@@ -12,9 +12,15 @@ def generated(translator, text, settings):
     """One text alone, and the definitions read directly."""
     (piece,) = pieces_of(translator, [text], settings)
     source, prefix = torch.tensor([piece.tokens], device=translator.device), len(translator.decoder_prefix)
+    if translator.family.is_causal:
+        embedding = translator.model.base_model(source)[0][0, len(translator.opening) :].mean(0)
+        source = torch.tensor([[*piece.tokens, *translator.decoder_prefix]], device=translator.device)
+        start = source.shape[1]
+    else:
+        embedding, start = translator.model.get_encoder()(source).last_hidden_state[0].mean(0), prefix
     output = translator.model.generate(
         source,
-        max_length=prefix + piece.cap,
+        max_length=start + piece.cap,
         num_beams=settings.beam,
         output_logits=True,
         return_dict_in_generate=True,
@@ -25,10 +31,10 @@ def generated(translator, text, settings):
         logits[:, translator.pad_id] = -torch.inf
     p1, p2 = logits.softmax(-1).topk(2).values.T
     entropy = torch.special.entr(logits.softmax(-1)).sum(-1)
-    tokens = output.sequences[0, prefix:].tolist()
+    tokens = output.sequences[0, start:].tolist()
     return {
         "tokens": tokens,
         "draft": translator.texts_of([tokens])[0],
-        "embedding": translator.model.get_encoder()(source).last_hidden_state[0].mean(0).cpu().numpy(),
+        "embedding": embedding.cpu().numpy(),
         "statistics": [float(value) for value in (p1.mean(), (p1 - p2).mean(), entropy.mean(), entropy.sum())],
     }

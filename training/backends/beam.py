@@ -1,6 +1,6 @@
-"""Beam search, by transformers' `generate`. Both back ends use it."""
+"""Beam search, by transformers' `generate`. Every back end uses it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -20,17 +20,24 @@ from .tokens import Generated
 
 _LEAST_CONSTRAINED_BEAM = 4
 
+Generate = Callable[[Translator, Sequence[Piece], DecodeSettings, Sequence[LogitsProcessor]], list[Generated]]
+"""Searches one batch, with some steering."""
+
 
 def beam_search(
-    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings
+    generate: Generate, translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings
 ) -> Iterator[tuple[int, Generated]]:
     """Yields each piece's index and what was written after the decoder's prefix."""
     budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
-    return backing_off(partial(_search, translator, pieces, settings), len(pieces), budget)
+    return backing_off(partial(_search, generate, translator, pieces, settings), len(pieces), budget)
 
 
 def constrained_search(
-    translator: Translator, pieces: Sequence[Piece], passages: Sequence[Passage], settings: DecodeSettings
+    generate: Generate,
+    translator: Translator,
+    pieces: Sequence[Piece],
+    passages: Sequence[Passage],
+    settings: DecodeSettings,
 ) -> Iterator[tuple[int, Generated]]:
     """The same, steered towards the stand-ins of each piece's passage."""
     if not pieces:
@@ -42,22 +49,27 @@ def constrained_search(
         for batch in batches(pieces, indices, budget // (2 * wide.beam)):
             own = [pieces[index] for index in batch]
             steer = KeepStandIns(translator, tokens, [passages[one.text] for one in own], [one.cap for one in own])
-            yield from zip(batch, _generate(translator, own, wide, [steer]), strict=True)
+            yield from zip(batch, generate(translator, own, wide, [steer]), strict=True)
 
     return backing_off(search, len(pieces), token_budget(settings.decode_batch_tokens, translator.device))
 
 
 def _search(
-    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, indices: list[int], budget: int
+    generate: Generate,
+    translator: Translator,
+    pieces: Sequence[Piece],
+    settings: DecodeSettings,
+    indices: list[int],
+    budget: int,
 ) -> Iterator[tuple[int, Generated]]:
     # `generate` takes one cap for a batch, and the cap decides which beam wins.
     for _, same_cap in groupby(sorted(indices, key=lambda index: -pieces[index].cap), lambda index: pieces[index].cap):
         for batch in batches(pieces, list(same_cap), budget // (2 * settings.beam)):
-            yield from zip(batch, _generate(translator, [pieces[index] for index in batch], settings), strict=True)
+            yield from zip(batch, generate(translator, [pieces[index] for index in batch], settings, ()), strict=True)
 
 
-def _generate(
-    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, steering: Sequence[LogitsProcessor] = ()
+def generate_with_encoder(
+    translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings, steering: Sequence[LogitsProcessor]
 ) -> list[Generated]:
     device, (start, *forced) = torch.device(translator.device), translator.decoder_prefix
     batch = Padded(pieces, translator.pad_id, device)

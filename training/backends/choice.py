@@ -10,6 +10,7 @@ from ..decoding.settings import DecodeSettings
 from ..errors import ModelError
 from ..models.translator import Translator
 from .batching import decoding_dtype
+from .causal.backend import CausalBackend
 from .fast.backend import FastBackend
 from .fast.check import difference_from_transformers, why_unsupported
 from .generic.backend import GenericBackend
@@ -26,6 +27,13 @@ def open_backend(translator: Translator, settings: DecodeSettings, keys: Path | 
 
     `keys` is a folder of this checkpoint's own, to keep the keys of the memory's translations in.
     """
+    if translator.family.is_causal:
+        if settings.backend == "fast" or settings.decode_precision == "int8":
+            raise ModelError(
+                f"{translator.spec.location} is a decoder-only model, which has neither backend=fast nor "
+                "decode_precision=int8. Set both to auto."
+            )
+        return CausalBackend(translator, settings, keys)
     fast, model = FastBackend(translator, settings, keys), translator.model
     key = translator.spec.location, type(model).__name__, str(model.device), settings.backend, settings.decode_precision
     with _lock:

@@ -1,4 +1,4 @@
-"""What the generic and the fast back end share: texts become pieces, and the pieces' results are joined again."""
+"""What the back ends of local models share: texts become pieces, and the pieces' results are joined again."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -26,14 +26,14 @@ from ..neighbours.cache import KeyCache
 from ..neighbours.examples import Examples
 from ..results import Pair
 from ..settings import TrainSettings
-from .beam import beam_search, constrained_search
+from .beam import Generate, beam_search, constrained_search, generate_with_encoder
 from .protocol import Signals
 from .rating import rate
 from .tokens import Generated, GreedyDecoder
 
 
 class Seq2SeqBackend(ABC):
-    """A `Backend` for an encoder-decoder model. A subclass supplies the greedy decoder and the training loss."""
+    """A `Backend` for a transformers model. A subclass supplies the greedy decoder and the training loss."""
 
     name: str
 
@@ -47,6 +47,9 @@ class Seq2SeqBackend(ABC):
     @abstractmethod
     def _loss_class(self) -> NewLoss: ...
 
+    def _beam_function(self) -> Generate:
+        return generate_with_encoder
+
     @cached_property
     def decoder(self) -> GreedyDecoder:
         return self._new_decoder()
@@ -58,7 +61,7 @@ class Seq2SeqBackend(ABC):
     def translate(self, texts: Sequence[str], hints: Sequence[Hints] = ()) -> Iterator[tuple[int, Written]]:
         pieces = self._pieces(texts, hints)
         if self._settings.beam > 1:
-            results = beam_search(self._translator, pieces, self._settings)
+            results = beam_search(self._beam_function(), self._translator, pieces, self._settings)
         else:
             results = self.decoder.decode(pieces)
         for index, _, outputs in by_text(len(texts), pieces, results):
@@ -68,7 +71,8 @@ class Seq2SeqBackend(ABC):
         pieces = self._pieces([passage.masked for passage in passages], [passage.hints for passage in passages])
         counts = Counter(piece.text for piece in pieces)
         whole = [piece for piece in pieces if counts[piece.text] == 1]
-        for index, generated in constrained_search(self._translator, whole, passages, self._settings):
+        searched = constrained_search(self._beam_function(), self._translator, whole, passages, self._settings)
+        for index, generated in searched:
             yield whole[index].text, self._written([generated])
 
     def read_examples(self, pairs: Sequence[tuple[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""Greedy decoding at the level of tokens, which each sequence-to-sequence back end does in its own way."""
+"""Greedy decoding at the level of tokens, which each back end does in its own way."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -8,12 +8,13 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..devices import supports_bf16
 from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
 from ..settings import TrainSettings
+from .adapters import adapter_rank, add_adapters, usual_rate
 from .allocator import keep_freed_memory
 from .examples import Example, split
 from .optimizer import Optimizer, rate_at, rate_scales
@@ -77,9 +78,13 @@ class Run:
         with _SEEDING:
             torch.default_generator.manual_seed(seed)
             self._seed_device(seed)
-            self.adapted = _add_adapters(self.model, settings.lora_rank) if settings.lora_rank else None
-        for module in embedding_modules(self.model):
-            module.weight.requires_grad_(settings.train_embeddings == "all")
+            rank = adapter_rank(translator, settings)
+            self.adapted = add_adapters(self.model, rank) if rank else None
+        # Beside adapters, whose rate may be far higher, the embeddings keep the rate that suits the family.
+        share = translator.family.learning_rate / usual_rate(translator, settings)
+        for table in {module.weight for module in embedding_modules(self.model)}:
+            table.requires_grad_(settings.train_embeddings == "all")
+            scales[table] = share * scales.get(table, 1.0)
         weights = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
         examples = list({id(example): example for batch in batches for example in batch}.values())
         self.loss = new_loss(translator, examples, settings, self.bf16)
@@ -154,12 +159,3 @@ def _freeze_unsaved(model: Any) -> None:
     for name, weight in model.named_parameters():
         if name in (model._keys_to_ignore_on_save or ()):
             weight.requires_grad_(False)
-
-
-def _add_adapters(model: Any, rank: int) -> Any:
-    import peft  # Slow to import, and only this needs it.
-
-    linear = {name: module for name, module in model.named_modules() if isinstance(module, nn.Linear)}
-    tables = {module.weight for module in embedding_modules(model)}
-    layers = [name for name, module in linear.items() if module.weight not in tables]
-    return peft.get_peft_model(model, peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=layers))

@@ -29,7 +29,7 @@ def convert(translator: Translator, folder: Path) -> None:
     """
     model, tokenizer, family = translator.model, translator.tokenizer, translator.family
     kind = model.config.model_type
-    if kind not in _LOADERS:
+    if kind not in _LOADERS or family.is_causal:
         raise ModelError(f"Riffle cannot convert the {kind} architecture for CTranslate2. Use the transformers format.")
     if kind in _NORMS:
         model.config.normalize_before, model.config.normalize_embedding = _NORMS[kind]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ..errors import ModelError
 from .families import Family, LanguageTokens
-from .languages import match, name_of, nearest, parse, script_of
-from .spec import ModelSpec, saved_spec
+from .languages import match, name_of, nearest, script_of
+from .spec import ModelSpec, is_saved_for_its_languages
 
 _T5_TARGETS = ("de", "fr", "ro")
 _POOR_DRAFTS = "Drafts will be poor until it has been trained."
@@ -39,13 +39,15 @@ def plan_direction(
     if family.languages_by == "prompt":
         direction.prompt = f"translate {source} to {target}: "
     if not family.is_known:
-        if not _saved_for(spec):
+        if not is_saved_for_its_languages(spec):
             direction.notices.append(
                 f"Riffle does not know which languages this {family.model_type} model has. Unless it was trained to "
                 f"translate {source} to {target}, " + _POOR_DRAFTS.lower()
             )
     elif tokens is None:
-        if not (match(spec.source_lang, ["en"]) and match(spec.target_lang, _T5_TARGETS)) and not _saved_for(spec):
+        if not (
+            match(spec.source_lang, ["en"]) and match(spec.target_lang, _T5_TARGETS)
+        ) and not is_saved_for_its_languages(spec):
             direction.notices.append(
                 f"T5 was trained to translate English to German, French and Romanian, not {source} to {target}. "
                 + _POOR_DRAFTS
@@ -57,7 +59,7 @@ def plan_direction(
         if codes:
             direction.source_token = _token(spec.target_lang, spec, tokens, codes, direction)
         fits = _covers(made_for[0], spec.source_lang) and (codes or _covers(made_for[1], spec.target_lang))
-        if not fits and not _saved_for(spec):
+        if not fits and not is_saved_for_its_languages(spec):
             direction.notices.append(
                 f"This model is labelled {made_for[0]} to {made_for[1]}. Unless that covers {source} to {target}, "
                 + _POOR_DRAFTS.lower()
@@ -92,11 +94,3 @@ def _token(tag: str, spec: ModelSpec, tokens: LanguageTokens, codes: Collection[
 
 def _covers(label: str | None, tag: str) -> bool:
     return not label or match(tag, re.split(r"[+\s]", label)) is not None
-
-
-def _saved_for(spec: ModelSpec) -> bool:
-    saved = saved_spec(spec.location)
-    return saved is not None and all(
-        parse(ours) == parse(theirs)
-        for ours, theirs in ((spec.source_lang, saved.source_lang), (spec.target_lang, saved.target_lang))
-    )

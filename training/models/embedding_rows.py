@@ -11,6 +11,8 @@ _ID_SETTINGS = ("pad_token_id", "bos_token_id", "eos_token_id", "decoder_start_t
 
 def embedding_modules(model: Any) -> list[Any]:
     """The encoder's table, the decoder's table and the output layer. Most models tie their weights into one."""
+    if not model.config.is_encoder_decoder:  # Its one table reads both sides.
+        return [model.get_input_embeddings(), model.get_input_embeddings(), model.get_output_embeddings()]
     stacks = model.get_encoder(), model.get_decoder()
     tables = [getattr(stack, "embed_tokens", None) or stack.get_input_embeddings() for stack in stacks]
     # FSMT's get_output_embeddings gives its decoder's table, and not its output layer.

@@ -33,10 +33,15 @@ class Family:
     """A folder needs one of these: without it, transformers quietly makes a tokenizer that knows no words."""
     learning_rate: float
     """Where the search for a rate starts."""
-    languages_by: Literal["prompt", "both sides", "source side", "tokenizer"]
+    languages_by: Literal["prompt", "both sides", "source side", "tokenizer", "instruction"]
     """How the model is told its languages: by a prompt in English, by a language token at the start of each side, by
-    the target's token before the source, or by whatever its tokenizer puts around a text."""
+    the target's token before the source, by whatever its tokenizer puts around a text, or, for a decoder-only model,
+    by an instruction."""
     languages: LanguageTokens | None = None
+
+    @property
+    def is_causal(self) -> bool:
+        return self.languages_by == "instruction"
 
     @property
     def is_known(self) -> bool:
@@ -101,6 +106,10 @@ FAMILIES = {family.name: family for family in (T5, M2M100, MBART50, NLLB, MARIAN
 
 _LIKE_T5 = ("t5", "mt5", "umt5", "longt5", "switch_transformers")
 _VOCABULARY_FILES = ("tokenizer.json", "tokenizer_config.json", "vocab.json", "vocab.txt", "spiece.model")
+
+
+def causal_family(model_type: str) -> Family:
+    return Family(model_type, model_type, "AutoTokenizer", _VOCABULARY_FILES, 5e-5, "instruction")
 
 
 def other_family(model_type: str) -> Family:

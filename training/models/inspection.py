@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import ModelError
 from .direction import plan_direction
-from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family, other_family
+from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family, causal_family, other_family
 from .spec import ModelSpec
 
 UNKNOWN_LICENCE = "unknown"
@@ -74,8 +74,7 @@ def family_of(location: str) -> Family:
         if family.model_type == config["model_type"] and tokenizer in (family.tokenizer_class, ""):
             break
     else:
-        _check_text_to_text(location, config)
-        family = other_family(config["model_type"])
+        family = _unknown_family(location, config)
     if settings.get("separate_vocabs") or config.get("src_vocab_size") != config.get("tgt_vocab_size"):
         raise ModelError(f"{location} has a vocabulary for each language. Use a model with a shared one.")
     if Path(location).is_dir() and not any(_find(location, name) for name in family.vocabulary_files):
@@ -83,15 +82,26 @@ def family_of(location: str) -> Family:
     return family
 
 
-def _check_text_to_text(location: str, config: dict[str, Any]) -> None:
-    """Speech and image models can be encoder-decoders too. Those have a preprocessor for their input."""
+def _unknown_family(location: str, config: dict[str, Any]) -> Family:
     kind = config["model_type"]
+    if _is_decoder_only(config):
+        return causal_family(kind)
+    # Speech and image models can be encoder-decoders too. Those have a preprocessor for their input.
     reads_text = kind.startswith("seamless_m4t") or not _find(location, "preprocessor_config.json")
     if not (config.get("is_encoder_decoder") and reads_text):
         raise ModelError(
-            f"{location} is a {kind} model, which is not a sequence-to-sequence model of text. Use one that "
-            "transformers' AutoModelForSeq2SeqLM loads, such as facebook/m2m100_418M."
+            f"{location} is a {kind} model, which is not a sequence-to-sequence model of text or a language model. "
+            "Use one that transformers' AutoModelForSeq2SeqLM or AutoModelForCausalLM loads, such as "
+            "facebook/m2m100_418M."
         )
+    return other_family(kind)
+
+
+def _is_decoder_only(config: dict[str, Any]) -> bool:
+    """A language model that also reads images, such as Gemma 3, names its text model in `text_config`."""
+    endings = ("ForCausalLM", "LMHeadModel", *(["ForConditionalGeneration"] if "text_config" in config else []))
+    names = config.get("architectures") or ()
+    return not config.get("is_encoder_decoder") and any(name.endswith(endings) for name in names)
 
 
 def _well_known(location: str) -> tuple[Family, str] | None:

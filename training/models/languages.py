@@ -27,6 +27,13 @@ def name_of(tag: str) -> str:
     return names.get(language.language) or names.get(language.prefer_macrolanguage().language) or str(language.language)
 
 
+def full_name_of(tag: str) -> str:
+    """With the script and the region that the tag names, such as "Portuguese (Brazil)"."""
+    language, english = parse(tag), Locale("en")
+    details = filter(None, [english.scripts.get(language.script), english.territories.get(language.territory)])
+    return f"{name_of(tag)} ({', '.join(details)})".removesuffix(" ()")
+
+
 def three_letters(tag: str) -> str:
     """The ISO 639-3 code of the language as it was written: `tw` is twi, although CLDR folds it into Akan."""
     written = Language.get(tag, normalize=False)

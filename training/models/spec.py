@@ -1,11 +1,13 @@
 """Which model, for which languages."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..codes.guard import CodeForm
 from ..errors import ModelError
+from .languages import parse
+from .prompt import Prompt
 
 SPEC_FILE = "riffle.json"
 
@@ -40,6 +42,23 @@ def saved_code_form(folder: Path | str) -> CodeForm:
     return "stand-ins" if saved.get("codes") == "stand-ins" else "raw"
 
 
-def write_spec(spec: ModelSpec, code_form: CodeForm, folder: Path) -> None:
+def is_saved_for_its_languages(spec: ModelSpec) -> bool:
+    saved = saved_spec(spec.location)
+    return saved is not None and all(
+        parse(ours) == parse(theirs)
+        for ours, theirs in ((spec.source_lang, saved.source_lang), (spec.target_lang, saved.target_lang))
+    )
+
+
+def saved_prompt(spec: ModelSpec) -> Prompt | None:
+    """The prompt that a decoder-only model was trained with, if it was for these languages."""
+    if not is_saved_for_its_languages(spec):
+        return None
+    saved = json.loads((Path(spec.location) / SPEC_FILE).read_text(encoding="utf-8"))
+    return Prompt(**saved["prompt"]) if "prompt" in saved else None
+
+
+def write_spec(spec: ModelSpec, code_form: CodeForm, folder: Path, prompt: Prompt | None = None) -> None:
     saved = {"source_lang": spec.source_lang, "target_lang": spec.target_lang, "related_lang": spec.related_lang}
-    (folder / SPEC_FILE).write_text(json.dumps(saved | {"codes": code_form}, indent=2) + "\n", encoding="utf-8")
+    learned = {"codes": code_form} | ({"prompt": asdict(prompt)} if prompt else {})
+    (folder / SPEC_FILE).write_text(json.dumps(saved | learned, indent=2) + "\n", encoding="utf-8")

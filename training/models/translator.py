@@ -125,13 +125,7 @@ class Translator:
         self.eos_id, self.decoder_prefix = self._around.end, self._around.decoder_prefix
         self.pad_id = self.eos_id if tokenizer.pad_token_id is None else tokenizer.pad_token_id
         start, *forced = self.decoder_prefix
-        self._named = max(ids.values()) + 1
-        special = {*tokenizer.all_special_tokens, *getattr(tokenizer, "lang_token_to_id", ())}
-        self._special = {ids[token] for token in special}
-        self._spelled: dict[Any, Sequence[Any]] = {
-            ids[token]: [ids.get(character, tokenizer.unk_token_id) for character in token]
-            for token in special - {tokenizer.unk_token}
-        }
+        self._hide({*tokenizer.all_special_tokens, *getattr(tokenizer, "lang_token_to_id", ())})
         self.model.config.decoder_start_token_id = start
         # The base model's beam and length settings are dropped: Riffle's scores are those of a plain greedy decode.
         self.model.generation_config = transformers.GenerationConfig(
@@ -145,6 +139,16 @@ class Translator:
         )
         if self.family.languages_by == "both sides":
             self._name_languages()
+
+    def _hide(self, special: set[str]) -> None:
+        """These tokens are left out of outputs, and are spelled out where a text holds them."""
+        tokenizer, ids = self.tokenizer, self.vocabulary
+        self._named = max(ids.values()) + 1
+        self._special = {ids[token] for token in special}
+        self._spelled: dict[Any, Sequence[Any]] = {
+            ids[token]: [ids.get(character, tokenizer.unk_token_id) for character in token]
+            for token in special - {tokenizer.unk_token}
+        }
 
     def _name_languages(self) -> None:
         for name, token in (("src_lang", self.direction.source_token), ("tgt_lang", self.direction.target_token)):
@@ -171,6 +175,8 @@ def _max_tokens(model: Any) -> int:
 
 def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     """In float32, ready to decode. A language that the model lacks is added, with a line in `notices`."""
+    from .causal import CausalTranslator  # It builds on this module.
+
     check_reachable(spec.location)
     family = family_of(spec.location)
     transformers.logging.set_verbosity_error()
@@ -179,9 +185,10 @@ def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     # NLLB's first tokenizers put the language token last, which is not how it was trained.
     options = {"legacy_behaviour": False} if family == NLLB else {}
+    auto = transformers.AutoModelForCausalLM if family.is_causal else transformers.AutoModelForSeq2SeqLM
     try:
         tokenizer = getattr(transformers, family.tokenizer_class).from_pretrained(spec.location, **options)
-        loaded: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+        loaded: Any = auto.from_pretrained(
             spec.location, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, weights_only=True
         )
     except Exception as error:  # A damaged file raises whatever its parser does.
@@ -192,6 +199,6 @@ def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     model, report = loaded
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"{spec.location} lacks weights such as {missing[0]}. Copy or download the model again.")
-    translator = Translator(model.eval(), tokenizer, spec, family)
+    translator = (CausalTranslator if family.is_causal else Translator)(model.eval(), tokenizer, spec, family)
     model.to(device)
     return translator

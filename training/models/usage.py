@@ -1,11 +1,17 @@
 """The Python that a model card shows. It runs in the model's folder, without Riffle."""
 
+import json
+from functools import partial
+
+from .causal import CausalTranslator
 from .translator import Translator
 
 _EXAMPLE = "Open the file."
 
 
 def transformers_usage(translator: Translator) -> str:
+    if isinstance(translator, CausalTranslator):
+        return _causal_usage(translator)
     lines = [
         "from transformers import AutoModelForSeq2SeqLM, AutoTokenizer",
         "",
@@ -19,6 +25,27 @@ def transformers_usage(translator: Translator) -> str:
     if token := _unlisted_source_token(translator):
         lines.append(f'ids[0, 0] = tokenizer.convert_tokens_to_ids("{token}")')
     return "\n".join([*lines, "print(tokenizer.decode(model.generate(ids)[0], skip_special_tokens=True))"])
+
+
+def _causal_usage(translator: CausalTranslator) -> str:
+    quoted = partial(json.dumps, ensure_ascii=False)
+    lines = [
+        "from transformers import AutoModelForCausalLM, AutoTokenizer",
+        "",
+        'folder = "."',
+        "tokenizer = AutoTokenizer.from_pretrained(folder)",
+        "model = AutoModelForCausalLM.from_pretrained(folder)",
+        "",
+        "# The model has learned to answer exactly this prompt.",
+        f"before = {quoted(translator.prompt.before)}",
+        f"after = {quoted(translator.prompt.after)}",
+        "",
+        f'text = "{_EXAMPLE}"',
+        'inputs = tokenizer(before + text + after, add_special_tokens=False, return_tensors="pt")',
+        "output = model.generate(**inputs, max_new_tokens=256)[0, inputs.input_ids.shape[1] :]",
+        "print(tokenizer.decode(output, skip_special_tokens=True).strip())",
+    ]
+    return "\n".join(lines)
 
 
 def ctranslate2_usage(translator: Translator) -> str:

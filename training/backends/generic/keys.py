@@ -7,6 +7,7 @@ from typing import Any
 from torch import Tensor, nn
 
 _WIDENING = ("fc1", "wi", "wi_0")
+_CAUSAL_WIDENING = ("fc1", "up_proj", "gate_up_proj", "c_fc", "dense_h_to_4h")
 
 
 class KeyReader:
@@ -33,7 +34,8 @@ class KeyReader:
 def reading_keys(model: Any) -> Iterator[KeyReader]:
     # An expert sees only some of the tokens.
     named = [(name, module) for name, module in model.get_decoder().named_modules() if "expert" not in name]
-    layers = [module for name, module in named if name.rpartition(".")[2] in _WIDENING]
+    widening = _WIDENING if model.config.is_encoder_decoder else _CAUSAL_WIDENING
+    layers = [module for name, module in named if name.rpartition(".")[2] in widening]
     reader = KeyReader(model.config.model_type)
     with (layers[-1] if layers else model.get_output_embeddings()).register_forward_pre_hook(reader):
         yield reader

@@ -39,7 +39,7 @@ class GenericLoss:
             if not model.supports_gradient_checkpointing:
                 raise ModelError(f"A {model.config.model_type} model has no gradient_checkpointing. Set it to false.")
             model.activation_checkpointing_enable()
-        seen = seen_rows(model, examples) if settings.train_embeddings == "seen" else {}
+        seen = seen_rows(model, examples) if self._trains_seen_rows() else {}
         # Adam does not move a row whose gradient is always zero, so masking the gradient trains only the seen rows.
         self._masks = {table: table.new_zeros(len(table), 1).index_fill_(0, rows, 1) for table, rows in seen.items()}
         self.seen_embeddings = {table: table.requires_grad_(True) for table in seen}
@@ -64,6 +64,9 @@ class GenericLoss:
         if self._settings.gradient_checkpointing:
             self._translator.model.activation_checkpointing_disable()
             self._translator.model.disable_input_require_grads()
+
+    def _trains_seen_rows(self) -> bool:
+        return self._settings.train_embeddings == "seen"
 
     def _token_losses(self, examples: Sequence[Example], smoothing: float) -> Tensor:
         inputs, labels = padded_inputs(self._translator, examples)
