@@ -1,6 +1,6 @@
 """A decoder-only model's test chrF++: untrained, after a round of Riffle's, and after a plain peft script.
 
-python -m benchmarks.causal CORPORA/tracks/ui-de --words 1200 --work DIR
+python -m benchmarks.causal CORPORA/tracks/ui-de --words 2000 --work DIR
 
 Both trainings get the same pairs, prompt, rank, rate and epochs. An arm whose outputs are in DIR is not run again.
 """
@@ -21,7 +21,7 @@ from riffle.training.models.languages import name_of
 from riffle.training.models.translator import load
 from riffle.training.trainer import train
 
-ARMS = ("riffle", "plain", "zero-shot")
+ARMS = ("riffle", "zero-shot", "plain")
 
 
 def riffle_outputs(track: Track, run: dict[str, Any], out: Path) -> list[str]:
@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for the model and the outputs")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--learning-rate", type=float, default=1e-3)
-    for name, default in ("shuffles", 4), ("epochs", 3), ("dev-pairs", 40), ("seed", 0):
+    for name, default in ("shuffles", 4), ("epochs", 2), ("dev-pairs", 40), ("seed", 0):
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     track = read_track(arguments)

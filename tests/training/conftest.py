@@ -5,6 +5,7 @@ import torch
 
 from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
+from tests.support.tiny_causal import ARCHITECTURES, tiny_causal
 from tests.support.tiny_models import FAMILIES, tiny_model
 
 
@@ -39,6 +40,9 @@ def lively(tmp_path_factory):
     made = {}
 
     def make(family):
+        if family in ARCHITECTURES and family not in made:
+            folder = tiny_causal(family, tmp_path_factory.mktemp(family), lively=True)
+            made[family] = load(ModelSpec(str(folder), "en", "de"))
         if family not in made:
             folder = tiny_model(family, tmp_path_factory.mktemp(family))
             made[family] = enliven(load(ModelSpec(str(folder), "en", "de"), "cpu"))

@@ -15,12 +15,16 @@ from tests.support.tiny_models import FAMILIES, tiny_model
 from tests.support.tiny_rounds import PAIRS
 from tests.training.reference import STATISTICS, generated
 
-CASES = [(name, family) for family in FAMILIES for name in ("fast", "generic")] + [("generic", "bart")]
+CASES = [(name, family) for family in FAMILIES for name in ("fast", "generic")] + [
+    ("generic", "bart"),
+    ("causal", "llama"),
+]
 TWO_ARCHITECTURES = [case for case in CASES if case[1] in ("t5", "marian")]
 
 
 def settings_for(name, **changes):
-    return DecodeSettings(backend=name, length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=16, **changes)
+    backend = "auto" if name == "causal" else name
+    return DecodeSettings(backend=backend, length_cap_ratio=1.3, length_cap_extra=8, max_new_tokens=16, **changes)
 
 
 def texts_in_order(results):
@@ -46,7 +50,7 @@ def test_translations_and_signals_are_those_of_transformers(lively, texts, name,
         np.testing.assert_allclose([signals["embedding"], embedded["embedding"]], [row["embedding"]] * 2, atol=1e-4)
 
 
-@pytest.mark.parametrize(("name", "family"), [*TWO_ARCHITECTURES, ("generic", "bart")])
+@pytest.mark.parametrize(("name", "family"), [*TWO_ARCHITECTURES, ("generic", "bart"), ("causal", "llama")])
 def test_beam_search_is_that_of_transformers(lively, texts, name, family):
     translator, settings = lively(family), settings_for(name, beam=2)
     expected = [generated(translator, text, settings)["draft"] for text in texts[:3]]
@@ -76,8 +80,9 @@ def test_a_model_without_dropout_gets_some(translator, name, tmp_path):
     assert first["mean_entropy"] != second["mean_entropy"]
 
 
-@pytest.mark.parametrize("name", ["auto", "fast", "generic"])
-def test_decoding_changes_neither_the_model_nor_the_random_state(translator, texts, name, monkeypatch):
+@pytest.mark.parametrize("name", ["auto", "fast", "generic", "causal"])
+def test_decoding_changes_neither_the_model_nor_the_random_state(lively, texts, name, monkeypatch):
+    translator = lively("llama" if name == "causal" else "m2m100")
     monkeypatch.setattr("riffle.training.backends.choice._chosen", {})
     translator.model.train()
     state, weights = torch.get_rng_state(), weights_of(translator.model)
@@ -90,10 +95,12 @@ def test_decoding_changes_neither_the_model_nor_the_random_state(translator, tex
     torch.testing.assert_close(weights_of(translator.model), weights, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("name", ["fast", "generic"])
-@pytest.mark.parametrize("changes", [{}, {"lora_rank": 16, "gradient_checkpointing": True}], ids=["all", "lora"])
-def test_what_is_fine_tuned_is_translated_and_saved(tiny_t5, name, changes, tmp_path):
-    translator = load(ModelSpec(str(tiny_t5), "en", "de"))
+@pytest.mark.parametrize("name", ["fast", "generic", "causal"])
+@pytest.mark.parametrize(
+    "changes", [{"lora_rank": 0}, {"lora_rank": 16, "gradient_checkpointing": True}], ids=["all", "lora"]
+)
+def test_what_is_fine_tuned_is_translated_and_saved(tiny_t5, tiny_llama, name, changes, tmp_path):
+    translator = load(ModelSpec(str(tiny_llama if name == "causal" else tiny_t5), "en", "de"))
     backend, (sources, targets) = open_backend(translator, settings_for(name)), zip(*PAIRS, strict=True)
     assert texts_in_order(backend.translate(sources)) != list(targets)
     settings = TrainSettings(train_dropout=0, train_precision="float32", **changes)
@@ -129,6 +136,8 @@ def test_a_translation_is_rated_and_completed_as_transformers_does(lively, name,
     translator, source, target = lively(family), "open the file", "die Datei ist"
     backend, [[example], _] = open_backend(translator, settings_for(name)), encode(translator, [(source, target)])
     inputs = {"input_ids": torch.tensor([example.source]), "decoder_input_ids": torch.tensor([example.decoder_input])}
+    if name == "causal":
+        inputs = {"input_ids": torch.tensor([example.source + example.decoder_input])}
     with torch.no_grad():
         scores = translator.model(**inputs).logits[0, -example.target_tokens :]
     scores[:, [word[0] for word in translator.model.generation_config.bad_words_ids or ()]] = -torch.inf
@@ -144,5 +153,6 @@ def test_a_translation_is_rated_and_completed_as_transformers_does(lively, name,
 
     room = settings_for(name).length_cap(len(example.source) - len(translator.encode_sources([""])[0])) - len(labels)
     written = translator.model.generate(**inputs, max_length=None, max_new_tokens=room)[0].tolist()
+    written = written[len(example.source) :] if name == "causal" else written
     start, whole = translator.texts_of([example.decoder_input, written])
     assert in_order(backend.complete([(source, target)])) == [whole[len(start) :]]

@@ -39,7 +39,7 @@ def forward(model: Any, tokens: Tensor, wanted: Tensor, **arguments: Any) -> Pas
     return Pass(output.logits[0], states[0], getattr(output, "cache", None))
 
 
-def only_attends(model: Any, length: int) -> bool:
+def only_attends(model: Any, length: int = 0) -> bool:
     """Whether every layer sees all of `length` tokens by attention: none is recurrent or has a shorter window."""
     if not model.is_backend_compatible():
         return False

@@ -53,6 +53,8 @@ class CausalDecoder:
         self._device = translator.device
         self._bf16 = decoding_dtype(settings.decode_precision, self._device) == torch.bfloat16
         self._budget = token_budget(settings.decode_batch_tokens, self._device)
+        # Some recurrent layers can go on from a cache only one token at a time.
+        self._resumes_in_bulk = only_attends(self._model)
 
     def decode(self, pieces: Sequence[Piece], dropout: bool = False) -> Iterator[tuple[int, Decoded]]:
         return backing_off(partial(self._decode, pieces, dropout), len(pieces), self._budget)
@@ -102,8 +104,7 @@ class CausalDecoder:
 
     def _opening(self, sources: Sequence[list[int]]) -> tuple[int, Any]:
         """How many tokens have been read for all rows, and their cache."""
-        # Some recurrent layers can go on from a cache only one token at a time.
-        length = shared_length(self._translator, sources) if only_attends(self._model, 0) else 0
+        length = shared_length(self._translator, sources) if self._resumes_in_bulk else 0
         return length, opening_cache(self._translator, len(sources)) if length else None
 
     def _decode(
@@ -122,7 +123,7 @@ class CausalDecoder:
         done, rate = cached, self._settings.scoring_dropout or USUAL_RATE
         with dropout_in_blocks(self._model, rate) if dropout else nullcontext():
             while rows:
-                end = min(len(row.tokens) for row in rows)
+                end = min(len(row.tokens) for row in rows) if cache is None or self._resumes_in_bulk else cached + 1
                 tokens = torch.tensor([row.tokens[cached:end] for row in rows], device=self._device)
                 writing = [len(row.tokens) == end for row in rows]
                 wanted = torch.zeros_like(tokens, dtype=torch.bool)

@@ -80,7 +80,7 @@ def _can_pack(translator: CausalTranslator) -> bool:
     sources, targets = zip(*_PROBE, strict=True)
     sides = zip(translator.encode_sources(sources), translator.encode_targets(targets), strict=True)
     examples = [Example.of(translator, source, target) for source, target in sides]
-    if not only_attends(translator.model, 0):
+    if not only_attends(translator.model):
         return False
     with inference(translator.model):
         expected = padded_logits(translator, examples)

@@ -1,7 +1,5 @@
 """The causal back end, for each kind of architecture, against transformers with one text at a time."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 import torch
@@ -10,24 +8,17 @@ from riffle.training.backends.causal.loss import CausalLoss
 from riffle.training.backends.choice import open_backend
 from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.fitting.examples import encode
-from riffle.training.models.spec import ModelSpec
-from riffle.training.models.translator import load
 from riffle.training.settings import TrainSettings
-from tests.support.tiny_causal import ARCHITECTURES, tiny_causal
+from tests.support.tiny_causal import ARCHITECTURES
 from tests.support.tiny_rounds import PAIRS
 from tests.training.reference import STATISTICS, generated
 
 SHORT = DecodeSettings(length_cap_ratio=0.5, length_cap_extra=3, max_new_tokens=6)
 
 
-@pytest.fixture(scope="module")
-def folder_of(tmp_path_factory):
-    return cache(lambda kind: tiny_causal(kind, tmp_path_factory.mktemp(kind), lively=True))
-
-
 @pytest.fixture(params=ARCHITECTURES)
-def translator(request, folder_of):
-    return load(ModelSpec(str(folder_of(request.param)), "en", "de"))
+def translator(request, lively):
+    return lively(request.param)
 
 
 def in_order(results):
