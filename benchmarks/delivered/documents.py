@@ -23,8 +23,12 @@ class Document:
         return self.name.rsplit("-", 1)[1]
 
     @property
+    def words(self) -> int:
+        return sum(len(source.split()) for source, _ in self.pairs)
+
+    @property
     def budget(self) -> int:
-        return round(BUDGET_SHARE * sum(len(source.split()) for source, _ in self.pairs))
+        return round(BUDGET_SHARE * self.words)
 
 
 def read_document(corpora: Path, name: str, skip: int = 0) -> Document:
