@@ -67,6 +67,8 @@ BUILT_IN = {
     ".markdown": MARKDOWN,
     ".html": HTML,
     ".htm": HTML,
+    ".srt": Format(".subtitles.document:Srt", has_paragraphs=True),
+    ".vtt": Format(".subtitles.document:WebVtt", has_paragraphs=True),
 }
 WRITABLE = tuple(suffix for suffix, each in BUILT_IN.items() if each.writer)
 WITH_PARAGRAPHS = tuple(suffix for suffix, each in BUILT_IN.items() if each.has_paragraphs)

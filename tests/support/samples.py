@@ -40,6 +40,12 @@ def word(path, sentences):
     document.save(path)
 
 
+def timing(number, mark):
+    """Far enough apart that no sentence runs on into the next cue."""
+    return " --> ".join(f"{number // 60:02}:{number % 60:02}:{second:02}{mark}000" for second in (0, 9))
+
+
+CUES = ("{}", "{{\\an8}}<i>{}</i>")
 MARKDOWN_BLOCKS = (
     "{}",
     "## {} ##",
@@ -60,6 +66,8 @@ SAMPLES = dict.fromkeys(WRITABLE, exported) | {
     ".markdown": MARKDOWN,
     ".html": HTML,
     ".htm": HTML,
+    ".srt": text("", lambda number, each: f"{number}\n{timing(number, ',')}\n{CUES[number % 2].format(each)}\n\n"),
+    ".vtt": text("WEBVTT\n\n", lambda number, each: f"{timing(number, '.')} line:0\n<v Ana>{each}\n\nNOTE a\n\n"),
 }
 
 
