@@ -19,7 +19,7 @@ from riffle.server.store import pay, projects, rounds
 from riffle.server.text import normalize
 from riffle.server.workspace import Workspace
 
-SOURCE_FILE = "document.jsonl"
+SOURCE_FILE = "document.csv"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.pages import NOT_RUN
+
 
 def words_needed(words: Sequence[int], curve: NDArray[np.float64], score: float) -> float:
     """Where the curve first reaches the score, by straight lines in log words. Its mean slope extends it."""
@@ -34,3 +36,16 @@ def with_interval(
     drawn = np.mean(scores) + chance.standard_t(len(scores) - 1, draws) * np.std(scores, ddof=1) / len(scores) ** 0.5
     low, high = np.quantile([words_needed(words, *each) for each in zip(curves, drawn, strict=True)], [0.025, 0.975])
     return words_needed(words, means, float(np.mean(scores))), float(low), float(high)
+
+
+def saving(baseline: Mapping[int, Sequence[float]], scores: Sequence[float], words: int) -> str:
+    """The words that the baseline needs, as a multiple of `words`. Beyond its measured sizes, only a bound is given."""
+    if len(scores) < 2 or len(baseline) < 2:
+        return NOT_RUN
+
+    def ratio(needed: float) -> str:
+        within = min(max(needed, min(baseline)), max(baseline))
+        side = "over " if needed > within else "under " if needed < within else ""
+        return f"{side}{within / words:.2f}x"
+
+    return "{} ({} to {})".format(*map(ratio, with_interval(baseline, scores)))

@@ -1,10 +1,8 @@
-"""The recorded scores, grouped as the tables and the plot read them."""
+"""The recorded scores, grouped as the table reads them."""
 
 from collections import defaultdict
-from typing import Any
 
 from benchmarks.recording import recorded
-from benchmarks.saving.design import WORDS
 
 Curve = dict[int, list[float]]
 """Each seed's test chrF++, by paid words."""
@@ -21,9 +19,5 @@ def baseline_curve(track: str) -> Curve:
     return dict(sorted(curve.items()))
 
 
-def runs(track: str, picks: str = "default", training: str = "default", words: int = WORDS) -> list[dict[str, Any]]:
-    return recorded("saving_riffle", track=track, picks=picks, training=training, words=words)
-
-
-def scores(track: str, picks: str = "default", training: str = "default", words: int = WORDS) -> list[float]:
-    return [run["test_chrf"] for run in runs(track, picks, training, words)]
+def scores(track: str) -> list[float]:
+    return [run["test_chrf"] for run in recorded("saving_riffle", track=track)]
