@@ -29,10 +29,19 @@ class Answer:
     uid: str
     answer_id: str  # stable over edits, and never reused
     kind: AnswerKind
-    text: str  # as typed; empty unless the kind is "translation"
-    translator: str  # email address
+    text: str  # as typed; empty unless the kind is "translation" or "returned"
+    translator: str  # the email address of whoever wrote this form of it
     seconds: float | None
     comment: str = ""
+    first_by: str = ""  # who submitted it, if `translator` has edited it since
+
+
+@dataclass(frozen=True)
+class Objection:
+    """What a person is told when they are about to submit an answer."""
+
+    messages: list[str]
+    is_final: bool = False  # the answer cannot count, so they cannot insist on it
 
 
 @dataclass(frozen=True)

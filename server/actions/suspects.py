@@ -2,7 +2,7 @@
 
 from ..errors import Conflict
 from ..loop.work import reviews
-from ..store import recalls, versions
+from ..store import recalls, task_changes, versions
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.versions import Version
@@ -10,14 +10,17 @@ from ..store.versions import Version
 
 def accept(db: Database, project: Project, translation_id: int) -> None:
     with db.write():
-        versions.accept(db, _open_to_verdict(db, project, translation_id))
+        versions.accept(db, version := _open_to_verdict(db, project, translation_id))
+        task_changes.mark_outdated(db, version.segment_id)
         recalls.recall_needless(db, project.id)
 
 
 def send_back(db: Database, project: Project, translation_id: int, comment: str = "") -> bool:
     """False if it was rejected with no new task: the segment has another translation, or the budget is spent."""
     with db.write():
-        ordered = reviews.send_back(db, project, _open_to_verdict(db, project, translation_id), comment.strip())
+        version = _open_to_verdict(db, project, translation_id)
+        ordered = reviews.send_back(db, project, version, comment.strip())
+        task_changes.mark_outdated(db, version.segment_id)
         recalls.recall_needless(db, project.id)
     return ordered
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from .. import clock
-from . import settling
+from . import settling, surroundings
 from .database import LISTED, Database, listed
 from .rates import Rate, Work
 from .tasks import OUT, Channel, Kind, Role, State, Task
@@ -32,6 +32,7 @@ class NewTask:
     draft_checkpoint_id: int | None = None
     comment: str = ""
     reviews_id: int | None = None
+    returned_in: int | None = None
 
 
 def add(db: Database, project_id: int, batch_id: int, new: Sequence[NewTask]) -> None:
@@ -176,8 +177,38 @@ def set_draft(db: Database, task: Task, draft: str, *, even_if_sent: bool) -> No
     _change(db, [task], "1" if even_if_sent else "channel IS NULL", draft=draft)
 
 
+def reword(db: Database, task: Task, draft: str, comment: str) -> None:
+    _change(db, [task], OUT, draft=draft, comment=comment)
+
+
+def mark_outdated(db: Database, segment_id: int) -> None:
+    """A segment's translations have changed. Label Studio shows them beside open tasks, and verdicts on done ones."""
+    db.run(
+        f"""UPDATE tasks SET outdated = outdated + 1 WHERE +channel = 'studio'
+        AND segment_id IN (SELECT :segment UNION {surroundings.SEGMENTS_BESIDE}) AND (
+            +{OUT} OR (done AND segment_id = :segment AND EXISTS (
+                SELECT 1 FROM translations
+                WHERE segment_id = :segment AND (findings != '[]' OR +status = 'rejected' OR reviewed)
+            ))
+        )""",
+        segment=segment_id,
+    )
+
+
+def mark_shown(db: Database, tasks: Iterable[Task]) -> None:
+    """One that has changed again since it was read stays outdated."""
+    with db.write():
+        for task in tasks:
+            _change(db, [task], f"outdated = {task.outdated:d}", outdated=0)
+
+
 def mark_drafted(db: Database, tasks: Iterable[Task], checkpoint_id: int) -> None:
     _change(db, tasks, draft_checkpoint_id=checkpoint_id)
+
+
+def has_answer(db: Database, task: Task, answer_id: str) -> bool:
+    sql = "SELECT 1 FROM answers WHERE task_id = :task AND answer_id = :answer"
+    return bool(db.value(sql, task=task.id, answer=answer_id))
 
 
 def is_new_answer(db: Database, task: Task, answer_id: str, fingerprint: str) -> bool:

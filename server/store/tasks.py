@@ -64,6 +64,9 @@ class Task:
     ordered_in: int | None
     sheet_import_id: int | None
     rate_share: float
+    returned_in: int | None
+    outdated: int
+    """Above 0 while Label Studio may show older context or remarks. It rises with each change."""
     for_sheet: bool
     meant_for: str | None
 
@@ -193,6 +196,11 @@ def ready_for_studio(db: Database, project_id: int) -> list[Task]:
 
 def open_in_studio(db: Database, project_id: int) -> list[Task]:
     return _where(db, project_id, "state = 'open' AND channel = 'studio'")
+
+
+def outdated(db: Database, project_id: int) -> list[Task]:
+    sql = f"{_TASKS} INDEXED BY outdated_tasks WHERE project_id = :project AND outdated AND state != 'new'"
+    return db.all(Task, sql, project=project_id)
 
 
 def recalled(db: Database, project_id: int) -> list[Task]:

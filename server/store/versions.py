@@ -120,6 +120,19 @@ def first_opinion(db: Database, segment_id: int) -> Version | None:
     return db.first(_version, sql, segment=segment_id)
 
 
+def rejected_texts(db: Database, segment_id: int) -> list[str]:
+    sql = "SELECT text FROM translations WHERE segment_id = :segment AND +status = 'rejected'"
+    return db.column(sql, segment=segment_id)
+
+
+def correction_of(db: Database, task: Task) -> Version | None:
+    """The latest text in good standing that a reviewer wrote in place of an answer to the task."""
+    sql = f"""{_VERSIONS} JOIN tasks review ON review.id = t.task_id JOIN translations own ON own.id = review.reviews_id
+        WHERE t.segment_id = :segment AND own.task_id = :task AND +t.status = 'accepted' AND NOT {_IS_RETRACTED}
+        ORDER BY t.id DESC"""
+    return db.first(_version, sql, segment=task.segment_id, task=task.id)
+
+
 def answers_to(db: Database, segment_id: int) -> list[Version]:
     """Oldest first, and those that have been sent to a reviewer last."""
     sql = f"""{_VERSIONS} WHERE t.segment_id = :segment AND t.task_id IS NOT NULL ORDER BY EXISTS (

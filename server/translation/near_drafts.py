@@ -38,6 +38,11 @@ class NearMatch(NamedTuple):
     def percent(self) -> int:
         return int(round(100 * self.score, 6))
 
+    @property
+    def heading(self) -> str:
+        kind = "The file's fuzzy entry" if self.is_unfinished else "Memory"
+        return f"{kind}, {self.percent}% match"
+
 
 def of_segments(db: Database, project: Project, segment_ids: Sequence[int]) -> list[list[NearMatch]]:
     """Of the memory's pairs and each segment's fuzzy entries, the nearest first. Never a dev or test reference."""
@@ -83,14 +88,21 @@ def as_draft(
 
 
 def note(source: str, match: NearMatch) -> str:
-    """Plain text, so that it reads the same in a sheet and in Label Studio."""
-    kind = "The file's fuzzy entry" if match.is_unfinished else "Memory"
-    shown = difference(match.source, source) if match.score < 1 else "the same source, perhaps in another context"
-    return f"{kind}, {match.percent}% match: {shown}\nIts translation: {match.target}"
+    """Plain text, for a sheet."""
+    return f"{match.heading}: {compared(source, match)}\nIts translation: {match.target}"
+
+
+def compared(source: str, match: NearMatch) -> str:
+    return difference(match.source, source) if match.score < 1 else "the same source, perhaps in another context"
 
 
 def difference(old: str, new: str) -> str:
-    """The new source with [-what went-] and [+what came+], word by word."""
+    """The new text with [-what went-] and [+what came+], word by word."""
+    return "".join(f"[{sign}{text}{sign}]" if sign else text for sign, text in changes(old, new))
+
+
+def changes(old: str, new: str) -> list[tuple[str, str]]:
+    """The stretches of both texts in order, each with "-" if it went, "+" if it came, and "" if it stayed."""
     was, now = _PIECE.findall(normalize(old)), _PIECE.findall(normalize(new))
     steps = [
         (
@@ -105,12 +117,8 @@ def difference(old: str, new: str) -> str:
         (is_same and not (gone == " " and 0 < at < len(steps) - 1), gone, came)
         for at, (is_same, gone, came) in enumerate(steps)
     ]
-    text = ""
+    stretches = []
     for is_same, run in groupby(marked, key=lambda step: step[0]):
         _, gone, came = zip(*run, strict=True)
-        text += "".join(came) if is_same else _marked("-", "".join(gone)) + _marked("+", "".join(came))
-    return text
-
-
-def _marked(sign: str, text: str) -> str:
-    return f"[{sign}{text}{sign}]" if text else ""
+        stretches += [("", "".join(came))] if is_same else [("-", "".join(gone)), ("+", "".join(came))]
+    return [(sign, text) for sign, text in stretches if text]

@@ -1,5 +1,6 @@
 """Writes a sheet for a translator, and reserves its rows. Either both happen, or neither."""
 
+import secrets
 import uuid
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -16,9 +17,9 @@ from ...errors import Conflict, NotFound, RiffleError
 from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
-from ...loop.work import drafts, finishing, paying, picking, planning
+from ...loop.work import briefings, drafts, finishing, paying, picking, planning
 from ...loop.work.ordering import Order, order
-from ...store import batches, exporting, imports, priorities, recalls, segments, task_changes, tasks
+from ...store import batches, exporting, imports, links, priorities, recalls, segments, task_changes, tasks
 from ...store.batches import SelectionSummary
 from ...store.database import Database
 from ...store.imports import Import
@@ -26,12 +27,12 @@ from ...store.projects import Project
 from ...store.rehearsal import rolled_back
 from ...store.tasks import Task
 from ...text import same_person
-from ...translation.terms import glossary_of
 from ...wording import counted
 from ..effects import Effects, watching
 from ..people import known_as
 
 ATTEMPTS = 3  # the server may order the same sentences while the model is selecting
+LINK_TOKEN_BYTES = 24
 
 
 class SentBatch(BaseModel):
@@ -61,7 +62,7 @@ class _Start:
 def export_batch(
     loop: Loop,
     project: Project,
-    out: Path,
+    out: Path | None,
     size: Budget | None = None,
     *,
     translator: str | None = None,
@@ -70,7 +71,7 @@ def export_batch(
 ) -> SentBatch:
     """Tasks that already wait for a translator go first, then new picks. With no `translator`, work that was sent
     back goes before all else, as a sheet for its author alone. With `finish`, the sheet has all that this file still
-    needs, and nothing else."""
+    needs, and nothing else. With no `out`, it goes on a personal link."""
     db = loop.db
     file = None if finish is None else imports.find_with_units(db, project, finish)
     if file and size:
@@ -78,13 +79,15 @@ def export_batch(
     if file and not dry_run:  # before the model spends minutes on drafts
         export_batch(loop, project, out, translator=translator, finish=file.id, dry_run=True)
     translator = None if translator is None else known_as(db, project, translator)
-    _check_place(out)
+    if out:
+        _check_place(out)
     with rolled_back(db):
         recalls.expire(db, project.id)
         if not segments.size(db, project.id, "pool").segments and not tasks.unclaimed(db, project.id):
             raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
     if not dry_run:
-        _check_writable(out)
+        if out:
+            _check_writable(out)
         ensure_champion(loop, project)
     with nullcontext() if dry_run else loop.workspace.lock(f"export-{project.id}"):
         for _ in range(ATTEMPTS):
@@ -108,10 +111,10 @@ def write_again(db: Database, project: Project, batch_id: int, out: Path) -> Sen
 
 
 def _try_export(
-    loop: Loop, project: Project, out: Path, size: Import | Budget | None, translator: str | None, dry_run: bool
+    loop: Loop, project: Project, out: Path | None, size: Import | Budget | None, translator: str | None, dry_run: bool
 ) -> SentBatch | None:
     """The model runs outside any transaction, on what the sheet's start will be. None if that start did not hold."""
-    db, temporary = loop.db, _temporary(out)
+    db, temporary = loop.db, out and _temporary(out)
     if not dry_run:
         recalls.expire(db, project.id)
         drafts.refresh(loop, loop.fresh(project))
@@ -130,16 +133,18 @@ def _try_export(
             if not (sent := _reserve(db, project, start, orders, summary)):
                 return None
             notes = finishing.remarks(db, start.file, sent) if start.file else []
-            if not dry_run:
+            if not (out and temporary):
+                links.add(db, project.id, sent[0].batch_id, secrets.token_urlsafe(LINK_TOKEN_BYTES))
+            elif not dry_run:
                 _check_place(out)
                 _write(db, project, temporary, sent)
                 exporting.begin(db, sent[0].batch_id, temporary)
             paying.hold_anew(db, project, sent)
-        if dry_run or _put_in_place(db, sent[0].batch_id, temporary, out):
+        if dry_run or not (out and temporary) or _put_in_place(db, sent[0].batch_id, temporary, out):
             return _described(sent).model_copy(update={"effects": effects, "notes": notes})
         return None
     finally:
-        if not dry_run:
+        if temporary and not dry_run:
             exporting.end_interrupted(db, project.id)
             temporary.unlink(missing_ok=True)
 
@@ -235,9 +240,9 @@ def _why_empty(db: Database, project: Project, size: Import | Budget | None) -> 
 
 
 def _write(db: Database, project: Project, path: Path, sent: list[Task]) -> None:
-    glossary, guidance, rows = glossary_of(db, project), drafts.notes(db, project, sent), []
-    for task in sent:
-        notes = (task.comment, guidance[task.uid], glossary.hints(task.source))
+    told, rows = briefings.of_tasks(db, project, sent), []
+    for task in briefings.in_reading_order(db, sent):
+        notes = (task.comment, told[task.uid].as_text(task.source))
         rows.append(BatchRow(task.uid, task.source, task.draft or "", context="\n".join(filter(None, notes))))
     write_batch(path, rows, project.source_lang, project.target_lang)
 

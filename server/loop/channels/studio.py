@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from ....integration.studio.client import Studio
@@ -14,8 +15,8 @@ from ...store.tasks import Task
 from ...translation.terms import Glossary, glossary_of
 from ...wording import counted
 from ...workspace import Workspace
-from ..work import answers, recovery
-from ..work.drafts import model_name, notes
+from ..work import answers, briefings, recovery
+from ..work.drafts import model_name
 
 AUDIT_SECONDS = 60  # between comparisons of the open tasks here and there
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 120  # after a failure; it doubles with each
@@ -72,8 +73,12 @@ class StudioChannel:
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:
         listed = [task for uid in drafts if (task := tasks.by_uid(self._db, project.id, uid))]
         return self._studio.refresh_drafts(
-            self._link(project, "translate"), drafts, model, notes(self._db, project, listed)
+            self._link(project, "translate"), drafts, model, self._notes(project, listed)
         )
+
+    def _notes(self, project: Project, listed: list[Task]) -> dict[str, str]:
+        told = briefings.of_tasks(self._db, project, listed)
+        return {task.uid: replace(told[task.uid], terms="").as_text(task.source) for task in listed}
 
     def _show(self, project: Project, problem: str) -> None:
         if problem != project.studio_problem:
@@ -168,7 +173,7 @@ class StudioChannel:
         with self._db.write():
             sendable = _on(screen, tasks.ready_for_studio(self._db, project.id))
             task_changes.claim(self._db, sendable, "studio")
-        glossary, contexts = glossary_of(self._db, project), notes(self._db, project, sendable)
+        glossary, contexts = glossary_of(self._db, project), self._notes(project, sendable)
         self._studio.publish(studio_id, [self._outgoing(task, glossary, contexts[task.uid]) for task in sendable])
         task_changes.mark_sent(self._db, sendable)
 

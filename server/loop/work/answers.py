@@ -9,10 +9,10 @@ from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
 from ...store.versions import Origin
-from ...text import fingerprint, fold_spaces, same_person
+from ...text import fingerprint, fold_spaces
 from ...translation.terms import Glossary, glossary_of
 from ...wording import counted
-from . import checking, paying, reviews
+from . import assigning, checking, paying, reviews
 
 Outcome = Literal["stored", "suspect", "unchanged", "declined", "unknown"]
 
@@ -46,22 +46,43 @@ def record(
 def _record(
     db: Database, project: Project, task: Task, answer: Answer, origin: Origin, glossary: Glossary, sheet: int | None
 ) -> Outcome:
-    if not task_changes.is_new_answer(db, task, answer.answer_id, fingerprint(answer.kind, answer.text)):
+    verdict = [answer.comment] if answer.kind == "returned" else []
+    if not task_changes.is_new_answer(db, task, answer.answer_id, fingerprint(answer.kind, answer.text, *verdict)):
         return "unchanged"
     has_text = answer.kind == "translation" and bool(answer.text.strip())
-    outcome: Outcome = "stored"
-    if task.kind == "review":
-        outcome = _review(db, project, task, answer, has_text)
+    outcome: Outcome = "declined"
+    if reason := assigning.refusal(db, project, task, answer.translator) if origin == "human" else None:
+        _refuse(db, project, task, answer, reason)
+    elif task.kind == "review":
+        outcome = _review(db, project, task, answer, has_text, glossary)
     elif has_text:
-        paying.close(db, project, task, answer.translator, answer.seconds, sheet)
+        paying.close(db, project, task, _earner(db, project, task, answer), answer.seconds, sheet)
         version = checking.check_and_store(db, project, task, answer, origin, glossary, sheet)
         reviews.follow_up(db, project, task, version)
         outcome = "suspect" if version.status == "suspect" else "stored"
     else:
         _decline(db, task, answer)
-        outcome = "declined"
     settling.settle(db, [task.segment_id])
+    task_changes.mark_outdated(db, task.segment_id)
     return outcome
+
+
+def _earner(db: Database, project: Project, task: Task, answer: Answer) -> str:
+    """An answer can be edited by someone else before a poll has seen it. It was still done by the first."""
+    is_unseen = task.translator is None
+    if answer.first_by and is_unseen and not assigning.refusal(db, project, task, answer.first_by):
+        return answer.first_by
+    return answer.translator
+
+
+def _refuse(db: Database, project: Project, task: Task, answer: Answer, reason: str) -> None:
+    if task.is_out:
+        _close(db, task, answer, "withdrawn")
+        if not task.recalled:
+            reviews.order_from_another(db, project, task, reason)
+    if answer.kind == "translation":
+        message = f"An answer by {answer.translator} to “{task.source:.80}” is neither stored nor paid. {reason}"
+        events.record(db, project.id, "notice", message, once=f"refused {task.segment_id} {answer.translator}")
 
 
 def _close(db: Database, task: Task, answer: Answer, state: tasks.State) -> None:
@@ -77,25 +98,20 @@ def _decline(db: Database, task: Task, answer: Answer) -> None:
         task_changes.change_outcome(db, task, "bad_source")
 
 
-def _review(db: Database, project: Project, task: Task, answer: Answer, has_text: bool) -> Outcome:
+def _review(db: Database, project: Project, task: Task, answer: Answer, has_text: bool, glossary: Glossary) -> Outcome:
     reviewed = versions.by_id(db, project, task.reviews_id)
-    if same_person(reviewed.translator, answer.translator):
-        if task.is_out:
-            _close(db, task, answer, "withdrawn")
-            reviews.request(db, project, reviewed, f"This needs a reviewer other than {reviewed.translator}.")
-        return "declined"
     if answer.kind in ("skip", "empty") or (answer.kind == "translation" and not has_text):
         _decline(db, task, answer)
         return "declined"
-    paying.close(db, project, task, answer.translator, answer.seconds, None)
+    paying.close(db, project, task, _earner(db, project, task, answer), answer.seconds, None)
     if reviewed not in versions.of_task(db, reviewed.task_id or 0) and not has_text:
         return "stored"  # its sheet's import was undone, so its task may be out again or hold other work
     if answer.kind == "returned":
-        reviews.send_back(db, project, reviewed, answer.comment)
+        reviews.send_back_as_reviewer(db, project, task, answer, reviewed)
     elif answer.kind == "bad_source":
         reviews.reject_source(db, project, reviewed)
     elif fold_spaces(answer.text) == fold_spaces(reviewed.target) and task.state != "answered":
         versions.accept(db, reviewed)
-    else:
-        reviews.correct(db, task, answer, reviewed)
+    elif checking.check_and_store_correction(db, project, task, answer, reviewed, glossary).status == "suspect":
+        return "suspect"
     return "stored"

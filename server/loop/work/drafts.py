@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....integration.studio.errors import StudioError
 from ....training.decoding.hints import TermHint
-from ...store import draft_bases, segments, task_changes, tasks, units
+from ...store import draft_bases, segments, task_changes, tasks
 from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.draft_bases import Basis
@@ -45,20 +45,6 @@ def of_segments(loop: Loop, project: Project, champion: Checkpoint, segment_ids:
     texts = _drafted(loop, project, champion, known := _known(loop.db, project, segment_ids))
     draft_bases.save(loop.db, {each.segment_id: each.basis for each in known})
     return texts
-
-
-def notes(db: Database, project: Project, listed: Sequence[Task]) -> dict[str, str]:
-    """By uid, what the files and the memory tell each task's translator.
-
-    References and second opinions must be a person's own words, so they are shown no match.
-    """
-    helped = [task for task in listed if task.kind == "translate" and task.role == "labeled"]
-    found = near_drafts.of_segments(db, project, [task.segment_id for task in helped])
-    shown = {task.uid: near_drafts.note(task.source, own[0]) for task, own in zip(helped, found, strict=True) if own}
-    return {
-        task.uid: "\n".join(filter(None, [units.guidance(db, task.segment_id).notes, shown.get(task.uid)]))
-        for task in listed
-    }
 
 
 def refresh(loop: Loop, project: Project) -> None:

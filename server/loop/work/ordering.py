@@ -27,6 +27,7 @@ class Order:
     comment: str = ""
     reviews_id: int | None = None
     is_held_out: bool = False
+    returned_in: int | None = None
 
 
 def order(

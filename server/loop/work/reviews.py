@@ -1,11 +1,15 @@
 """What follows a translation: a review, a second opinion, and a verdict."""
 
+from dataclasses import replace
+
 from ....integration.studio.records import Answer
-from ...store import recalls, task_changes, tasks, versions
+from ...store import events, links, recalls, task_changes, tasks, versions
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
-from ...store.versions import NewVersion, Version
+from ...store.versions import Version
+from ...text import fold_spaces, same_person
+from ...translation.near_drafts import difference
 from .ordering import Order, in_share, order
 
 
@@ -38,26 +42,54 @@ def request_unreviewed(db: Database, project: Project) -> None:
             request(db, project, version)
 
 
-def correct(db: Database, task: Task, answer: Answer, reviewed: Version) -> None:
-    """Store a reviewer's own text in place of the one that they reviewed."""
-    versions.replace_if_suspect(db, reviewed)
-    given = answer.text, answer.translator, answer.seconds, answer.answer_id
-    versions.add(db, task, NewVersion(*given, "human", reviewed.target, reviewed.is_second, reviewed=True))
-
-
 def send_back(db: Database, project: Project, version: Version, comment: str) -> bool:
-    """Reject a translation, and order it again from its author: in a sheet, if it came in one.
+    """Reject a translation, and order it again from its author: in a sheet or on a link, if it came that way.
 
     False if no new task was made, as when the segment has another translation.
     """
+    return _order_again(db, project, version, _redo(version, comment, version.target))
+
+
+def send_back_as_reviewer(db: Database, project: Project, review: Task, answer: Answer, version: Version) -> None:
+    """The reviewer's own edits become the draft. If they change their answer, the task that is out changes too."""
+    wanted = replace(_redo(version, answer.comment, answer.text or version.target), returned_in=review.id)
+    redos = [task for task in tasks.of_segment(db, project.id, version.segment_id) if task.returned_in == review.id]
+    if out := next((task for task in redos if task.is_out and not task.recalled), None):
+        task_changes.reword(db, out, wanted.draft or "", wanted.comment)
+    elif any(task.done for task in redos):
+        message = f"{answer.translator} changed a comment after “{version.source:.80}” was done again: {answer.comment}"
+        events.record(db, project.id, "notice", message)
+    else:
+        _order_again(db, project, version, wanted)
+
+
+def _redo(version: Version, comment: str, draft: str) -> Order:
+    lines = [f"Sent back. {comment or ' '.join(finding.message for finding in version.findings)}".strip()]
+    if fold_spaces(draft) != fold_spaces(version.target):
+        lines.append(f"The draft has the reviewer's changes: {difference(version.target, draft)}")
+    return Order(version.segment_id, draft=draft, comment="\n".join(lines))
+
+
+def _order_again(db: Database, project: Project, version: Version, wanted: Order) -> bool:
     versions.reject(db, version)
     task = _task_of(db, project, version)
     if task.unpaid and task.kind != "review" and not tasks.has_good_work(db, [task]):
         task_changes.set_pay(db, task, "nothing")  # the new task is what gets paid
-    reasons = comment or " ".join(finding.message for finding in version.findings)
-    wanted = Order(version.segment_id, task.role, draft=version.target, comment=f"Sent back. {reasons}".strip())
     author = None if task.kind == "review" else version.translator
-    return bool(order(db, project, "redo", [wanted], translator=author, for_sheet=task.channel == "sheet"))
+    wanted = replace(wanted, role=task.role)
+    ordered = order(db, project, "redo", [wanted], translator=author, for_sheet=task.channel == "sheet")
+    link = links.of_batch(db, task.batch_id)
+    if ordered and link and link.state == "open" and same_person(link.translator, author):
+        task_changes.put_in_sheet(db, ordered, link.batch_id, link.expires_at)
+    return bool(ordered)
+
+
+def order_from_another(db: Database, project: Project, task: Task, reason: str) -> None:
+    """A person who may not do a task has answered it. Label Studio offers it to nobody now, so it goes out anew."""
+    if task.kind == "review":
+        return request(db, project, versions.by_id(db, project, task.reviews_id), reason)
+    wanted = Order(task.segment_id, task.role, draft=task.draft, comment=task.comment, returned_in=task.returned_in)
+    order(db, project, "second" if task.kind == "second" else "redo", [wanted], translator=task.meant_for)
 
 
 def reject_source(db: Database, project: Project, version: Version) -> None:

@@ -60,7 +60,7 @@ def test_an_extension_keeps_a_sheet_in_time_and_brings_back_the_rows_that_are_fr
     assert (extended.tasks, extended.lost) == (2, 1)
     sheets.write_again(shop.db, shop.project, 1, shop.folder / "again.csv")
     written = [row | {"context": ""} for row in read_rows(shop.folder / "again.csv")]  # which has new matches
-    assert written == [row for row in rows[1:] if row["source"] not in taken]
+    assert written == [row | {"context": ""} for row in rows[1:] if row["source"] not in taken]
 
 
 def test_a_new_rate_for_the_project_is_among_the_effects(desk):

@@ -38,7 +38,7 @@ def deliver(lead, name):
 
 def own_note(row):
     """Without the near match."""
-    return row["context"].partition("Memory, ")[0].strip()
+    return row["context"].partition("File: ")[0].strip()
 
 
 def finish(lead, name, rows, translate):

@@ -136,7 +136,7 @@ def test_each_context_has_its_own_answer(lead):
     lead.add()
     assert lead.delivered()[2:] == [("Truthahn", True), ("Truthahn", False)]
     answers = {"verb": "Öffnen", "adjective": "Offen", "": "Türkei"}
-    lead.answer(lead.order(), lambda row: answers[row["context"].partition("Memory")[0].strip()])
+    lead.answer(lead.order(), lambda row: answers[row["context"].partition("File: ")[0].strip()])
     assert lead.delivered() == [(text, True) for text in ("Öffnen", "Offen", "Truthahn", "Türkei")]
 
 
@@ -152,7 +152,7 @@ def test_a_text_that_a_reviewer_marks_is_passed_over_until_a_translator_confirms
     assert (lead.out / "app.po").read_bytes() == (lead.folder / "app.po").read_bytes()
 
     [row] = lead.order()
-    assert row["context"] == "do not ship"
+    assert row["context"].startswith("do not ship\nFile: ")
     lead.answer([row], lambda row: "Offen")
     lead.write("app.po", ("Open", "Offen", "# do not ship", FUZZY), ("New", "Neu"))
     lead.add()

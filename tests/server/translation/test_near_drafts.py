@@ -44,7 +44,7 @@ def test_last_weeks_translation_is_the_draft_and_is_shown_but_never_delivered(le
     lead.write("app.po", NEW)
     lead.add()
     assert lead.deliver_all().files[0].origins == {"model": 1}
-    assert [(row["draft"], row["context"]) for row in lead.order()] == [(GERMAN, f"Memory, {NOTE}")]
+    assert [(row["draft"], row["context"]) for row in lead.order()] == [(GERMAN, f"File: app.po\nMemory, {NOTE}")]
 
 
 def test_a_fuzzy_entry_is_the_draft_unless_it_was_written_for_a_source_that_is_far_off(lead):
@@ -56,8 +56,9 @@ def test_a_fuzzy_entry_is_the_draft_unless_it_was_written_for_a_source_that_is_f
     lead.add()
     assert lead.delivered() == [(GERMAN, False), ("Drucken", False), ("3 Tage", False)]
     rows = {row["source"]: row for row in lead.order()}
-    assert (rows[NEW]["draft"], rows[NEW]["context"]) == (GERMAN, f"The file's fuzzy entry, {NOTE}")
-    assert (rows["Wait 5 days"]["draft"], rows["Quit"]["context"]) == ("5 Tage", "")
+    assert rows[NEW]["context"] == f"File: app.po\nAfter: Quit\nThe file's fuzzy entry, {NOTE}"
+    assert (rows[NEW]["draft"], rows["Wait 5 days"]["draft"]) == (GERMAN, "5 Tage")
+    assert "Drucken" not in rows["Quit"]["context"]
     assert rows["Quit"]["draft"] != "Drucken"
 
 
@@ -66,7 +67,7 @@ def test_dev_and_test_tasks_get_no_draft_no_match_and_no_discount(lead):
     lead.pairs("memory", (OLD, GERMAN))
     lead.write("app.po", NEW)
     lead.add()
-    assert [(row["draft"], row["context"]) for row in lead.order()] == [("", "")]
+    assert [(row["draft"], row["context"]) for row in lead.order()] == [("", "File: app.po")]
     assert [(task.role, task.price) for task in tasks.out(lead.shop.db, lead.shop.project.id)] == [("dev", 8_000_000)]
 
 

@@ -1,0 +1,128 @@
+"""Personal links. A link is a sheet on the web: its rows are reserved, paid, extended and undone as a sheet's are."""
+
+from pydantic import BaseModel, Field
+
+from ...integration.formats import limits
+from ...integration.studio.records import Answer, Objection
+from ...selection import Budget
+from ..errors import Conflict, NotFound, RiffleError
+from ..loop.context import Loop
+from ..loop.work import answers, feedback
+from ..store import events, links, projects, recalls, sheet_imports, task_changes, tasks, versions
+from ..store.database import Database
+from ..store.links import Link
+from ..store.projects import Project
+from ..store.tasks import Task
+from ..text import fold_spaces, same_person
+from ..translation import isolating
+from . import sheets
+from .effects import Effects, watching
+from .people import known_as
+
+CLOSED = {
+    "expired": "This link has expired. Ask the project lead to give it more time.",
+    "revoked": "The project lead has closed this link.",
+}
+
+
+class SentLink(sheets.SentBatch):
+    id: int | None = Field(description="Of the link, which has its address. None in a dry run.")
+
+
+class Revocation(BaseModel):
+    id: int
+    tasks: int = Field(description="The rows that were still out, and are free again.")
+    effects: Effects
+
+
+class Submission(BaseModel):
+    """One sentence, as the link's page sends it."""
+
+    id: str = Field(min_length=1, max_length=64, description="Made by the page, and the same in every repeat.")
+    uid: str = Field(max_length=100)
+    text: str = ""
+    is_bad_source: bool = False
+    insists: bool = Field(default=False, description="The person has seen the findings for this very text.")
+    seconds: float | None = Field(default=None, ge=0, le=86_400)
+
+
+def send(
+    loop: Loop, project: Project, translator: str, size: Budget | None = None, *, dry_run: bool = False
+) -> SentLink:
+    """The result holds no address, as it may be kept where a token that can only read would see it."""
+    sent = sheets.export_batch(
+        loop, project, None, size, translator=known_as(loop.db, project, translator), dry_run=dry_run
+    )
+    link = None if dry_run else links.of_batch(loop.db, sent.batch_id)
+    return SentLink(id=link and link.id, **dict(sent))
+
+
+def revoke(db: Database, project: Project, link_id: int, *, dry_run: bool = False) -> Revocation:
+    """Close a link for good, and cancel what is not back. What it has stored stays, and stays paid."""
+    with watching(db, project, dry_run=dry_run) as effects:
+        if (link := links.by_id(db, project, link_id)).revoked_at:
+            raise Conflict(f"Link {link.id} is revoked already.")
+        rows = tasks.of_batch(db, project.id, link.batch_id)
+        links.revoke(db, link.id)
+        recalls.cancel(db, rows)
+        recalls.recall_needless(db, project.id)
+        events.record(db, project.id, "notice", f"Link {link.id}, for {link.translator}, is revoked.")
+    return Revocation(id=link.id, tasks=sum(task.is_out for task in rows), effects=effects)
+
+
+def find(db: Database, token: str) -> tuple[Link, Project]:
+    if (link := links.by_token(db, token)) is None:
+        raise NotFound("This link is not known. Check that all of its address was copied.")
+    return link, projects.by_id(db, link.project_id)
+
+
+def submit(db: Database, token: str, given: Submission) -> Objection | None:
+    """Store a sentence, or say what speaks against it. A repeat changes nothing, even after a later edit."""
+    with db.write():
+        link, project = find(db, token)
+        if link.state != "open":
+            raise Conflict(CLOSED[link.state])
+        task = tasks.by_uid(db, project.id, given.uid)
+        if task is None or task.batch_id != link.batch_id:
+            raise NotFound("This sentence is not part of your batch. Load the page again.")
+        if not task.is_out and not task.done and task.state != "bad_source":
+            raise Conflict("This sentence is no longer reserved for you.")
+        answer = _as_answer(project, link, task, given)
+        if task_changes.has_answer(db, task, given.id) or _is_stored(db, task, answer):
+            task_changes.is_new_answer(db, task, given.id, "")
+            return None
+        if (found := feedback.objection(db, project, answer)) and (found.is_final or not given.insists):
+            return found
+        task_changes.is_new_answer(db, task, given.id, "")
+        answers.record(db, project, [answer], sheet=_import_of(db, project, link) if answer.text else None)
+        if task.is_out and not any(row.is_out for row in tasks.of_batch(db, project.id, link.batch_id)):
+            events.record(db, project.id, "notice", f"{link.translator} has finished link {link.id}.")
+    return None
+
+
+def _as_answer(project: Project, link: Link, task: Task, given: Submission) -> Answer:
+    if given.is_bad_source:
+        if task.done:
+            raise Conflict("This sentence has your translation already. Tell the project lead what is wrong with it.")
+        return Answer(task.uid, "sheet", "bad_source", "", link.translator, given.seconds)
+    text = isolating.as_typed(project, given.text, task.source, task.draft)
+    if not text.strip() or "\0" in text:
+        raise RiffleError("Write a translation first.")
+    if len(text) > limits.MAX_SEGMENT_CHARACTERS:
+        raise RiffleError(f"A translation can have at most {limits.MAX_SEGMENT_CHARACTERS:,} characters.")
+    return Answer(task.uid, "sheet", "translation", text, link.translator, given.seconds)
+
+
+def _is_stored(db: Database, task: Task, answer: Answer) -> bool:
+    own = versions.of_task(db, task.id)
+    return bool(own) and fold_spaces(own[-1].target) == fold_spaces(answer.text)
+
+
+def _import_of(db: Database, project: Project, link: Link) -> int:
+    """A link's answers are one sheet import, until that is undone, moved, or edited by a later one."""
+    last = sheet_imports.by_id(db, project, link.sheet_import_id) if link.sheet_import_id else None
+    is_theirs = last and not last.undone_at and same_person(last.translator, link.translator)
+    if last and is_theirs and not sheet_imports.later_edit(db, last.id):
+        return last.id
+    links.note_import(db, link.id, import_id := sheet_imports.add(db, project.id, f"link {link.id}", link.translator))
+    return import_id

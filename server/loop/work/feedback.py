@@ -1,0 +1,39 @@
+"""What a translator or a reviewer is told of their answer, before they submit it and afterwards."""
+
+from ....integration.studio.records import Answer, Objection
+from ...store import tasks, translations, versions
+from ...store.database import Database
+from ...store.projects import Project
+from ...store.tasks import Task
+from ...text import fold_spaces
+from ...translation.terms import glossary_of
+from . import assigning, checking
+
+
+def objection(db: Database, project: Project, answer: Answer) -> Objection | None:
+    """What speaks against an answer that is not stored yet."""
+    if (task := tasks.by_uid(db, project.id, answer.uid)) is None:
+        return None
+    if reason := assigning.refusal(db, project, task, answer.translator):
+        return Objection([reason], is_final=True)
+    if answer.kind != "translation":
+        return None
+    findings = checking.findings_of(db, project, task, answer, glossary_of(db, project))
+    return Objection([finding.message for finding in findings]) if findings else None
+
+
+def on_answer(db: Database, task: Task) -> str:
+    """What has become of a task's latest answer. It is empty if that is simply in use."""
+    if not (own := versions.of_task(db, task.id)):
+        return ""
+    last = own[-1]
+    found = " ".join(finding.message for finding in last.findings)
+    if last.status == "suspect":
+        earlier = " The earlier text stays in use." if translations.text_in_use(db, task.segment_id) else ""
+        return f"{found} This answer is not used until it is put right, or the project lead accepts it.{earlier}"
+    if last.status == "rejected":
+        return "This answer was not accepted."
+    if (correction := versions.correction_of(db, task)) and correction.id > last.id:
+        is_changed = fold_spaces(correction.target) != fold_spaces(last.target)
+        return f"A reviewer has corrected this sentence to “{correction.target}”." if is_changed else ""
+    return "" if last.reviewed else found
