@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from benchmarks.delivered import snapshots
 from benchmarks.delivered.documents import Document, read_document
 from benchmarks.recording import record, recorded
 from benchmarks.saving.plain import corpus_chrf
@@ -21,7 +22,10 @@ def spend(document: Document, folder: Path, settings: Mapping[str, Any]) -> dict
     def delivered_chrf() -> float:
         return round(corpus_chrf(spending.delivered(), document.pairs), 2)
 
-    rounds = [asdict(cost) | {"chrf": delivered_chrf()} for cost in spending.rounds()]
+    rounds = []
+    for cost in spending.rounds():
+        snapshots.keep(spending.loop.workspace, snapshots.path(folder, cost.paid_words))
+        rounds.append(asdict(cost) | {"chrf": delivered_chrf()})
     return {"chrf": delivered_chrf(), "threads": torch.get_num_threads(), "rounds": rounds}
 
 
