@@ -26,8 +26,8 @@ def read_lines(path: Path, encoding: str | None, marks: bool = False, longest: i
         try:
             # Undecodable bytes come through as surrogates, so that the error can name their line.
             with path.open(encoding=encoding or "utf-8", errors="surrogateescape", newline="") as file:
-                for row, line in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
-                    if len(line) > longest:
+                for row, line in enumerate(iter(partial(file.readline, longest + len(BOM + "\r\n")), ""), 1):
+                    if len(line) > longest and len(line.removeprefix(BOM).rstrip("\r\n")) > longest:
                         raise FormatError(f"the line is over {longest:,} characters long. Break it up.", row)
                     if row > limits.MAX_ROWS:
                         raise FormatError(f"there are over {limits.MAX_ROWS:,} lines. Split the file.")

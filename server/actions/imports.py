@@ -61,7 +61,7 @@ def add(
         additions = []
         for each in (project, *siblings):
             languages = [other.target_lang for other in (project, *siblings) if other is not each]
-            how = How(role, _reading_options(each, role, options), licence, replace, retranslate, languages)
+            how = How(role, _reading_options(each, role, options), licence, replace, retranslate, languages, dry_run)
             intake = Intake(workspace, each, folder.name if folder else path.name, how)
             intake.take_folder(folder) if folder else intake.take_file(path, target_path)
             additions.append(addition := Addition(workspace, intake))

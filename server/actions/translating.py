@@ -27,11 +27,16 @@ def translate(loop: Loop, project: Project, sources: Sequence[str], purpose: Pur
 
 def try_out(loop: Loop, project: Project, sources: Sequence[str]) -> list[Suggestion]:
     """For a caller over HTTP, who waits for the answer."""
-    if sum(len(source) + 1 for source in sources) > MOST_TRIED_CHARACTERS:
+    if is_too_long(sources):
         raise RiffleError(
             f"That is over {MOST_TRIED_CHARACTERS:,} characters. Send less at once, or use `riffle translate`."
         )
     return translate(loop, project, sources, "request")
+
+
+def is_too_long(sources: Sequence[str]) -> bool:
+    """An empty source counts as one character, so that their number is limited too."""
+    return sum(len(source) or 1 for source in sources) > MOST_TRIED_CHARACTERS
 
 
 def with_term_problems(

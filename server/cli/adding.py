@@ -88,7 +88,8 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 
     workspace, project = open_project(name)
     listed = list_imports(workspace.db, project).items
-    show_items(listed, as_json, "id", "name", "role", "state", "units", "segments", "words", "priority", "licence")
+    columns = "id", "name", "role", "state", "retracted", "units", "segments", "words", "priority", "licence"
+    show_items(listed, as_json, *columns)
 
 
 @imports.command()

@@ -87,7 +87,7 @@ def import_batch(
 ) -> None:
     """Import a translated batch, whole or in part. Each translation counts once."""
     from ..actions.sheets import import_batch
-    from ..wording import counted
+    from ..reports.returned_sheets import summary, warnings
     from .opening import open_project
 
     workspace, project = open_project(name)
@@ -95,18 +95,7 @@ def import_batch(
     back = import_batch(workspace.db, project, file, translator, options, keep_copies=keep_copies, dry_run=dry_run)
     if as_json:
         return show_json(back)
-    rest = f"{back.unchanged:,} had come before, with {back.untranslated:,} still to translate"
-    say(f"{'Would store' if dry_run else 'Stored'} {counted(back.stored, 'translation')}; {rest}.")
-    say(*(f"Row {row.row} ({row.id}) was not stored: {row.problem}." for row in back.refused))
-    if back.copies:
-        say(f"Neither stored nor paid, as they repeat their source: {back.copies:,}. If they should: --keep-copies")
-    if back.late:
-        say(f"Late, and so paid only from budget that is free: {back.late:,}.")
-    if back.unpaid:
-        size = f"{counted(back.unpaid, 'row')}, {counted(back.unpaid_words, 'word')}"
-        say(f"Unpaid: {size}. Raise the budget, then run: riffle batch pay {project.name}")
-    if back.suspect:
-        say(f"Held out of training as suspect: {back.suspect:,}. See: riffle suspect list {project.name}")
+    say(summary(back.model_dump()), *warnings(back.model_dump(), project.name))
     show_effects(back.effects)
     if back.id:
         tell(f"To undo this: riffle batch undo {project.name} {back.id}")

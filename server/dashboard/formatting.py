@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 from ...training.models.languages import name_of
 from ..languages import direction
+from ..reports import returned_sheets
 from ..web import groups, messages
 from ..wording import counted, ranges
 from .site import site
@@ -17,6 +18,8 @@ site.add_app_template_global(direction)
 site.add_app_template_global(counted)
 site.add_app_template_global(ranges)
 site.add_app_template_global(groups.is_granted_whole)
+site.add_app_template_global(returned_sheets.summary, "sheet_summary")
+site.add_app_template_global(returned_sheets.warnings, "sheet_warnings")
 
 ORIGINS = {
     "correction": "corrected in Riffle",

@@ -15,6 +15,7 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
+from werkzeug.urls import iri_to_uri
 
 from ..access import audit, tokens
 from ..access.tokens import Grant
@@ -23,11 +24,12 @@ from ..text import fingerprint
 from ..web.auditing import READING
 from ..web.views import EXTENSION, services
 from ..workspace import Workspace
-from .site import site
+from .site import own_page, site
 
 LINK_SECONDS = 3600
 LOGIN_DAYS = 14
 LOGIN_FORM_BYTES = 8192
+LONGEST_ADDRESS = 1500  # it travels in the cookie, which holds 4 KB
 KEY_FILE = "dashboard.key"
 FAILED_LOGINS = RateLimitItemPerMinute(10, 5)
 BY_LINK = Grant("login link")
@@ -102,7 +104,8 @@ def _guard() -> ResponseReturnValue | None:
         if request.method not in READING and request.endpoint != "dashboard.log_out":
             grant.need_admin()
     else:
-        return redirect(url_for(".log_in"), 303)
+        wanted = own_page(request.referrer or "") if request.method == "POST" else _address()
+        return redirect(url_for(".log_in", next=wanted), 303)
     if request.method == "POST" and not (_is_same_origin() and _has_csrf_token()):
         abort(403, "That form is out of date, or came from another site. Load the page again, and retry.")
     return None
@@ -111,6 +114,7 @@ def _guard() -> ResponseReturnValue | None:
 @site.route("/login", methods=["GET", "POST"])
 def log_in() -> ResponseReturnValue:
     if request.method != "POST":
+        session["next"] = _wanted_page()  # for a login by link, which comes from another tab
         return render_template("login.html")
     _check_attempts()
     if grant := tokens.identify(services().db, request.form.get("token", "").strip()):
@@ -155,10 +159,20 @@ def _begin(grant: Grant, **proof: object) -> ResponseReturnValue:
         logins.end(db, session.get("login"))
         logins.begin(db, login_id, LOGIN_DAYS)
         audit.record(db, grant.holder, "log in", f"from {request.remote_addr}")
+    wanted = _wanted_page() or session.get("next") or "/"
     session.clear()
     session.update(proof, login=login_id, csrf=secrets.token_urlsafe(24))
     session.permanent = True
-    return redirect("/", 303)
+    return redirect(wanted, 303)
+
+
+def _address() -> str | None:
+    return own_page(iri_to_uri(request.full_path.removesuffix("?")))
+
+
+def _wanted_page() -> str | None:
+    """The page that sent the browser to the login. It is never another site's."""
+    return own_page(request.args.get("next", "")[:LONGEST_ADDRESS])
 
 
 def _is_same_origin() -> bool:

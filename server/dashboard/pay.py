@@ -3,7 +3,7 @@
 from datetime import date
 from functools import partial
 
-from flask import Response, request
+from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
@@ -28,10 +28,15 @@ RATE_LABELS = {
 
 
 @project_route("/team/statement")
-def statement_file(project: Project) -> Response:
+def statement_file(project: Project) -> ResponseReturnValue:
     by_rate = "by_rate" in request.args
+    try:
+        rows = statement(project)
+    except RiffleError:  # The team page says what is wrong, beside the dates.
+        since, until = request.args.get("since"), request.args.get("until")
+        return redirect(url_for(".team", name=project.name, since=since, until=until, _anchor="statement"), 303)
     name = file_name(project.name, f"-statement{'-by-rate' * by_rate}{choice('format', TABLES)}")
-    return download(name, partial(reports.write_statement, statement(project), by_rate=by_rate))
+    return download(name, partial(reports.write_statement, rows, by_rate=by_rate))
 
 
 @project_route("/team/rates", "POST")

@@ -62,10 +62,15 @@ def back(message: str, tone: str = "good") -> ResponseReturnValue:
 
 def came_from() -> str:
     """The page that the form was on. A confirmation passes it on in a field."""
-    given = request.form.get("came_from") or request.referrer or ""
-    if own := _OWN_PAGE.fullmatch(given):
-        return own["page"]
+    if page := own_page(request.form.get("came_from") or request.referrer or ""):
+        return page
     return url_for(".overview", name=g.project.name) if "project" in g else "/"
+
+
+def own_page(address: str) -> str | None:
+    """The path and query of an address, if they are those of a project's or a group's page."""
+    own = _OWN_PAGE.fullmatch(address)
+    return own["page"] if own else None
 
 
 def paging(parameter: str = "page", per_page: int = PER_PAGE) -> Paging:

@@ -7,7 +7,7 @@ from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ..actions import retractions, suspects
-from ..errors import NotFound
+from ..errors import NotFound, RiffleError
 from ..reports import records
 from ..reports import team as reports
 from ..reports.statement import total_of
@@ -24,10 +24,15 @@ STATUSES = get_args(versions.Status)
 
 
 @project_route("/team")
-def team(project: Project) -> str:
-    db, statement = services().db, pay.statement(project)
-    return render_template(
+def team(project: Project) -> ResponseReturnValue:
+    db, statement, period_problem = services().db, [], None
+    try:
+        statement = pay.statement(project)
+    except RiffleError as error:
+        period_problem = str(error)
+    page = render_template(
         "team.html",
+        period_problem=period_problem,
         people=reports.translators(db, project),
         statement=statement,
         totals=total_of(statement),
@@ -36,6 +41,7 @@ def team(project: Project) -> str:
         retractions=records.list_retractions(db, project, paging()),
         studio=services().studio,
     )
+    return page, 400 if period_problem else 200
 
 
 @project_route("/team/invitation")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -26,6 +27,12 @@ class ImportInfo(BaseModel):
     words: int
     created_at: str
     priority: Priority = "normal"
+    retracted: int = Field(default=0, description="How many of its own translations are retracted.")
+    is_retracted: bool = Field(default=False, description="Whether all of them are.")
+    retraction_id: int | None = Field(default=None, description="The latest retraction that holds any of them.")
+
+
+Listed = TypeVar("Listed", bound=ImportInfo)
 
 
 class RetractionInfo(BaseModel):
@@ -53,12 +60,22 @@ class TermInfo(BaseModel):
 
 
 def list_imports(db: Database, project: Project, paging: Paging | None = None) -> Page[ImportInfo]:
-    return imports.page(db, project.id, paging).map(partial(import_info, priorities.of_files(db, project.id)))
+    page = imports.page(db, project.id, paging)
+    return with_retractions(db, page.map(partial(import_info, priorities.of_files(db, project.id))))
 
 
 def import_info(by_path: Mapping[str, Priority], file: Import) -> ImportInfo:
     priority = by_path.get(file.name, "normal") if file.role == "pool" else "normal"
     return ImportInfo.model_validate(file, from_attributes=True).model_copy(update={"priority": priority})
+
+
+def with_retractions(db: Database, page: Page[Listed]) -> Page[Listed]:
+    """The page, with its files' fields on retraction filled in."""
+    parts = retractions.of_imports(db, (file.id for file in page.items))
+    for file in page.items:
+        if file.id in parts:
+            file.retracted, file.is_retracted, file.retraction_id = parts[file.id]
+    return page
 
 
 def list_retractions(db: Database, project: Project, paging: Paging | None = None) -> Page[RetractionInfo]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .. import clock
 from . import settling
@@ -23,6 +24,13 @@ class Retraction:
     translations: int
     created_at: str
     undone_at: str | None
+
+
+class RetractedPart(NamedTuple):
+    translations: int
+    is_all: bool
+    retraction_id: int
+    """The latest that holds any of them."""
 
 
 def work_of_people(db: Database, project_id: int, names: Iterable[str]) -> list[int]:
@@ -109,6 +117,17 @@ def undone_import_in(db: Database, retraction_id: int) -> str | None:
         AND t.id = (SELECT min(translation_id) FROM retracted WHERE retraction_id = :id)""",
         id=retraction_id,
     )
+
+
+def of_imports(db: Database, import_ids: Iterable[int]) -> dict[int, RetractedPart]:
+    """For each of the imports that has retracted translations."""
+    rows = db.conn.execute(
+        f"""SELECT import_id, count(DISTINCT t.id), (SELECT count(*) FROM translations WHERE import_id = t.import_id),
+        max(retraction_id) FROM retracted CROSS JOIN translations t ON t.id = translation_id
+        WHERE +import_id IN {LISTED} GROUP BY import_id""",
+        {"listed": listed(import_ids)},
+    )
+    return {import_id: RetractedPart(count, count == total, last) for import_id, count, total, last in rows}
 
 
 def holds_any(db: Database, version_ids: Iterable[int]) -> bool:

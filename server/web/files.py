@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ...integration.formats import is_deliverable
 from ..errors import Conflict
-from ..reports.records import ImportInfo, import_info
+from ..reports.records import ImportInfo, import_info, with_retractions
 from ..store import imports, priorities
 from ..store.database import Database
 from ..store.imports import Import
@@ -27,7 +27,7 @@ def list_files(db: Database, project: Project, paging: Paging | None, search: st
     wanted = search.casefold()
     found = [file for file in imports.current(db, project.id) if wanted in f"{_folder(file)}/{file.name}".casefold()]
     found.sort(key=lambda file: (_folder(file), file.folder or "", file.name.casefold(), -file.id))
-    return page_of(found, paging).map(partial(_info, priorities.of_files(db, project.id)))
+    return with_retractions(db, page_of(found, paging).map(partial(_info, priorities.of_files(db, project.id))))
 
 
 def one_file(db: Database, project: Project, import_id: int) -> FileInfo:

@@ -1,4 +1,4 @@
-"""A CSV or TSV file. A delivery writes only the cells that change."""
+"""A CSV or TSV file. A delivery writes only the cells that change, and the texts that would run as formulas."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,15 @@ from pathlib import Path
 
 from ..document import Document
 from ..files import read_lines
+from ..headings import CONTEXT, NOTE
+from ..languages import SOURCE
 from ..line_edits import line_end, write_edited
 from ..records import BatchRow, Unit
 from ..rendering import Renderer
 from .delimited import read, read_batch, records, table
 from .dialects import Dialect, find_dialect
 from .filling import changed_cells, free_column
-from .formulas import guarded
+from .formulas import guarded, is_formula
 
 
 class Delimited(Document):
@@ -25,6 +27,11 @@ class Delimited(Document):
         dialect = find_dialect(self.path, options)
         layout, rows = table(self.path, options, dialect)
         changes = changed_cells(layout, rows, free_column(layout, records(self.path, options, dialect)), renderer)
+        # The rows that were read have lost their apostrophes, so the saved ones are looked at.
+        for number, cells in records(self.path, options, dialect) if changes else ():
+            for column in (layout.columns.get(role, len(cells)) for role in (SOURCE, CONTEXT, NOTE)):
+                if column < len(cells) and is_formula(cells[column]):
+                    changes.setdefault(number, {})[column] = cells[column]
         edits: dict[int, str] = {}
         for number, (first, lines) in enumerate(
             _saved_rows(self.path, options.encoding, dialect) if changes else (), 1

@@ -13,6 +13,7 @@ from ..languages import SOURCE, TARGET
 from ..options import ReadOptions
 from ..records import BatchRow, LeftOut, Unit
 from ..statuses import apply_statuses
+from .cell_text import continued
 from .header_row import Row
 from .layout import MARKS, SAMPLE_ROWS, Layout, find_layout
 from .rich_text import Lossy
@@ -104,18 +105,28 @@ def batch_header(rows: list[Row], options: ReadOptions) -> tuple[Row, dict[str, 
 
 
 def all_of_batch(rows: Iterator[Row]) -> list[Row]:
-    found = list(islice(rows, limits.MAX_BATCH_ROWS + 1))
-    if len(found) > limits.MAX_BATCH_ROWS:
+    """The header and any titles come on top of the limit, which `read_batch` then holds the other rows to."""
+    found = list(islice(rows, limits.MAX_BATCH_ROWS + SAMPLE_ROWS + 1))
+    if len(found) > limits.MAX_BATCH_ROWS + SAMPLE_ROWS:
         raise FormatError(f"there are over {limits.MAX_BATCH_ROWS:,} rows. Split the file.")
+    return found
+
+
+def _with_continuations(header: list[str], columns: dict[str, int], name: str) -> list[int]:
+    """The columns that hold the parts of one text."""
+    headings, found = [cell.strip().casefold() for cell in header], [columns[name]] if name in columns else []
+    while (heading := continued(name, len(found) + 1)) in headings:
+        found.append(headings.index(heading))
     return found
 
 
 def batch_rows(rows: list[Row], options: ReadOptions) -> Iterator[BatchRow]:
     (header_row, header), columns = batch_header(rows, options)
-    pick = itemgetter(*(columns.get(name, -1) for name in (ID, SOURCE, "draft", "translation", CONTEXT)))
-    padding = [""] * (len(header) + 1)
+    places = [_with_continuations(header, columns, name) for name in (ID, SOURCE, "draft", "translation", CONTEXT)]
     for number, cells in rows:
-        task, source, draft, translation, context = map(trimmed, pick(cells + padding))
+        task, source, draft, translation, context = (
+            trimmed("".join(cells[column] for column in own if column < len(cells))) for own in places
+        )
         is_title = number < header_row and sum(bool(cell.strip()) for cell in cells) == 1
         if is_title or task.casefold() == ID or not (source or translation):
             continue

@@ -6,7 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from ..records import BatchRow, Cells, Unit
+from .cell_text import continued, in_cells
 from .formulas import guarded
+
+BATCH_WIDTHS = {"id": 16, "source": 50, "draft": 50, "translation": 50, "context": 35}
 
 
 def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str) -> None:
@@ -15,8 +18,15 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
 
 
 def write_batch(path: Path, rows: Iterable[BatchRow], source_lang: str, target_lang: str) -> None:
-    cells = ((row.id, row.source, row.draft, row.translation, row.context) for row in rows)
-    write_table(path, ["id", "source", "draft", "translation", "context"], cells, [16, 50, 50, 50, 35])
+    """In XLSX, a text that is too long for one cell goes on in further columns."""
+    split = in_cells if path.suffix.lower() == ".xlsx" else lambda text: [text]
+    parts = [{name: split(getattr(row, name)) for name in BATCH_WIDTHS} for row in rows]
+    counts = {name: max((len(row[name]) for row in parts), default=1) for name in BATCH_WIDTHS}
+    counts["translation"] = max(counts["translation"], counts["source"])
+    columns = [(name, part) for name, count in counts.items() for part in range(count)]
+    cells = ([row[name][part] if part < len(row[name]) else "" for name, part in columns] for row in parts)
+    header = [continued(name, part + 1) for name, part in columns]
+    write_table(path, header, cells, [BATCH_WIDTHS[name] for name, _ in columns])
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Cells], widths: Sequence[int] = ()) -> None:

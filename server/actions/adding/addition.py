@@ -91,5 +91,5 @@ class Addition:
         if overruled:
             report.warnings.append(
                 f"The new version has another finished translation for {counted(overruled, 'unit')} that had been "
-                "corrected in Riffle, and its text now stands. Correct them again if the file is wrong."
+                "corrected in Riffle. The file's text comes first, so correct them again if it is wrong."
             )

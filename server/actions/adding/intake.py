@@ -11,7 +11,7 @@ from ....integration.formats import ReadOptions
 from ....integration.formats.errors import naming
 from ....integration.formats.files import is_unicode
 from ...errors import RiffleError
-from ...store import copies, imports
+from ...store import copies, imports, retractions
 from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
@@ -30,6 +30,7 @@ class How:
     retranslate: bool = False
     sibling_languages: Sequence[str] = ()
     """The target languages of the other projects that get the same files."""
+    dry_run: bool = False
 
     def options_after(self, previous: Import | None) -> ReadOptions:
         """A next version is read as the previous one was, but for the options that are given."""
@@ -83,7 +84,8 @@ class Intake:
         elif namesake and not previous:
             report.warnings.append(
                 f"The project has {namesake.name} already, and this adds to it. If it is that file's next version, "
-                "undo this import and add it with --replace. If it is another file, add a folder that holds both."
+                "add it with --replace instead. If it is another file, add a folder that holds both instead."
+                + self._undo_first
             )
         report.name = name
         new = self._take(name, copy, options, mark, previous, target_copy)
@@ -132,7 +134,7 @@ class Intake:
         if earlier.is_doubtful and not report.already_imported:
             report.warnings.append(
                 f"This replaces the earlier {folder.name}, although they have little text in common. If it is another "
-                "folder, undo this add, and give the zip and its folder another name."
+                "folder, give the zip and its folder another name." + self._undo_first
             )
 
     def restore_copies(self) -> None:
@@ -168,6 +170,10 @@ class Intake:
         self.new.append((new, target_copy))
         self.report.files.append(FileReport(path=name, state="changed" if previous else "new"))
         return new
+
+    @property
+    def _undo_first(self) -> str:
+        return "" if self.how.dry_run else " To do so, first undo this import."
 
     @property
     def _own_translations(self) -> OwnTranslations:
@@ -215,6 +221,11 @@ class Intake:
     def _keep(self, file: Import, path: Path, target_path: Path | None = None) -> None:
         """The file is unchanged. If the workspace has lost its copy, this one takes its place."""
         self.report.files.append(FileReport(path=file.name, state="unchanged", id=file.id))
+        if retractions.of_imports(self._db, [file.id]):
+            self.report.warnings.append(
+                f"Translations of {file.name} are retracted, and adding it again does not bring them back. "
+                f"To find the retraction and undo it, see: riffle retract {self.project.name} --list"
+            )
         if not copies.is_intact(self._copies.parent, file):
             self._lost.append((self._copies.parent / file.file, path, target_path))
             self.report.restored_copies.append(file.name)

@@ -55,7 +55,8 @@ class Reader:
             incoming.ignore_translations(self._db, number)
             file.own_translations, report.finished = "ignored", finished_before
             report.warnings.append(
-                f"{counted(finished, 'row')} with a translation went in as untranslated text. "
+                f"Every row has a translation, so Riffle takes the file for a corpus, and counts its "
+                f"{counted(finished, 'row')} as untranslated text. "
                 "To use those translations, and not pay for them again, add the file as labeled too."
             )
         return self._has_translations and file.own_translations != "ignored"

@@ -36,6 +36,8 @@ class ReturnedBatch(BaseModel):
     suspect: int
     unchanged: int = Field(description="Translations that had come back before.")
     untranslated: int = Field(description="Empty rows, and `copies`.")
+    still_out: int = Field(description="Rows of the sheet's batches that still wait for a translation after this.")
+    edited_drafts: int = Field(description="Rows with no translation whose draft column is not as it was sent.")
     copies: int = Field(description="Rows that were passed over, as much of the sheet only repeats its sources.")
     late: int = Field(description="Stored rows that had expired or were cancelled.")
     unpaid: int = Field(description="The sheet's late rows that no free budget covers, as are `unpaid_words`.")
@@ -79,6 +81,9 @@ def import_batch(
         unpaid = paying.pay_unpaid(db, project, (task for _, task in known))
         _check_paid_in_time(unpaid, {task.id for _, task in new if task.is_out}, translator)
         recovery.look_for_reviews_again(db, project)
+        sent = [(row, task) for row in rows if (task := tasks.by_uid(db, project.id, row.id))]
+        batch_ids = {task.batch_id for _, task in sent}
+        still_out = sum(task.batch_id in batch_ids for task in tasks.out(db, project.id))
     stored = outcomes["stored"] + outcomes["suspect"]
     return ReturnedBatch(
         id=None if dry_run else import_id,
@@ -86,6 +91,8 @@ def import_batch(
         suspect=outcomes["suspect"],
         unchanged=len(known) - stored,
         untranslated=len(rows) - len(filled),
+        still_out=still_out,
+        edited_drafts=sum(_has_edited_draft(task, row) for row, task in sent),
         copies=len(copies),
         late=sum(not task.is_out and not task.done for _, task in new),
         unpaid=len(unpaid),
@@ -117,6 +124,11 @@ def _with_tasks(
         else:
             known.append((row, task))
     return known, refused
+
+
+def _has_edited_draft(task: Task, row: BatchRow) -> bool:
+    is_unanswered = not row.translation.strip() and not task.done
+    return is_unanswered and normalize(row.draft) not in ("", normalize(task.draft or ""))
 
 
 def _came_before(db: Database, task: Task, row: BatchRow) -> bool:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from ...access import tokens
-from ...actions.translating import MOST_TRIED_CHARACTERS, try_out
+from ...actions.translating import MOST_TRIED_CHARACTERS, is_too_long, try_out
 from ...errors import Forbidden, NotFound, RiffleError
 from ...store.projects import Project
 from ...web.views import services
@@ -102,7 +102,7 @@ def frontend_settings(name: str) -> dict[str, Any]:
     return {
         "apiKeys": True,
         "keyRequired": True,
-        "charLimit": MOST_TRIED_CHARACTERS - 1,
+        "charLimit": MOST_TRIED_CHARACTERS,
         "frontendTimeout": 500,
         "suggestions": False,
         "filesTranslation": False,
@@ -156,7 +156,7 @@ def _read(shape: type[Given]) -> Given:
     except ValidationError as error:
         problem = error.errors()[0]
         raise RiffleError(f"Invalid request: {problem['loc'][0]}: {problem['msg']}.") from None
-    if sum(len(text) + 1 for text in given.texts) > MOST_TRIED_CHARACTERS:
+    if is_too_long(given.texts):
         raise RiffleError(f"Invalid request: q is over {MOST_TRIED_CHARACTERS:,} characters. Send less at once.")
     return given
 

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from riffle.integration.formats import BATCHES, BatchRow, FormatError, ReadOptions, read_batch, write_batch
+from riffle.integration.formats import BATCHES, BatchRow, FormatError, ReadOptions, limits, read_batch, write_batch
 
 OPTIONS = ReadOptions(source_lang="en", target_lang="de")
 ROWS = [
@@ -30,6 +30,30 @@ def test_a_workbook_is_filled_in(tmp_path):
     book.create_sheet("My notes", 0).append(["Ask about row 2"])
     book.save(path)
     assert answers(path) == {ROWS[0].id: "", ROWS[1].id: "2"}
+
+
+@pytest.mark.parametrize("unit", ["long word ", "😀", "a\x0b", "_x0041_"])
+def test_a_text_too_long_for_a_cell_goes_on_in_further_columns(tmp_path, unit):
+    long = f"<{unit * (40_000 // len(unit))}>"
+    write_batch(path := tmp_path / "a.xlsx", rows := [BatchRow("t1", long, long, "", long), ROWS[1]], "en", "de")
+    assert [BatchRow(row.id, row.source, row.draft, "", row.context) for row in read_batch(path, OPTIONS)] == rows
+    sheet = openpyxl.load_workbook(path).active
+    assert max(len((cell.value or "").encode("utf-16-le")) for cell in sheet[2]) <= 2 * 32_767
+    columns = {cell.value: cell.column for cell in sheet[1]}
+    sheet.cell(2, columns["translation"], "Erst ")
+    sheet.cell(2, columns["translation (part 2)"], "dann")
+    sheet.parent.save(path)
+    assert answers(path) == {"t1": "Erst dann", ROWS[1].id: ""}
+
+
+@pytest.mark.parametrize("suffix", BATCHES)
+def test_a_batch_at_the_limit_is_read_and_one_row_more_is_refused(tmp_path, monkeypatch, suffix):
+    write_batch(path := tmp_path / f"a{suffix}", ROWS, "en", "de")
+    monkeypatch.setattr(limits, "MAX_BATCH_ROWS", 2)
+    assert len(read_batch(path, OPTIONS)) == 2
+    monkeypatch.setattr(limits, "MAX_BATCH_ROWS", 1)
+    with pytest.raises(FormatError, match="over 1 rows"):
+        read_batch(path, OPTIONS)
 
 
 def test_xliff_is_filled_in(tmp_path):

@@ -99,3 +99,11 @@ def test_no_entity_is_expanded_or_fetched(save, read, serve, tmp_path, kind):
             read(path)
     [unit] = read(save("b.tmx", TMX.format(f'<!DOCTYPE tmx SYSTEM "{url}/tmx14.dtd">', "a &amp; b")))
     assert (unit.source, asked) == ("a & b", [])
+
+
+@pytest.mark.parametrize("form", ["{}", "{}\n", "\ufeff{}\r\n"])
+def test_a_line_at_the_limit_is_read_whatever_ends_it(save, read, monkeypatch, form):
+    monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", 20)
+    assert [unit.source for unit in read(save("a.txt", form.format("a" * 20)))] == ["a" * 20]
+    with pytest.raises(FormatError, match="over 20"):
+        read(save("b.txt", form.format("a" * 21)))

@@ -359,3 +359,12 @@ def test_a_mark_far_down_a_sheet_with_no_header_is_found_again(save, delivered, 
     assert (read(out)[-1].unfinished, read(out)[-1].machine) == ("TWO", True)
     out, _ = delivered(out.rename(out.with_stem("again")), {"Two": "Zwei"})
     assert read(out)[-1].target == "Zwei"
+
+
+def test_a_delivery_guards_the_texts_that_came_with_the_file_and_they_read_back_alike(save, delivered, read):
+    path = save("a.csv", "id,source,target,context,size\n@a,=One,,@menu,-5\n@b,Two,-Zwei,'@kept,-6\n@c,Six,Sechs,+x,\n")
+    out, _ = delivered(path, {"=One": "Eins"})
+    assert out.read_text().splitlines()[1:] == [
+        *("@a,'=One,Eins,'@menu,-5,human", "@b,Two,-Zwei,'@kept,-6", "@c,Six,Sechs,'+x,")
+    ]
+    assert [(unit.source, unit.context) for unit in read(out)] == [(unit.source, unit.context) for unit in read(path)]

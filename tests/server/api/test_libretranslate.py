@@ -112,7 +112,7 @@ def test_a_mistake_gets_libretranslates_error_shape(http, key):
         return reply.status_code, reply.json()["error"]
 
     assert refusal(json={"source": "en", "target": "de"}) == (400, "Invalid request: q: Field required.")
-    for wrong in ({"q": [1]}, {"format": "pdf"}, {"target": "fr"}, {"source": "@"}, {"q": ["word"] * 5000}):
+    for wrong in ({"q": [1]}, {"format": "pdf"}, {"target": "fr"}, {"source": "@"}, {"q": ["word"] * 5001}):
         assert refusal(json=ASKED | wrong)[0] == 400
     assert refusal(json=[])[0] == refusal(content=b"{", headers={"Content-Type": "application/json"})[0] == 400
     assert refusal(json=ASKED | {"q": "a" * 2**20})[0] == refusal(data=ASKED | {"q": "a" * 2**20})[0] == 413

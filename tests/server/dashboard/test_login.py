@@ -28,7 +28,7 @@ def test_every_page_and_button_sends_a_stranger_to_the_login(app):
     assert len(guarded) > 30
     for rule in guarded:
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            assert app.test_client().open(re.sub("<.*?>", "7", rule.rule), method=method).location == "/login"
+            assert app.test_client().open(re.sub("<.*?>", "7", rule.rule), method=method).location.startswith("/login")
 
 
 def test_a_token_logs_in_until_it_is_revoked(app, shop):
@@ -37,7 +37,20 @@ def test_a_token_logs_in_until_it_is_revoked(app, shop):
     client.post("/login", data={"token": token, "csrf": csrf(client, "/login")})
     assert client.get("/projects/shop").status_code == 200
     tokens.revoke(shop.db, "lead")
-    assert client.get("/projects/shop").location == "/login"
+    assert client.get("/projects/shop").location == "/login?next=/projects/shop"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "reached"),
+    [
+        ("/projects/shop/team?since=2027-01-01", "/projects/shop/team?since=2027-01-01"),
+        ("//elsewhere.invalid/", "/"),
+        ("https://elsewhere.invalid/projects/shop", "/projects/shop"),
+    ],
+)
+def test_a_login_by_link_goes_on_to_the_page_that_was_asked_for_and_never_to_another_site(app, wanted, reached):
+    (client := app.test_client()).get("/login", query_string={"next": wanted})
+    assert client.get(login_path(app)).location == reached
 
 
 @pytest.mark.parametrize("way", ["token", "link"])
