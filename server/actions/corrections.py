@@ -18,7 +18,7 @@ def correct(
         file = imports.find_with_units(db, project, file_id_or_name)
         unit = _find(units.of_import(db, file.id), file.name, str(number_or_id))
         if text is not None:
-            _check(project, unit, text)
+            check(project, unit.source, text, unit.also_source, unit.max_length)
         elif not (unit.correction_id or unit.earlier_correction_id):
             raise Conflict(f"Unit {unit.position} of {file.name} has no correction to take back.")
         units.correct(db, file, unit, text, author)
@@ -37,9 +37,9 @@ def _find(stored: list[StoredUnit], name: str, given: str) -> StoredUnit:
     return found[0]
 
 
-def _check(project: Project, unit: StoredUnit, text: str) -> None:
+def check(project: Project, source: str, text: str, also_source: str | None, max_length: int | None) -> None:
     if not 0 < len(text.strip()) <= limits.MAX_SEGMENT_CHARACTERS or "\0" in text:
         raise RiffleError(f"A correction needs a text, of at most {limits.MAX_SEGMENT_CHARACTERS:,} characters.")
-    codes = placeholder_problem(unit.source, text, project.settings.code_patterns, unit.also_source)
-    if problem := codes or limit_problem(text, unit.max_length):
-        raise RiffleError(f"{problem} Nothing was stored. The source is {unit.source!r:.200}.")
+    codes = placeholder_problem(source, text, project.settings.code_patterns, also_source)
+    if problem := codes or limit_problem(text, max_length):
+        raise RiffleError(f"{problem} Nothing was stored. The source is {source!r:.200}.")

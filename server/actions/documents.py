@@ -154,6 +154,7 @@ def _write(
             least = project.settings.min_confidence if min_confidence is None else min_confidence
             made = texts.suggestions(loop.db, project, [document for document, _ in own], champion, least)
             decoded += champion.decoded
+            texts.record(loop.db, project, [document for document, _ in own], made)
             trusts_confidence = level_doubt(loop.db, loop.fresh(project)) is not None
             for (document, path), suggestions in zip(own, made, strict=True):
                 loop.progress("writing", len(reports), len(wanted))

@@ -28,7 +28,10 @@ def send_back(db: Database, project: Project, translation_id: int, comment: str 
 def _open_to_verdict(db: Database, project: Project, translation_id: int) -> Version:
     version = versions.by_id(db, project, translation_id)
     if version.task_id is None:
-        raise Conflict(f"Translation {translation_id} is no answer to a task. Correct its unit, or retract its import.")
+        raise Conflict(
+            f"Translation {translation_id} is no answer to a task. "
+            f"Correct its segment or send that back: riffle segment show {project.name} {version.segment_id}"
+        )
     if version.status not in ("suspect", "accepted"):
         raise Conflict(f"Translation {translation_id} is already {version.status}. List the suspect ones again.")
     return version

@@ -37,10 +37,10 @@ def list_units(
             for text in (unit.source, unit.unit_id, unit.context, choice and choice.text)
         )
     ]
-    return page_of(found, paging).map(lambda pair: _info(*pair))
+    return page_of(found, paging).map(lambda pair: unit_info(*pair))
 
 
-def _info(unit: units.StoredUnit, choice: trust.Choice | None) -> UnitInfo:
+def unit_info(unit: units.StoredUnit, choice: trust.Choice | None) -> UnitInfo:
     return UnitInfo(
         number=unit.position,
         row=unit.file_row,

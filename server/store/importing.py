@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...integration.formats import ReadOptions
 from ...training.progress import Progress
 from .. import clock
-from . import carrying, imports, incoming, match_index, retractions, settling
+from . import carrying, imports, incoming, match_index, retractions, search_index, segment_verdicts, settling
 from .database import LISTED, Database, listed
 from .imports import READING, OwnTranslations, Role
 from .incoming import BARRED, WITH_SEGMENTS
@@ -65,6 +65,9 @@ def store(db: Database, project_id: int, files: Sequence[NewImport], progress: P
                 **scope,
             )
             match_index.add(db, db.column(f"SELECT s.id FROM {WITH_SEGMENTS} WHERE {chunk}", **scope))
+            search_index.catch_up(db)
+            units = f"(SELECT s.id AS segment_id, target, unfinished FROM {WITH_SEGMENTS} WHERE {chunk})"
+            search_index.add_units(db, units, **scope)
         progress("storing", min(total, start + CHUNK), total)
     return ids
 
@@ -104,4 +107,5 @@ def activate(
         imports.set_state(db, gone, "gone", addition)
         carrying.carry_corrections(db, ids)
         retractions.extend_to_copies(db, project_id)
+        segment_verdicts.reject_copies(db, project_id, ids)
         settling.settle_imports(db, [*ids, *replaced, *gone])

@@ -71,6 +71,11 @@ def current(db: Database, project_id: int) -> list[Import]:
     return db.all(_import, f"{_IMPORTS} AND state = 'active' ORDER BY id", project=project_id)
 
 
+def names(db: Database, import_ids: Collection[int]) -> dict[int, str]:
+    sql = f"SELECT id, name FROM imports WHERE id IN {LISTED}"
+    return dict(db.conn.execute(sql, {"listed": listed(import_ids)}).fetchall())
+
+
 def page(db: Database, project_id: int, paging: Paging | None) -> Page[Import]:
     sql = f"{_IMPORTS} AND state != 'staging' ORDER BY id DESC"
     return page_of_rows(db, paging, _import, sql, project=project_id)

@@ -7,7 +7,8 @@ from .database import LISTED, Database, listed
 
 # Of a corpus only the current version counts. A file to translate also leaves its earlier versions to the memory.
 FROM_A_STANDING_FILE = "(i.id IS NULL OR i.state = 'active' OR (i.role = 'pool' AND i.state IN ('replaced', 'gone')))"
-_STANDS = f"""t.status = 'accepted' AND {FROM_A_STANDING_FILE} AND (t.origin != 'correction' OR EXISTS (
+_STANDS = f"""t.status = 'accepted' AND {FROM_A_STANDING_FILE}
+AND (t.origin != 'correction' OR t.for_segment OR EXISTS (
     SELECT 1 FROM units u JOIN imports held ON held.id = u.import_id
     WHERE u.segment_id = t.segment_id AND t.id IN (u.correction_id, u.earlier_correction_id)
     AND held.state IN ('active', 'gone')

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import settling
+from . import search_index, settling
 from .database import Database
 
 MOST_UNREADABLE = 100_000
@@ -54,6 +54,7 @@ def salvage(damaged: Path, out: Path) -> Salvage:
 def settle_again(db: Database) -> None:
     """Work out afresh what followed from the rows that are lost."""
     with db.write():
+        search_index.clear(db)
         db.run("DELETE FROM tallies")
         db.run("UPDATE segments SET role = NULL, state = NULL, translation_id = NULL")
         settling.settle(db, db.column("SELECT id FROM segments"))

@@ -6,7 +6,7 @@ Nothing else writes those three. Call `settle` in the transaction that changed w
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
-from . import adapted, draft_bases, match_index, projects, trust
+from . import adapted, draft_bases, match_index, projects, search_index, trust
 from .database import LISTED, Database, listed
 
 CHUNK = 20_000
@@ -23,14 +23,15 @@ WITH held AS MATERIALIZED (SELECT id, bought_as, {_HELD_AS} AS held_as FROM segm
 s AS MATERIALIZED (
     SELECT id, held_as, coalesce(bought_as, nullif(held_as, 'memory'), (
         -- People's work outlives the file that its source came from.
-        SELECT 'pool' FROM translations t WHERE t.segment_id = held.id AND t.import_id IS NULL LIMIT 1
+        SELECT 'pool' FROM translations t WHERE t.segment_id = held.id AND t.import_id IS NULL
+        AND (t.status = 'accepted' OR NOT t.for_segment) LIMIT 1
     ), held_as) AS role FROM held
 ),
 chosen AS MATERIALIZED (
     SELECT id, role, held_as, iif(role = 'pool', NULL, (
         SELECT t.id FROM {_OWN_TRANSLATIONS} AND t.status = 'accepted'
         AND (t.import_id IS NULL OR (SELECT state FROM imports WHERE id = t.import_id) = 'active')
-        ORDER BY t.is_second, t.id DESC LIMIT 1
+        ORDER BY NOT t.for_segment, t.is_second, t.id DESC LIMIT 1
     )) AS translation_id FROM s
 )
 UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CASE
@@ -39,6 +40,7 @@ UPDATE segments SET role = s.role, translation_id = s.translation_id, state = CA
     ELSE coalesce((
         SELECT max(iif(k.state IN ('new', 'open'), 'taken', iif(s.held_as IS NULL, 'gone', 'set_aside'))) FROM tasks k
         WHERE k.segment_id = s.id AND k.kind != 'review' AND k.state NOT IN ('answered', 'withdrawn')
+        AND (k.state IN ('new', 'open') OR k.id > coalesce(segments.wanted_after, 0))
     ), iif(coalesce(s.held_as, 'memory') = 'memory', 'gone', 'free')) END
 FROM chosen s WHERE s.id = segments.id"""
 _WITH_TEXT = f"""SELECT id, project_id, coalesce(lines, text) FROM segments s NOT INDEXED
@@ -47,7 +49,8 @@ WHERE id IN {LISTED} AND role = 'pool' AND EXISTS (
     WHERE own.segment_id = s.id
 )"""
 # Work that a translator has, or that was sent back, goes on in spite of a match.
-_MATCHED = f"""UPDATE segments AS s SET state = 'matched' WHERE id IN {LISTED} AND state != 'gone' AND NOT EXISTS (
+_MATCHED = f"""UPDATE segments AS s SET state = 'matched' WHERE id IN {LISTED} AND state != 'gone'
+AND wanted_after IS NULL AND NOT EXISTS (
     SELECT 1 FROM tasks WHERE segment_id = s.id AND (state = 'open' OR (state = 'new' AND channel NOT NULL))
 ) AND NOT EXISTS (SELECT 1 FROM {_OWN_TRANSLATIONS} AND t.status IN ('suspect', 'rejected'))"""
 _TALLY = f"""INSERT INTO tallies (project_id, role, state, segments, words)
@@ -60,6 +63,7 @@ def settle(db: Database, segment_ids: Iterable[int]) -> None:
     """The segments that their translations can be a match for are settled with them."""
     given = list(segment_ids)
     with db.write():
+        search_index.catch_up(db)
         served: set[int] = set()
         for chunk in _chunks(given):
             match_index.add(db, chunk)

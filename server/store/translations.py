@@ -81,9 +81,12 @@ def _imported(db: Database, project: Project, role: str) -> list[Label]:
     return _labels(
         db,
         project,
-        f"""imports i JOIN standing_translations t ON t.import_id = i.id JOIN segments s ON s.id = t.segment_id
-        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' AND {_NOT_HELD_OUT}
-        ORDER BY t.id""",
+        f"""imports i JOIN standing_translations own ON own.import_id = i.id JOIN segments s ON s.id = own.segment_id
+        JOIN translations t ON t.id = coalesce((
+            SELECT id FROM standing_translations WHERE segment_id = s.id AND for_segment AND +status = 'accepted'
+        ), own.id)
+        WHERE i.project_id = :project AND i.role = :role AND i.state = 'active' AND t.status = 'accepted'
+        AND {_NOT_HELD_OUT} ORDER BY own.id""",
         role=role,
     )
 

@@ -19,10 +19,11 @@ Origin = Literal[FinishedOrigin, "memory", "adapted", "other_context", "suspect"
 
 _RANKS = {origin: rank for rank, origin in enumerate(get_args(Origin))}
 _CANDIDATE = """t.id, t.text, t.origin, t.status = 'suspect', t.is_second, t.import_id, i.role,
-    coalesce(i.state, 'active') = 'active'"""
-# First opinions before second ones, current versions before earlier ones, files before corpora, newest first.
-_PREFERRED_FIRST = """t.is_second, i.state != 'active', i.role = 'background', i.role != 'pool', t.import_id DESC,
-    iif(t.import_id, t.id, -t.id)"""
+    coalesce(i.state, 'active') = 'active', t.for_segment"""
+# A lead's correction of the segment comes first. Then first opinions come before second ones, current versions before
+# earlier ones, files before corpora, and new texts before old ones.
+_PREFERRED_FIRST = """NOT t.for_segment, t.is_second, i.state != 'active', i.role = 'background', i.role != 'pool',
+    t.import_id DESC, iif(t.import_id, t.id, -t.id)"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,7 @@ class Candidate(NamedTuple):
     import_id: int | None
     import_role: str | None
     is_current: bool
+    for_segment: bool
 
 
 class Choice(NamedTuple):
@@ -150,7 +152,7 @@ def _offers(place: Place, candidates: _Candidates, marks: Marks, is_retracted: b
     found = candidates.for_place(place)
     for each in found:
         origin = _origin(place, each)
-        if origin == "paid" and place.import_id is None:
+        if origin == "paid" and place.import_id is None and not each.for_segment:
             each = _as_last_edited(each, found)
         if origin in ("correction", "suspect") or (origin and not _is_passed_over(each, marks)):
             yield Choice(each.text, origin, each.id)
@@ -173,9 +175,9 @@ def _from_another_context(place: Place, candidates: list[Candidate], marks: Mark
 
 
 def _origin(place: Place, candidate: Candidate) -> Origin | None:
-    if candidate.origin == "correction":  # it serves no other unit
-        is_earlier = candidate.id == place.earlier_correction_id
-        return "correction" if candidate.id == place.correction_id else "paid" if is_earlier else None
+    if candidate.origin == "correction":  # one that was made for a unit serves no other
+        serves = candidate.for_segment or candidate.id == place.earlier_correction_id
+        return "correction" if candidate.id == place.correction_id else "paid" if serves else None
     if candidate.is_suspect:
         return "suspect"
     if not candidate.is_current and place.unfinished:  # what the file says now is newer
@@ -218,7 +220,7 @@ def _of_every_context(db: Database, segment_ids: Iterable[int]) -> dict[int, lis
     for first_id, *columns in db.conn.execute(
         f"""SELECT same.segment_id, {_CANDIDATE} FROM same_source same
         CROSS JOIN standing_translations t ON t.segment_id = same.other_id LEFT JOIN imports i ON i.id = t.import_id
-        WHERE same.segment_id IN {LISTED} AND t.status = 'accepted' AND t.origin != 'correction'
+        WHERE same.segment_id IN {LISTED} AND t.status = 'accepted' AND (t.origin != 'correction' OR t.for_segment)
         AND {FROM_A_STANDING_FILE} ORDER BY t.import_id NOT NULL, {_PREFERRED_FIRST}""",
         {"listed": listed(sharing)},
     ):
@@ -227,9 +229,10 @@ def _of_every_context(db: Database, segment_ids: Iterable[int]) -> dict[int, lis
 
 
 def _retracted_in_files(db: Database, segment_ids: Iterable[int]) -> set[tuple[int | None, int, str | None]]:
-    """The import, the segment and the text of each."""
+    """The import, the segment and the text of each. Those that a lead has sent back count too."""
     sql = f"""SELECT import_id, segment_id, text FROM translations t WHERE segment_id IN {LISTED}
-        AND +import_id NOT NULL AND EXISTS (SELECT 1 FROM retracted WHERE translation_id = t.id)"""
+        AND +import_id NOT NULL
+        AND (status = 'rejected' OR EXISTS (SELECT 1 FROM retracted WHERE translation_id = t.id))"""
     return set(db.conn.execute(sql, {"listed": listed(segment_ids)}))
 
 

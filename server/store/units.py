@@ -65,6 +65,17 @@ def of_segments(db: Database, segment_ids: Iterable[int]) -> Iterator[StoredUnit
     return db.stream(StoredUnit, sql, listed=listed(segment_ids))
 
 
+def in_files_to_translate(db: Database, segment_id: int) -> list[StoredUnit]:
+    sql = f"SELECT {_COLUMNS} FROM {_CURRENT} WHERE segment_id = :id AND i.role = 'pool' ORDER BY u.import_id, position"
+    return db.all(StoredUnit, sql, id=segment_id)
+
+
+def file_names(db: Database, segment_id: int, most: int) -> list[str]:
+    """Of the current files that hold the segment."""
+    sql = f"SELECT DISTINCT i.name FROM {_CURRENT} WHERE segment_id = :id LIMIT :most"
+    return db.column(sql, id=segment_id, most=most)
+
+
 def guidance(db: Database, segment_id: int) -> Guidance:
     found = db.conn.execute(
         f"SELECT DISTINCT context, form, note, also_source, max_length FROM {_CURRENT} WHERE segment_id = ?",

@@ -1,13 +1,14 @@
 """Single versions of translations: adding one, finding it, and changing its status."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from .. import clock
 from ..errors import NotFound
 from . import settling
-from .database import Database
+from .database import LISTED, Database, listed
 from .paging import Page, Paging, page_of_rows
 from .projects import Project
 from .tasks import Task
@@ -20,11 +21,11 @@ AUTHOR = "coalesce(t.moved_to, t.translator)"
 """SQL for whose work the translation `t` is."""
 NOT_UNDONE = "NOT EXISTS (SELECT 1 FROM sheet_imports WHERE id = t.sheet_import_id AND undone_at NOT NULL)"
 """SQL for a translation `t` that did not come in a sheet whose import was undone."""
+IS_RETRACTED = "EXISTS (SELECT 1 FROM retracted WHERE translation_id = t.id)"
 
 _LIVE = "status IN ('accepted', 'suspect')"
-_IS_RETRACTED = "EXISTS (SELECT 1 FROM retracted WHERE translation_id = t.id)"
 _VERSIONS = f"""SELECT t.id, t.segment_id, s.text AS source, t.text AS target, t.role, t.origin,
-    iif({_IS_RETRACTED}, 'retracted', t.status) AS status, s.translation_id IS t.id AS in_use, t.reviewed,
+    iif({IS_RETRACTED}, 'retracted', t.status) AS status, s.translation_id IS t.id AS in_use, t.reviewed,
     t.is_second, {AUTHOR} AS translator, t.seconds, t.draft, t.edit_share, t.findings, t.task_id, t.answer_id,
     t.import_id, t.created_at FROM translations t JOIN segments s ON s.id = t.segment_id"""
 
@@ -113,10 +114,16 @@ def of_task(db: Database, task_id: int) -> list[Version]:
     return db.all(_version, f"{_VERSIONS} WHERE t.task_id = :task AND {NOT_UNDONE} ORDER BY t.id", task=task_id)
 
 
+def of_segments(db: Database, segment_ids: Iterable[int]) -> list[Version]:
+    """Newest first."""
+    sql = f"{_VERSIONS} WHERE t.segment_id IN {LISTED} ORDER BY t.id DESC"
+    return db.all(_version, sql, listed=listed(segment_ids))
+
+
 def first_opinion(db: Database, segment_id: int) -> Version | None:
     """The latest standing answer to a segment's own task, as opposed to a second opinion or a review."""
     sql = f"""{_VERSIONS} JOIN tasks k ON k.id = t.task_id WHERE t.segment_id = :segment AND k.kind = 'translate'
-        AND NOT t.is_second AND NOT {_IS_RETRACTED} ORDER BY t.id DESC"""
+        AND NOT t.is_second AND NOT {IS_RETRACTED} ORDER BY t.id DESC"""
     return db.first(_version, sql, segment=segment_id)
 
 
@@ -143,7 +150,7 @@ def answers_to(db: Database, segment_id: int) -> list[Version]:
 
 def never_sent_to_review(db: Database, project_id: int, *, accepted_too: bool) -> list[Version]:
     sql = f"""{_VERSIONS} WHERE t.task_id IN (SELECT id FROM tasks WHERE project_id = :project)
-        AND t.origin = 'human' AND NOT t.reviewed AND NOT {_IS_RETRACTED}
+        AND t.origin = 'human' AND NOT t.reviewed AND NOT {IS_RETRACTED}
         AND (t.status = 'suspect' OR (:accepted AND s.translation_id = t.id))
         AND NOT EXISTS (SELECT 1 FROM tasks r WHERE r.segment_id = s.id AND r.reviews_id = t.id)"""
     return db.all(_version, sql, project=project_id, accepted=accepted_too)
@@ -163,7 +170,7 @@ def page(
         conditions.append("t.id IN (SELECT translation_id FROM retracted)")
     elif status:
         # As a literal, or SQLite would not use the index of suspects.
-        conditions.append(f"t.status = {db.quote(status)} AND NOT {_IS_RETRACTED}")
+        conditions.append(f"t.status = {db.quote(status)} AND NOT {IS_RETRACTED}")
     if translator:
         conditions.append(f"t.task_id IS NOT NULL AND {AUTHOR} = :translator COLLATE NOCASE")
     sql = f"SELECT t.id FROM translations t WHERE {' AND '.join(conditions)} ORDER BY t.id DESC"

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from ....integration import formats
 from ....integration.formats import FormatError, Unit, named_format, open_document, units_of
 from ...errors import Conflict
-from ...store import copies, priorities, segments, trust, units
+from ...store import copies, delivered_texts, priorities, segments, trust, units
 from ...store.database import Database
 from ...store.imports import Import
 from ...store.projects import Project
@@ -82,6 +82,18 @@ def suggestions(
         ]
         for each in documents
     ]
+
+
+def record(db: Database, project: Project, documents: Sequence[Document], made: Sequence[list[Suggestion]]) -> None:
+    """Keep the model's texts, for the lead to search and to judge."""
+    given = [
+        (place.segment_id, suggestion)
+        for document, suggestions in zip(documents, made, strict=True)
+        for (place, _), suggestion in zip(document.chosen, suggestions, strict=True)
+        if place.segment_id != NO_SEGMENT
+    ]
+    machine = {segment_id: (each.text, each.confidence) for segment_id, each in given if each.origin == "model"}
+    delivered_texts.record(db, project.id, {segment_id for segment_id, _ in given}, machine)
 
 
 def _places(db: Database, file: Import, found: list[Unit]) -> list[Place]:
