@@ -11,11 +11,21 @@ from ..training.errors import ModelError
 RUNBOOK = '"A damaged database" in docs/operations.md'
 READ_ONLY = "The workspace is read-only, so nothing in it can change. Make it writable, or work on a copy of it."
 
+MOST_NAMED = 10
+
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class RiffleError(Exception):
     """The request itself is wrong."""
+
+
+class WrongSettings(RiffleError):
+    """`fields` says what is wrong with each setting, by its name."""
+
+    def __init__(self, fields: dict[str, str]) -> None:
+        super().__init__(" ".join(list(fields.values())[:MOST_NAMED]))
+        self.fields = fields
 
 
 class NotFound(RiffleError):

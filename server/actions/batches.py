@@ -49,6 +49,7 @@ def extend(
         raise RiffleError(f"Give a number of days above 0, and at most {MOST_DAYS:,}.")
     with watching(db, project, dry_run=dry_run) as effects:
         project = projects.by_id(db, project.id)
+        project.check_not_archived()
         if not batches.by_id(db, project, batch_id).is_sheet:
             raise Conflict(f"Batch {batch_id} did not go out as a sheet, and only sheets expire.")
         rows = [task for task in tasks.of_batch(db, project.id, batch_id) if task.channel == "sheet"]

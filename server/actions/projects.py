@@ -152,6 +152,7 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
 
 def start(db: Database, project: Project) -> Project:
     """Start a new project, or resume one that is paused, finished or failed. The server does the rest."""
+    project.check_not_archived()
     _check_strategy(project)
     if not segments.size(db, project.id, "pool").segments:
         raise Conflict(f"{project.name} has no text to translate. Add some: riffle add {project.name} FILE")
@@ -176,6 +177,7 @@ def pause(db: Database, project: Project) -> Project:
 def request_training(db: Database, project: Project) -> TrainingRequest:
     """Train on what is in, without waiting for the rest of the batch or for the window."""
     project = projects.by_id(db, project.id)
+    project.check_not_archived()
     if not holding_out.can_measure(db, project):
         raise Conflict(f"{project.name} has no dev set to choose a model on. {readiness.dev_set_wait(db, project)}")
     if project.champion_id is None and not (

@@ -59,6 +59,7 @@ def send_back(db: Database, project: Project, segment_id: int, comment: str = ""
 
     False if it was rejected with no new task: another translation takes its place, or the budget is spent.
     """
+    project.check_not_archived()
     with db.write():
         while (segment := _find(db, project, segment_id)).origin == "correction":
             take_back_correction(db, project, segment_id)

@@ -17,6 +17,7 @@ def accept(db: Database, project: Project, translation_id: int) -> None:
 
 def send_back(db: Database, project: Project, translation_id: int, comment: str = "") -> bool:
     """False if it was rejected with no new task: the segment has another translation, or the budget is spent."""
+    project.check_not_archived()
     with db.write():
         version = _open_to_verdict(db, project, translation_id)
         ordered = reviews.send_back(db, project, version, comment.strip())

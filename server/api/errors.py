@@ -13,7 +13,7 @@ from waitress.task import ErrorTask
 from werkzeug.exceptions import HTTPException
 
 from ...integration.studio.errors import StudioError
-from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, storage_problem
+from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, WrongSettings, storage_problem
 from ..web import messages
 from ..web.uploads import MOST_UPLOAD_BYTES
 from .guard import MOST_JSON_BYTES
@@ -33,7 +33,9 @@ logger = logging.getLogger(__name__)
 class Error(BaseModel):
     status: int = Field(description="The HTTP status.")
     message: str = Field(description="The cause and the fix.")
-    fields: dict[str, str] = Field(description="For a 422, what is wrong with each field. Otherwise empty.")
+    fields: dict[str, str] = Field(
+        description="For a 422 or wrong settings, what is wrong with each field. Otherwise empty."
+    )
 
 
 class JsonErrorTask(ErrorTask):
@@ -74,7 +76,8 @@ def _described(error: Exception) -> Error:
         return Error(status=error.code or 500, message=_http_message(error), fields={})
     if isinstance(error, USER_ERRORS):
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
-        return Error(status=status, message=messages.for_api(str(error)), fields={})
+        fields = error.fields if isinstance(error, WrongSettings) else {}
+        return Error(status=status, message=messages.for_api(str(error)), fields=fields)
     if problem := storage_problem(error):
         return Error(status=HTTPStatus.INSUFFICIENT_STORAGE, message=problem, fields={})
     logger.error("%s %r failed", request.method, request.path, exc_info=error)

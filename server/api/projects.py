@@ -6,6 +6,7 @@ from flask import g, url_for
 from pydantic import BaseModel, Field
 
 from ..access import allowed, audit
+from ..actions import archiving
 from ..actions import projects as actions
 from ..actions.effects import Effects, watching
 from ..errors import NotFound
@@ -38,6 +39,10 @@ class CreatedProject(Status):
 
 
 class StartedProject(Status):
+    effects: Effects
+
+
+class ArchivedProject(Status):
     effects: Effects
 
 
@@ -120,6 +125,28 @@ def pause_project(project: Project, _: NoOptions) -> Status:
 def resume_project(project: Project, asked: DryRun) -> StartedProject:
     """Go on with a project that is paused, finished or failed"""
     return _start(project, asked)
+
+
+@routes.post("/archive")
+@routes.input(DryRun, arg_name="asked")
+@routes.output(ArchivedProject)
+def archive_project(project: Project, asked: DryRun) -> ArchivedProject:
+    """Archive a project
+
+    Its rounds stop, and the work that is out is cancelled. Nothing is deleted."""
+    with watching(services().db, project, dry_run=asked.dry_run) as effects:
+        archiving.archive(services().db, project)
+        archived = _status(services().loop.fresh(project))
+    return ArchivedProject(**dict(archived), effects=effects)
+
+
+@routes.post("/unarchive")
+@routes.input(NoOptions, arg_name="_")
+@routes.output(Status)
+def unarchive_project(project: Project, _: NoOptions) -> Status:
+    """Take a project out of the archive"""
+    archiving.unarchive(services().db, project)
+    return _status(services().loop.fresh(project))
 
 
 @routes.get("/events")

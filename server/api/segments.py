@@ -7,8 +7,9 @@ from ..actions import segments as actions
 from ..actions.effects import Effects, watching
 from ..reports import segments as reports
 from ..reports.segments import SegmentHistory, SegmentPage
-from ..store import imports, search, versions
+from ..store import imports, versions
 from ..store.projects import Project
+from ..store.search import Filters, Origin
 from ..web.views import services
 from .inputs import DryRun, Id, PageQuery
 from .routing import for_project
@@ -23,7 +24,7 @@ class SegmentQuery(PageQuery):
     import_id: Id | None = Field(default=None, description="Only those of this current file.")
     translator: str | None = Field(default=None, description="Only those that this person has translated or corrected.")
     status: versions.Status | None = Field(default=None, description="Only those with a version in this state.")
-    origin: search.Origin | None = Field(default=None, description="Where the present text comes from.")
+    origin: Origin | None = Field(default=None, description="Where the present text comes from.")
     max_confidence: float | None = Field(default=None, ge=0, le=1, description="Only machine texts at most this sure.")
 
 
@@ -38,7 +39,7 @@ def list_segments(project: Project, query: SegmentQuery) -> SegmentPage:
     """Search the sources and their translations"""
     if query.import_id is not None:
         imports.find(services().db, project, query.import_id)
-    filters = search.Filters(**query.model_dump(exclude={"page", "per_page"}))
+    filters = Filters(**query.model_dump(exclude={"page", "per_page"}))
     return reports.list_segments(services().db, project, filters, query)
 
 

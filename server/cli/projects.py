@@ -43,6 +43,7 @@ def start(name: NameOrGroup, dry_run: DryRun = False) -> None:
     from .groups import open_projects
 
     workspace, found = open_projects(name)
+    found = [each for each in found if not each.archived_at] or found
     with watching_all(workspace.db, found, dry_run=dry_run) as seen:
         for each in found:
             projects.start(workspace.db, each)
@@ -68,6 +69,35 @@ def pause(name: NameOrGroup) -> None:
 def resume(name: NameOrGroup, dry_run: DryRun = False) -> None:
     """Go on after a pause, a failure or a stop rule."""
     start(name, dry_run)
+
+
+@project.command()
+def archive(name: NameOrGroup, dry_run: DryRun = False) -> None:
+    """Stop the rounds, cancel the work that is out, and take the project off the lists. Nothing is deleted."""
+    from ..actions.archiving import archive
+    from ..actions.groups import watching_all
+    from .groups import open_projects
+
+    workspace, found = open_projects(name)
+    found = [each for each in found if not each.archived_at] or found
+    with watching_all(workspace.db, found, dry_run=dry_run) as seen:
+        for each in found:
+            archive(workspace.db, each)
+    for each, effects in zip(found, seen, strict=True):
+        say(f"{each.name} {'would be' if dry_run else 'is'} archived.")
+        show_effects(effects)
+
+
+@project.command()
+def unarchive(name: NameOrGroup) -> None:
+    """Take a project out of the archive. Its rounds stay stopped until it is resumed."""
+    from ..actions.archiving import unarchive
+    from .groups import open_projects
+
+    workspace, found = open_projects(name)
+    for each in [each for each in found if each.archived_at] or found:
+        unarchive(workspace.db, each)
+        say(f"{each.name} is out of the archive.")
 
 
 @project.command("set")

@@ -40,7 +40,10 @@ def status(
         every = []
     if not every and not as_json:
         return say("There are no projects yet. Create one with `riffle project create`, or check RIFFLE_HOME.")
-    show_items(every, as_json, "name", "source_lang", "target_lang", "state", "round", "activity")
+    shown = [each for each in every if as_json or not each.archived]
+    show_items(shown, as_json, "name", "source_lang", "target_lang", "state", "round", "activity")
+    if len(shown) < len(every):
+        say(f"Archived: {', '.join(each.name for each in every if each.archived)}.")
 
 
 @commands.command()

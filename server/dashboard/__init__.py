@@ -11,6 +11,7 @@ from . import (
     jobs,
     login,
     model,
+    next_step,
     overview,
     pay,
     priorities,
@@ -19,6 +20,7 @@ from . import (
     settings,
     sheets,
     team,
+    translations,
     units,
 )
 from .login import login_path
@@ -35,6 +37,7 @@ _JOINED = (
     glossary,
     jobs,
     model,
+    next_step,
     overview,
     pay,
     priorities,
@@ -43,6 +46,7 @@ _JOINED = (
     settings,
     sheets,
     team,
+    translations,
     units,
 )
 

@@ -9,6 +9,8 @@ from ..reports.rounds import Training
 
 MOST_STEPS = 5
 MOST_LABELS = 8
+LABEL_WIDTH = 16
+"""The percent of a phone's plot that a score's label takes."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Plot:
 
     def point(self, x: float, y: float) -> str:
         return f"{self.x.at(x)},{self.y.at(y)}"
+
+    def are_close(self, x: float, other: float) -> bool:
+        """Whether labels above the two would touch on a phone."""
+        return abs(self.x.at(x) - self.x.at(other)) < LABEL_WIDTH
 
     def line(self, points: Iterable[CurvePoint], score: str) -> str:
         """The `points` of an SVG polyline through one of the scores."""

@@ -44,7 +44,7 @@ def history(project: Project) -> str:
 def deliver_all(project: Project) -> ResponseReturnValue:
     loop, others = services().loop, groups.siblings(project, are_wanted="siblings" in request.form)
     name, pattern = groups.delivery_name(project, others), request.form.get("names", "").strip()[:200]
-    least = share("min_confidence", "Least confidence")
+    least = share("min_confidence")
 
     def write(folder: Path) -> documents.Delivery:
         return documents.deliver_all(loop, [project, *others], folder / name, pattern, least)

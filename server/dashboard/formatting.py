@@ -3,13 +3,17 @@
 import re
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlsplit
 
-from flask import request, url_for
-from markupsafe import Markup, escape
+from babel.numbers import format_compact_decimal
+from flask import g, has_request_context, request, url_for
+from markupsafe import Markup
 
 from ...training.models.languages import name_of
 from ..languages import direction
 from ..reports import returned_sheets
+from ..store.search_words import found_spans
+from ..text import fingerprint
 from ..web import groups, messages
 from ..wording import counted, ranges
 from .site import site
@@ -47,6 +51,12 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 
 @site.app_template_filter()
+def compact(value: float) -> str:
+    """Such as 1.5K, for an axis, where whole numbers would run into each other."""
+    return format_compact_decimal(value, locale="en", fraction_digits=1)
+
+
+@site.app_template_filter()
 def rate(value: float | None) -> str:
     """With every decimal that it has, and at least two."""
     return "–" if value is None else re.sub(r"(\.\d\d\d*?)0*$", r"\1", f"{value:,.6f}")
@@ -60,8 +70,36 @@ def language(tag: str) -> str:
 
 @site.app_template_filter()
 def prose(message: str) -> Markup:
-    """A message, with the settings and commands that it puts in backticks set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(messages.for_dashboard(message)))))
+    """A message in the dashboard's words, with links to the pages that it names. What is in backticks becomes code."""
+    shown = Markup()
+    for text, page in messages.for_dashboard(message):
+        is_link = page and has_request_context() and "project" in g
+        shown += Markup('<a href="{}">{}</a>').format(address_of(page), text) if page and is_link else text
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", shown))
+
+
+@site.app_template_global()
+def address_of(page: str) -> str:
+    """`page` is a view of the project that is being shown, with any query and anchor."""
+    view = urlsplit(page).path
+    return here(view).partition("?")[0] + page.removeprefix(view)
+
+
+@site.app_template_filter()
+def marked(text: str, search: str | None) -> Markup:
+    """The text, with the words of a search marked if it has them all."""
+    shown, done = Markup(), 0
+    for start, end in found_spans(text, search) if search else ():
+        if end > done:
+            shown += text[done:start] + Markup("<mark>{}</mark>").format(text[max(start, done) : end])
+            done = end
+    return shown + text[done:]
+
+
+@site.app_template_filter()
+def text_mark(text: str | None) -> str:
+    """What a form sends, to say which text its page showed."""
+    return fingerprint(text)
 
 
 @site.app_template_filter()

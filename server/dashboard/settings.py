@@ -1,20 +1,22 @@
-"""Every setting, as one form."""
+"""The settings as one form: those that most leads need, and the rest folded away."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
-from flask import render_template, request
+from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
 from ...selection import strategy_names
 from ..access import allowed
 from ..actions.projects import change_settings, checked_changes
-from ..errors import USER_ERRORS, Conflict, RiffleError
-from ..settings import GROUPS, ProjectSettings, resolve
+from ..errors import USER_ERRORS, Forbidden, RiffleError, WrongSettings
+from ..settings import GROUPS, ProjectSettings, merge, resolve
 from ..store.projects import Project
+from ..web.messages import MAIN_SETTINGS
 from ..web.views import services
 from .confirming import Question, ask, effects_of
 from .site import back, project_route
@@ -25,6 +27,7 @@ _SHOWN = TypeAdapter(dict[str, str])
 @dataclass(frozen=True)
 class Entry:
     name: str
+    label: str | None
     meaning: str
     default: str
     value: str
@@ -41,20 +44,40 @@ def settings(project: Project) -> ResponseReturnValue:
     # A field that was left as the page showed it says nothing, as someone else may have changed it since.
     edited = {name: value for name, value in sent.items() if value != shown.get(name, "")}
     try:
-        for name, value in edited.items():
-            if (now := typed.get(name, "")) not in (shown.get(name, ""), value):
-                raise Conflict(
-                    f"{name} was set to {now or 'its default'} after this page was opened, so nothing is saved. "
-                    "Save again to replace that."
-                )
-        allowed.check_settings(services().environment, project.overrides, edited)
+        _check(project, edited, typed, shown)
         save = partial(change_settings, services().db, project, checked_changes(project, edited))
         if page := ask(Question(heading="Save the settings?", button="Save"), effects_of(project, save)):
             return page
         save()
     except USER_ERRORS as error:
-        return _form(project, typed, edited, str(error)), 400
+        # A refusal for the project's state names a setting, or its subject, such as the budget.
+        named = {name: str(error) for name in edited if name.partition("_")[0] in str(error)}
+        g.wrong_fields = error.fields if isinstance(error, WrongSettings) else named
+        is_marked = g.wrong_fields and "" not in g.wrong_fields
+        return _form(project, typed, edited, None if is_marked else str(error)), 400
     return back("The settings are saved." if edited else "You changed no setting.")
+
+
+def _check(project: Project, edited: dict[str, str], stored: dict[str, str], shown: dict[str, str]) -> None:
+    """Finds every wrong field, and not just the first."""
+    wrong = {}
+    for name, value in edited.items():
+        if (now := stored.get(name, "")) not in (shown.get(name, ""), value):
+            wrong[name] = (
+                f"It was set to {now or 'its default'} after this page was opened. Save again to replace that."
+            )
+        try:
+            with suppress(WrongSettings):  # which is found below, beside the other settings
+                allowed.check_settings(services().environment, project.overrides, {name: value})
+        except Forbidden as error:
+            wrong[name] = str(error)
+    try:
+        merge(project.overrides, edited)
+    except WrongSettings as error:
+        wrong |= error.fields
+    if wrong:
+        raise WrongSettings(wrong)
+    allowed.check_settings(services().environment, project.overrides, edited)
 
 
 def _shown(typed: dict[str, str]) -> dict[str, str]:
@@ -68,14 +91,17 @@ def _shown(typed: dict[str, str]) -> dict[str, str]:
 def _form(project: Project, stored: dict[str, str], edited: dict[str, str], problem: str | None = None) -> str:
     typed = stored | edited
     defaults = resolve({"preset": project.settings.preset}).model_dump(mode="json") | {"preset": "default"}
+
+    def entry(name: str) -> Entry:
+        meaning, default = ProjectSettings.model_fields[name].description or "", _as_typed(defaults[name])
+        return Entry(name, MAIN_SETTINGS.get(name), meaning, default, typed.get(name, ""), _choices(name))
+
     groups = {
-        title: [
-            Entry(name, field.description or "", _as_typed(defaults[name]), typed.get(name, ""), _choices(name))
-            for name, field in group.model_fields.items()
-        ]
+        title: [entry(name) for name in group.model_fields if name not in MAIN_SETTINGS]
         for title, group in GROUPS.items()
     }
-    return render_template("settings.html", groups=groups, problem=problem, shown=json.dumps(stored))
+    main, shown = list(map(entry, MAIN_SETTINGS)), json.dumps(stored)
+    return render_template("settings.html", main=main, groups=groups, problem=problem, shown=shown)
 
 
 def _as_typed(value: Any) -> str:

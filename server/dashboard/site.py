@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..errors import USER_ERRORS, Forbidden, NotFound, RiffleError, storage_problem
 from ..store.paging import Paging
+from ..web.messages import label_of
 from ..web.uploads import MOST_UPLOAD_BYTES
 from ..web.views import services
 
@@ -81,21 +82,21 @@ def whole_number(field: str, most: int) -> int | None:
     """None if it was left empty."""
     typed = request.values.get(field, "").strip()
     if typed and not (typed.isdecimal() and len(typed) < 20 and 1 <= int(typed) <= most):
-        raise RiffleError(f"For {field}, give a whole number from 1 to {most:,}.")
+        raise RiffleError(f"For {label_of(field)}, give a whole number from 1 to {most:,}.")
     return int(typed) if typed else None
 
 
-def share(field: str, label: str) -> float | None:
+def share(field: str) -> float | None:
     """None if it was left empty."""
     typed = request.values.get(field, "").strip()
     if typed and not re.fullmatch(r"0|0?\.[0-9]{1,9}|1(\.0{1,9})?", typed):
-        raise RiffleError(f"For “{label}”, give a number from 0 to 1, such as 0.6.")
+        raise RiffleError(f"For {label_of(field)}, give a number from 0 to 1, such as 0.6.")
     return float(typed) if typed else None
 
 
 def choice(field: str, allowed: tuple[str, ...]) -> Any:
     if (chosen := request.values.get(field, "")) not in allowed:
-        raise RiffleError(f"For {field}, choose one of {', '.join(allowed)}.")
+        raise RiffleError(f"For {label_of(field)}, choose one of {', '.join(allowed)}.")
     return chosen
 
 

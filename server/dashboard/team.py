@@ -1,26 +1,21 @@
-"""The translators, and verdicts on their work."""
+"""The translators, and retracting their work."""
 
 from functools import partial
-from typing import get_args
 
 from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ..actions import retractions, suspects
+from ..actions import retractions
 from ..errors import NotFound, RiffleError
 from ..reports import records
 from ..reports import team as reports
 from ..reports.statement import total_of
-from ..reports.translations import list_translations
-from ..store import versions
 from ..store.projects import Project
 from ..web.views import services
 from ..wording import counted
 from . import pay
-from .confirming import Question, ask, effects_of
-from .site import LARGEST_ID, back, choice, paging, project_route, whole_number
-
-STATUSES = get_args(versions.Status)
+from .confirming import Question, ask
+from .site import LARGEST_ID, back, paging, project_route, whole_number
 
 
 @project_route("/team")
@@ -50,33 +45,6 @@ def invitation(project: Project) -> str:
     if (studio := services().studio) is None:
         raise NotFound("This server has no Label Studio. Send batches as sheets.")
     return render_template("invitation.html", link=studio.invite_url())
-
-
-@project_route("/translations")
-def translations(project: Project) -> str:
-    db, translator = services().db, request.args.get("translator")
-    status = choice("status", STATUSES) if request.args.get("status") else None
-    page = list_translations(db, project, paging(), status=status, translator=translator)
-    return render_template("translations.html", page=page)
-
-
-@project_route("/translations/<int:translation_id>/accept", "POST")
-def accept(project: Project, translation_id: int) -> ResponseReturnValue:
-    store = partial(suspects.accept, services().db, project, translation_id)
-    if page := ask(Question(heading="Accept this translation?", button="Accept"), effects_of(project, store)):
-        return page
-    store()
-    return back("Accepted. The next training learns it.")
-
-
-@project_route("/translations/<int:translation_id>/send-back", "POST")
-def send_back(project: Project, translation_id: int) -> ResponseReturnValue:
-    send = partial(suspects.send_back, services().db, project, translation_id, request.form.get("comment", "")[:2000])
-    if page := ask(Question(heading="Send this translation back?", button="Send back"), effects_of(project, send)):
-        return page
-    if send():
-        return back("Sent back, to be translated again.")
-    return back("Rejected, with no new task: it has another translation, or the budget does not cover it.", "warn")
 
 
 @project_route("/retractions", "POST")

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ...integration.formats import ReadOptions
 from ..errors import RiffleError
 from ..web import uploads
+from ..web.messages import label_of
 from ..web.views import services
 
 
@@ -18,7 +19,7 @@ def read_options() -> ReadOptions:
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
         meaning = ReadOptions.model_fields[name].description
-        raise RiffleError(f"The {name} cannot be {given[name]!r:.80}. {meaning}") from None
+        raise RiffleError(f"{label_of(name)} cannot be {given[name]!r:.80}. {meaning}") from None
 
 
 def saved(field: str = "file") -> Path:

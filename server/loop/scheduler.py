@@ -15,7 +15,7 @@ from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
 from ..errors import explain, is_damage, storage_problem
-from ..store import estimates, events, projects
+from ..store import estimates, events, projects, tasks
 from ..store.projects import Project
 from .advance import advance
 from .context import Loop
@@ -115,6 +115,8 @@ class Scheduler:
                 workspace.unwritable = ""
 
     def _poll(self, project: Project) -> None:
+        if project.archived_at and not tasks.out(self._loop.db, project.id):
+            return
         try:
             if self._loop.channel:
                 self._loop.channel.exchange(project)
@@ -131,7 +133,7 @@ class Scheduler:
 
     def _tune(self, project: Project) -> None:
         """For requests over HTTP, which do not wait for it. A paused project answers them too."""
-        if project.champion_id is None or project.requested or project.progress:
+        if project.champion_id is None or project.requested or project.progress or project.archived_at:
             return
         loop = replace(self._loop, shows_jobs=False)
         if is_sound(loop, champion := loop.champion(project)):

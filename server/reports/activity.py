@@ -34,7 +34,7 @@ def _disk_problem(workspace: Workspace) -> str:
 
 
 def _own_course(workspace: Workspace, project: Project, round: Round | None, served: bool) -> str:
-    if project.state == "failed":
+    if project.state == "failed" and not project.archived_at:
         return project.reason
     if project.state != "running":
         return f"{_why_idle(workspace, project)}{_work_out(workspace, project, served)}"
@@ -46,6 +46,8 @@ def _own_course(workspace: Workspace, project: Project, round: Round | None, ser
 
 
 def _why_idle(workspace: Workspace, project: Project) -> str:
+    if project.archived_at:
+        return f"Archived on {project.archived_at[:10]}."
     if project.state != "finished":
         return "Not started." if project.state == "new" else "Paused."
     return stopping.why_finished(workspace.db, project) or (

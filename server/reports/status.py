@@ -45,6 +45,7 @@ class Status(BaseModel):
     target_lang: str
     model: str
     state: State
+    archived: bool
     activity: str = Field(description="A sentence on what it is doing or waiting for.")
     served: bool = Field(description="Whether a server runs on the workspace.")
     studio_problem: str | None
@@ -91,6 +92,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         target_lang=project.target_lang,
         model=project.model,
         state=project.state,
+        archived=bool(project.archived_at),
         activity=activity(workspace, project, round, served),
         served=served,
         studio_problem=project.studio_problem or None if served else None,

@@ -1,16 +1,18 @@
 """A project's settings: one flat set of names over the loop, the selection, the trainer and the decoder."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from ...selection import settings as selection
 from ...training import settings as training
 from ...training.decoding import settings as decoding
-from ..errors import RiffleError
+from ..errors import USER_ERRORS, RiffleError, WrongSettings
 from . import loop
 from .loop import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
 from .memory import MemorySettings
@@ -62,23 +64,32 @@ def resolve(overrides: Mapping[str, Any]) -> ProjectSettings:
     try:
         return ProjectSettings.model_validate(preset | dict(overrides))
     except ValidationError as error:
-        problem = error.errors()[0]
-        cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
-        subject = f"The setting {problem['loc'][0]} cannot be {problem['input']!r:.80}: " if problem["loc"] else ""
-        raise RiffleError(f"{subject}{cause}.") from None
+        raise RiffleError(_explained(error.errors()[0])) from None
 
 
 def merge(overrides: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """The overrides to store after `changes`, checked and typed. An empty value returns a setting to its default."""
-    merged = dict(overrides)
+    merged, wrong = dict(overrides), {}
     for key, given in changes.items():
         name = _known_name(key)
-        value = _parsed(name, given) if isinstance(given, str) else given
+        try:
+            value = _parsed(name, given) if isinstance(given, str) else given
+        except RiffleError as error:
+            wrong[name] = str(error)
+            continue
         if value == "" or (value is None and not _may_be_unset(name)):
             merged.pop(name, None)
         else:
             merged[name] = value
-    return resolve(merged).model_dump(mode="json", include=set(merged))
+    wrong |= {name: found for name in merged if name not in wrong and (found := _problem_alone(name, merged[name]))}
+    try:
+        settings = resolve({name: value for name, value in merged.items() if name not in wrong})
+    except RiffleError as error:  # Some settings do not fit together, unless one of them is just missing as wrong.
+        named = [word for word in re.findall(r"\w+", str(error)) if word in ProjectSettings.model_fields]
+        raise WrongSettings(wrong if wrong.keys() & named else wrong | {(*named, "")[0]: str(error)}) from None
+    if wrong:
+        raise WrongSettings(wrong)
+    return settings.model_dump(mode="json", include=set(merged))
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
@@ -89,6 +100,23 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
             raise RiffleError(f"{assignment!r} is not a setting. Write KEY=VALUE, such as round_sentences=50.")
         changes[key] = value
     return changes
+
+
+def _problem_alone(name: str, value: Any) -> str | None:
+    """What is wrong with a value, whatever the other settings are."""
+    try:
+        ProjectSettings.model_validate({name: value})
+    except ValidationError as error:
+        return next((_explained(problem) for problem in error.errors() if problem["loc"]), None)
+    except USER_ERRORS as error:
+        return str(error)
+    return None
+
+
+def _explained(problem: ErrorDetails) -> str:
+    cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    subject = f"The setting {problem['loc'][0]} cannot be {problem['input']!r:.80}: " if problem["loc"] else ""
+    return f"{subject}{cause}."
 
 
 def _known_name(key: str) -> str:

@@ -60,6 +60,11 @@ class Project:
     predates_goals: bool
     """It was made by a release that had no `goal`."""
     created_at: str
+    archived_at: str | None = None
+
+    def check_not_archived(self) -> None:
+        if self.archived_at:
+            raise Conflict(f"{self.name} is archived. To go on, first run: riffle project unarchive {self.name}")
 
     @property
     def base_spec(self) -> ModelSpec:
@@ -83,6 +88,7 @@ class Changes(TypedDict, total=False):
     champion_id: int
     failures: int
     retry_at: str | None
+    archived_at: str | None
 
 
 def _project(overrides: str, progress: str | None, **columns: Any) -> Project:

@@ -32,12 +32,12 @@ def recall(db: Database, listed: Iterable[Task], why: str) -> None:
     _take_back(db, listed, why)
 
 
-def cancel(db: Database, listed: Iterable[Task]) -> None:
+def cancel(db: Database, listed: Iterable[Task], why: str = "the batch was cancelled") -> None:
     """Take back tasks that a lead has named, a sheet's rows included."""
     listed = list(listed)
     with db.write():
         task_changes.set_expiry(db, (task for task in listed if task.channel == "sheet"), clock.now())
-        _take_back(db, [task for task in listed if task.is_out and not task.recalled], "the batch was cancelled")
+        _take_back(db, [task for task in listed if task.is_out and not task.recalled], why)
 
 
 def expire(db: Database, project_id: int) -> None:

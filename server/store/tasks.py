@@ -169,6 +169,12 @@ def out(db: Database, project_id: int) -> list[Task]:
     return _where(db, project_id, OUT)
 
 
+def count_out(db: Database, project_id: int) -> dict[Channel | None, int]:
+    """The tasks to translate that are out, by channel. Those under None have not gone anywhere yet."""
+    sql = f"SELECT channel, count(*) FROM tasks WHERE project_id = ? AND {OUT} AND kind != 'review' GROUP BY channel"
+    return dict(db.conn.execute(sql, [project_id]).fetchall())
+
+
 def unsent(db: Database, project_id: int) -> list[Task]:
     return _where(db, project_id, "state = 'new'")
 

@@ -48,6 +48,8 @@ def order(
     kind, states = _KINDS.get(purpose, "translate"), ("free", "set_aside") if purpose == "finish" else ("free",)
     with db.write():
         project = projects.by_id(db, project.id)  # the budget may have changed while the model was selecting
+        if project.archived_at:
+            return []
         ledger, usual, covered = budget.ledger(db, project), budget.usual_rate(project.settings, kind), []
         shares = _rate_shares(db, project, orders) if kind == "translate" else {}
         for wanted in orders:

@@ -105,8 +105,7 @@ def test_a_token_for_one_sibling_reaches_no_other_even_through_its_jobs(group, s
 def test_a_flag_inside_the_users_own_text_stays():
     message = "The source is 'Use --replace'. That file's columns need --source-column."
     assert messages.for_api(message) == "The source is 'Use --replace'. That file's columns need `source_column`."
-    shown = messages.for_dashboard("Add one: riffle add a.b FILE --as dev")
-    assert shown == "Add one: “Add a file or a folder” on the Files page, as dev."
+    assert messages.for_api("Add one: riffle add a.b FILE --as dev") == "Add one: `POST /imports` with `role=dev`."
 
 
 def test_a_delivery_leaves_out_what_the_model_is_not_sure_of(client):

@@ -37,7 +37,7 @@ def test_a_setting_that_both_tabs_changed_is_saved_only_after_a_second_look(shop
     older = form_of(client.get(PAGE))
     shop.set(budget_words=100)
     refused = client.post(PAGE, data=older | {"budget_words": "800", "rounds": "4"})
-    assert refused.status_code == 400 and "budget_words was set to 100" in refused.text
+    assert refused.status_code == 400 and "It was set to 100" in refused.text
     assert (shop.project.settings.budget_words, shop.project.settings.rounds) == (100, None)
     confirmation = client.post(PAGE, data=form_of(refused))
     client.post(PAGE, data=form_of(confirmation))
