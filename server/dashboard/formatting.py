@@ -75,7 +75,7 @@ def prose(message: str) -> Markup:
     for text, page in messages.for_dashboard(message):
         is_link = page and has_request_context() and "project" in g
         shown += Markup('<a href="{}">{}</a>').format(address_of(page), text) if page and is_link else text
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", shown))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(shown)))
 
 
 @site.app_template_global()
