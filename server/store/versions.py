@@ -135,7 +135,7 @@ def rejected_texts(db: Database, segment_id: int) -> list[str]:
 def correction_of(db: Database, task: Task) -> Version | None:
     """The latest text in good standing that a reviewer wrote in place of an answer to the task."""
     sql = f"""{_VERSIONS} JOIN tasks review ON review.id = t.task_id JOIN translations own ON own.id = review.reviews_id
-        WHERE t.segment_id = :segment AND own.task_id = :task AND +t.status = 'accepted' AND NOT {_IS_RETRACTED}
+        WHERE t.segment_id = :segment AND own.task_id = :task AND +t.status = 'accepted' AND NOT {IS_RETRACTED}
         ORDER BY t.id DESC"""
     return db.first(_version, sql, segment=task.segment_id, task=task.id)
 

@@ -25,7 +25,7 @@ PLACES = {
     "deliver": Place("files#deliver", "“Deliver every file” on the Files page", "POST /deliver"),
     "translate": Place("files#deliver", "a delivery from the Files page", "POST /deliver"),
     "batch export": Place("batches", "“Export a batch” on the Batches page", "POST /batches/export"),
-    "batch finish": Place("files", "“Finish this file” on the file's page", "POST /batches/finish"),
+    "batch finish": Place("files", "“Finish this file” on the file's page", "POST /imports/{import_id}/finish"),
     "batch list": Place("batches", "the Batches page", "GET /batches"),
     "batch imports": Place("batches#sheet-imports", "the Batches page", "GET /sheet-imports"),
     "batch pay": Place("team#statement", "“Pay from the free budget” on the Team page", "POST /batches/pay"),
