@@ -16,6 +16,8 @@ x-riffle: &riffle
     RIFFLE_URL: http://riffle:8400
     RIFFLE_NOTIFY_URL: ${RIFFLE_NOTIFY_URL:-}
     RIFFLE_ALLOWED_MODELS: ${RIFFLE_ALLOWED_MODELS:-}
+    OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
+    OPENAI_API_KEY: ${OPENAI_API_KEY:-}
     RIFFLE_ALLOWED_URLS: ${RIFFLE_ALLOWED_URLS:-}
   depends_on:
     label-studio:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -34,6 +35,12 @@ class Environment(BaseSettings):
     label_studio_public_url: str | None = Field(
         default=None, pattern=WEB_ADDRESS, description="Label Studio's address as translators reach it, if it differs."
     )
+    openai_base_url: str | None = Field(
+        default=None, repr=False, description="The OpenAI-compatible API of hosted models; it has no default."
+    )
+    openai_api_key: str | None = Field(default=None, repr=False, description="Its key, if it needs one.")
+    riffle_hosted_requests: int = Field(default=4, ge=1, le=64, description="Requests that a job sends it at once.")
+    riffle_hosted_seconds: float = Field(default=120, gt=0, le=3600, description="How long a reply is waited for.")
     riffle_url: str | None = Field(
         default=None, pattern=WEB_ADDRESS, description="Riffle's address as Label Studio reaches it, for the webhook."
     )
@@ -70,6 +77,25 @@ class Environment(BaseSettings):
         default=None, ge=0, le=1, description="GPUs for each Ray task; unset, 1 if the cluster has any."
     )
     riffle_ray_jobs: int = Field(default=2, ge=1, le=256, description="Jobs that use the cluster at once.")
+
+    @property
+    def hosted_host(self) -> str | None:
+        """All that may be shown of OPENAI_BASE_URL, whose login or path can be a secret. None if it is unusable."""
+        try:
+            parts = urlsplit((self.openai_base_url or "").strip())
+            is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            return None
+        return parts.netloc.rpartition("@")[2] if is_usable else None
+
+    def hosted_url(self) -> str:
+        """There is no default, so that text which was meant for a server next door never goes to another."""
+        if not self.openai_base_url or not self.hosted_host:
+            raise RiffleError(
+                "A hosted model needs OPENAI_BASE_URL, which is not set to an address on this machine. Give one such "
+                "as http://localhost:11434/v1 for Ollama, or https://api.openai.com/v1."
+            )
+        return self.openai_base_url.strip()
 
     def cluster(self, address: str | None = None) -> Cluster | None:
         address = address or self.riffle_ray_address

@@ -4,6 +4,7 @@ import errno
 import sqlite3
 
 from ..integration.formats.errors import FormatError
+from ..integration.hosted.errors import HostedError
 from ..integration.studio.errors import StudioError
 from ..selection.errors import SelectionError
 from ..training.errors import ModelError
@@ -36,6 +37,10 @@ class Conflict(RiffleError):
     """The request is sound, but not in the project's present state."""
 
 
+class OutOfTokens(Conflict):
+    """The next request to a hosted model could pass `budget_tokens`."""
+
+
 class Forbidden(RiffleError):
     """The caller is known, and may not do this."""
 
@@ -52,7 +57,7 @@ class ReadOnlyDatabase(sqlite3.OperationalError):
     """A change to the temporary copy through which a read-only workspace is read."""
 
 
-USER_ERRORS = (RiffleError, FormatError, StudioError, SelectionError, ModelError)
+USER_ERRORS = (RiffleError, FormatError, StudioError, HostedError, SelectionError, ModelError)
 
 
 def explain(error: BaseException) -> str | None:

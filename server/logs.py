@@ -1,6 +1,7 @@
 """The server's log: one JSON object a line, or plain lines on a terminal. No token reaches it."""
 
 import logging
+import re
 import sys
 from collections.abc import MutableMapping
 from typing import Any
@@ -14,12 +15,15 @@ from .text import without_secrets
 def configure() -> None:
     environment = read_environment()
     is_json = environment.riffle_log_format == "json" or not (environment.riffle_log_format or sys.stderr.isatty())
+    # A server with no key is often given a word such as "none", which is no secret.
+    secrets = [key for key in (environment.openai_api_key, environment.openai_base_url) if key and len(key) > 8]
+    secrets += filter(None, [environment.label_studio_api_key])
+    keys = re.compile("|".join(map(re.escape, secrets)))
 
     def redact(_: object, __: str, entry: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
-        key = environment.label_studio_api_key
         for name, value in entry.items():
             if isinstance(value, str):
-                entry[name] = without_secrets(value.replace(key, "[secret]") if key else value)
+                entry[name] = without_secrets(keys.sub("[secret]", value) if secrets else value)
         return entry
 
     formatter = structlog.stdlib.ProcessorFormatter(

@@ -4,7 +4,7 @@ from tests.support.tiny_causal import tiny_causal
 from tests.support.tiny_models import tiny_model
 
 pytest.register_assert_rewrite("tests.support.witness", "tests.support.kills")
-SUPPORT = ("browser", "commands", "cluster", "leads", "projects", "servers", "studio", "live")
+SUPPORT = ("browser", "commands", "cluster", "leads", "projects", "hosted", "servers", "studio", "live")
 pytest_plugins = [f"tests.support.{name}" for name in SUPPORT]
 
 

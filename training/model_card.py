@@ -45,6 +45,8 @@ class ModelCard:
     scores: Sequence[ScoreLine] = field(default_factory=list)
     notes: Sequence[str] = field(default_factory=list)
     """Limits of this model, beyond those of every model."""
+    is_prompted: bool = False
+    """The data are examples in a hosted model's prompts."""
 
 
 def render_card(card: ModelCard, library: str, usage: str, limits: Sequence[str] = ()) -> str:
@@ -52,6 +54,7 @@ def render_card(card: ModelCard, library: str, usage: str, limits: Sequence[str]
     licence = card.base_licence or UNKNOWN_LICENCE
     direction = f"{name_of(card.source_lang)} to {name_of(card.target_lang)}"
     made = "fine-tuned with Riffle from" if card.data else "exported by Riffle with the untrained weights of"
+    made = "made with Riffle as a prompt for" if card.is_prompted else made
     parts = [
         _front_matter(card, library),
         f"# {_text(card.project)}: {direction}",

@@ -86,6 +86,15 @@ class TrainRequest(_Record):
     learns_dev: bool = False
     """The dev pairs are among those to learn, so they only show a collapse. The soup is promoted, with no dev score."""
 
+    @property
+    def start(self) -> ModelSpec:
+        """The model that the round's candidates are made from."""
+        return self.base if self.settings.start_from == "base" else self.champion
+
+    def promotes(self, winner: Evaluation, champion: Evaluation, gain: tuple[float, float]) -> bool:
+        """Whether the round's winner takes the champion's place, from their dev scores and the paired interval."""
+        return self.always_promote or (self.promote_unless_worse and gain[1] >= 0) or winner.score > champion.score
+
 
 class TrainResult(_Record):
     """If promoted, `out` holds the winner, and `dev` and `test` are its scores.
@@ -101,7 +110,8 @@ class TrainResult(_Record):
     test: Evaluation | None
     gain_interval: tuple[float, float] | None
     """The winner's gain in dev chrF++ over the old champion: a 95% paired-bootstrap interval."""
-    schedule: Schedule
+    schedule: Schedule | None
+    """None for a hosted model, which is not trained."""
     label_smoothing: float
     """The value that was used, whether or not it was set."""
     steps: int

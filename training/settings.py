@@ -89,6 +89,12 @@ class TrainSettings(BaseModel):
         description="Train LoRA adapters of this rank, merged on saving, or all weights if 0; unset, 16 for a "
         "decoder-only model, or for one of over 300 million weights without CUDA, and else 0.",
     )
+    prompt_examples: int | None = Field(
+        default=None,
+        ge=0,
+        le=256,
+        description="Examples in a language model's prompt; unset, picked on dev for a hosted model, and 16 to refine.",
+    )
 
     @model_validator(mode="after")
     def _adapters_have_no_state_to_keep(self) -> Self:

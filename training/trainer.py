@@ -74,8 +74,7 @@ def _train(
         candidates = [each.model_copy(update=_NO_DEV_SCORES) for each in candidates]
     elif winner is not None:
         gain = gain_interval(winner.dev.outputs, champion_dev.outputs, [target for _, target in request.dev])
-        is_close = request.promote_unless_worse and gain[1] >= 0
-        promoted = request.always_promote or is_close or winner.dev.score > champion_dev.score
+        promoted = request.promotes(winner.dev, champion_dev, gain)
         dev = winner.dev if promoted else champion_dev
     if promoted:
         test = _score(translator, request.test, request, "scoring test", progress)

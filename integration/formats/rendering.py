@@ -78,7 +78,8 @@ class Renderer:
             raise FormatError(MISMATCH.format("more"))
         if not rendering.kept:
             text = rendering.text.strip()
-            problem = (rendering.problem or unit.problem) if text else NO_TRANSLATION
+            cause = f". {rendering.problem}" if rendering.problem else ""
+            problem = (rendering.problem or unit.problem) if text else NO_TRANSLATION + cause
             confidence = rendering.confidence if text else None
             rendering = Rendering(text or unit.source.strip(), rendering.human, problem, confidence=confidence)
         self._count(unit, rendering)

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from ...training.models.inspection import WELL_KNOWN
+from ...training.models.spec import HOSTED_PREFIX
 from ..environment import Environment
 from ..errors import Forbidden
 from ..settings import merge
@@ -28,6 +29,8 @@ def _check_model(environment: Environment, model: str) -> None:
     """The answer is the same whether or not a path exists."""
     listed = _entries(environment.riffle_allowed_models)
     matches = _HUB_NAME.fullmatch(model) and any(fnmatchcase(model, each) for each in (*ALWAYS_ALLOWED, *listed))
+    if model.startswith(HOSTED_PREFIX):  # A bare * allows downloads, and must not also let text leave the machine.
+        matches = any(fnmatchcase(model, each) for each in listed if each.startswith(HOSTED_PREFIX))
     if model not in listed and not (matches and not Path(model).exists()):
         raise Forbidden(
             f"The model {model!r:.80} is not one that this server allows over HTTP. Name a well-known one, such as "
@@ -38,8 +41,8 @@ def _check_model(environment: Environment, model: str) -> None:
 def check_settings(environment: Environment, before: Mapping[str, Any], changes: Mapping[str, Any]) -> None:
     """A value that a command has set may be sent back unchanged."""
     new = {name: value for name, value in merge(before, changes).items() if value and value != before.get(name)}
-    if "reverse_model" in new:
-        _check_model(environment, new["reverse_model"])
+    for name in new.keys() & {"reverse_model", "refine_model"}:
+        _check_model(environment, new[name])
     if "notify_url" in new and not any(
         _is_under(new["notify_url"], each) for each in _entries(environment.riffle_allowed_urls)
     ):

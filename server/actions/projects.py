@@ -8,12 +8,12 @@ from typing import Any
 
 from ...integration.formats.languages import standard_tag
 from ...selection import needs_references
-from ...training.models.inspection import ModelInfo, inspect_model
+from ...training.models.inspection import ModelInfo, check_can_refine, inspect_model
 from ...training.models.spec import ModelSpec
 from ..errors import Conflict, RiffleError
 from ..languages import checked_direction, checked_tag
 from ..loop import readiness
-from ..loop.models import holding_out, last_run, plans
+from ..loop.models import holding_out, hosting, last_run, plans
 from ..loop.work import budget, paying, reviews
 from ..settings import merge, resolve
 from ..store import checkpoints, events, projects, recalls, scores, segments, settling, tasks, translations, versions
@@ -23,6 +23,8 @@ from ..wording import counted
 
 MOST_SIBLINGS = 100
 
+_MODELS = ("reverse_model", "refine_model")
+"""The settings that name a model."""
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
@@ -90,23 +92,31 @@ def check_new(
 ) -> CheckedProject:
     _check_name(name)
     source_lang, target_lang = checked_direction(source_lang, target_lang)
-    overrides = _with_reverse_model_checked(merge({}, settings), {}, source_lang, target_lang)
+    overrides = _with_models_checked(merge({}, settings), {}, source_lang, target_lang)
     resolved = resolve(overrides)
     spec = ModelSpec(_located(model or resolved.default_model), source_lang, target_lang, resolved.related_lang)
-    return CheckedProject(name, spec, inspect_model(spec), overrides)
+    hosting.check_settings(spec.location, resolved)
+    info = inspect_model(spec)
+    if hosted := hosting.hosted_among(spec.location, resolved.refine_model):
+        info.notices.append(hosting.where_text_goes(hosted))
+    return CheckedProject(name, spec, info, overrides)
 
 
 def _located(model: str) -> str:
     return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
-def _with_reverse_model_checked(
+def _with_models_checked(
     overrides: dict[str, Any], before: Mapping[str, Any], source_lang: str, target_lang: str
 ) -> dict[str, Any]:
-    if (model := overrides.get("reverse_model")) in (None, before.get("reverse_model")):
-        return overrides
-    inspect_model(spec := ModelSpec(_located(str(model)), target_lang, source_lang))
-    return overrides | {"reverse_model": spec.location}
+    named = {
+        name: _located(str(overrides[name])) for name in _MODELS if overrides.get(name) not in (None, before.get(name))
+    }
+    if "reverse_model" in named:
+        inspect_model(ModelSpec(named["reverse_model"], target_lang, source_lang))
+    if "refine_model" in named:
+        check_can_refine(named["refine_model"])
+    return overrides | named
 
 
 def store_new(db: Database, checked: CheckedProject) -> Project:
@@ -120,10 +130,9 @@ def store_new(db: Database, checked: CheckedProject) -> Project:
 def checked_changes(project: Project, changes: Mapping[str, Any]) -> Mapping[str, Any]:
     """Call it before a transaction that changes settings, as the first look at a new model can take seconds."""
     languages = project.source_lang, project.target_lang
-    checked = _with_reverse_model_checked(merge(project.overrides, changes), project.overrides, *languages)
-    if checked.get("reverse_model") in (None, project.settings.reverse_model):
-        return changes
-    return {**changes, "reverse_model": checked["reverse_model"]}
+    checked = _with_models_checked(merge(project.overrides, changes), project.overrides, *languages)
+    new = [name for name in _MODELS if checked.get(name) not in (None, project.overrides.get(name))]
+    return {**changes, **{name: checked[name] for name in new}}
 
 
 def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) -> Project:
@@ -139,6 +148,11 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
             raise Conflict("reverse_model can be set only before back-translation first runs.")
         if project.champion_id and project.settings.related_lang != before.settings.related_lang:
             raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
+        hosting.check_settings(project.model, project.settings)
+        if project.settings.refine_model != before.settings.refine_model and (
+            hosted := hosting.hosted_among(project.settings.refine_model)
+        ):
+            events.record(db, project.id, "notice", hosting.where_text_goes(hosted))
         if project.state == "running":
             _check_strategy(project)
         if project.settings.buy_matches != before.settings.buy_matches:

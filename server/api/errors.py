@@ -12,6 +12,7 @@ from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
 from werkzeug.exceptions import HTTPException
 
+from ...integration.hosted.errors import HostedError
 from ...integration.studio.errors import StudioError
 from ..errors import USER_ERRORS, Conflict, Forbidden, JobFailed, NotFound, WrongSettings, storage_problem
 from ..web import messages
@@ -24,7 +25,7 @@ TOO_LARGE = (
 )
 MOST_FIELDS = 10
 
-_STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, JobFailed: 500, StudioError: 502}
+_STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, JobFailed: 500, StudioError: 502, HostedError: 502}
 _JSON = "Content-Type", "application/json"
 
 logger = logging.getLogger(__name__)

@@ -135,6 +135,18 @@ def events(name: Name, as_json: AsJson = False) -> None:
     show_items(list_events(workspace.db, found).items, as_json, "created_at", "kind", "message")
 
 
+def _language_model_facts(status: "Status") -> dict[str, str]:
+    facts = {}
+    if hosting := status.hosting:
+        held = f", of which {hosting.held_tokens:,} are an upper bound" if hosting.held_tokens else ""
+        limit = "" if hosting.budget_tokens is None else f", of a budget of {hosting.budget_tokens:,}"
+        facts["hosted"] = hosting.notice
+        facts["tokens"] = f"{hosting.tokens:,} in {counted(hosting.requests, 'request')}{limit}{held}"
+    if status.refining:
+        facts["refining"] = status.refining
+    return facts
+
+
 def _status_lines(status: "Status") -> list[str]:
     spent, champion = status.spending, status.champion
     facts = {"state": f"{status.state}. {status.activity}"}
@@ -159,6 +171,7 @@ def _status_lines(status: "Status") -> list[str]:
         facts["champion"] = f"checkpoint {champion.id} ({champion.kind}){scored}"
     if status.measuring.held_out or status.measuring.too_small:
         facts["measuring"] = status.measuring.note
+    facts |= _language_model_facts(status)
     if status.suspects:
         facts["suspect"] = f"{status.suspects:,} held out of training. See: riffle suspect list {status.name}"
     if status.unused_translations:

@@ -135,6 +135,7 @@ def _translator(
     model: str, source_lang: str | None, target_lang: str | None, changes: dict[str, Any]
 ) -> "Callable[[list[str], Progress], list[Suggestion]]":
     from ...training.decoding.settings import DecodeSettings
+    from ...training.models.spec import hosted_name
     from ..actions.translating import translate
     from ..errors import RiffleError
     from ..jobs.runner import InlineRunner
@@ -142,9 +143,11 @@ def _translator(
     from ..settings import merge, resolve
     from ..standalone.setup import set_up
     from ..standalone.training import saved_decoding
-    from ..standalone.translating import translate_with
-    from .opening import open_project
+    from ..standalone.translating import hosted_translator, translate_with
+    from .opening import open_project, open_workspace
 
+    if hosted_name(model):
+        return hosted_translator(open_workspace(create=True), set_up(model, source_lang, target_lang, changes, tell))
     if "/" in model or Path(model, "config.json").is_file() or (source_lang and target_lang and not _is_project(model)):
         setup = set_up(model, source_lang, target_lang, saved_decoding(Path(model)) | changes, tell)
         return partial(translate_with, setup.checked_spec(), setup.settings.only(DecodeSettings))

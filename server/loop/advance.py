@@ -14,6 +14,7 @@ from . import steps
 from .context import Loop, Waiting
 from .models.champions import ensure_champion
 from .models.holding_out import can_measure
+from .models.hosting import check_server
 from .work import drafts
 
 Step = Callable[[Loop, Project], None]
@@ -79,5 +80,7 @@ def _take_step(loop: Loop, project: Project) -> bool:
     if not project.requested:
         drafts.refresh(loop, project)
     if step := next_step(loop.db, project):
+        if step is steps.selecting:
+            check_server(loop, project)
         step(loop, project)
     return step is not None

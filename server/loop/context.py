@@ -16,6 +16,7 @@ from ..store.checkpoints import Checkpoint
 from ..store.database import Database
 from ..store.projects import Project
 from ..workspace import Workspace
+from .prompting import routed
 
 PROGRESS_SECONDS = 1.0
 
@@ -71,6 +72,7 @@ class Loop:
 
     def run(self, project: Project, job: Job[Result]) -> Result:
         """Run a job, with its progress in the project's status and its notices among the project's events."""
+        job = routed(self.workspace, project, job)
 
         def notify(notice: str) -> None:
             events.record(self.db, project.id, "notice", notice, once=notice)

@@ -11,10 +11,11 @@ from tempfile import TemporaryFile
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from ...integration.hosted.errors import HostedError
 from ...integration.studio.errors import StudioError
 from .. import clock
 from ..environment import Environment
-from ..errors import explain, is_damage, storage_problem
+from ..errors import OutOfTokens, explain, is_damage, storage_problem
 from ..store import estimates, events, projects, tasks
 from ..store.projects import Project
 from .advance import advance
@@ -137,13 +138,18 @@ class Scheduler:
             return
         loop = replace(self._loop, shows_jobs=False)
         if is_sound(loop, champion := loop.champion(project)):
-            with suppress(InterruptedError):
-                tune(loop, project, champion)
+            try:
+                tune(loop, project, champion, retries_refining=False)
                 # For the overview. A project that is running estimates its pool when it picks.
                 is_picking = project.state == "running" and loop.channel_for(project)
                 is_stale = estimates.latest_checkpoint(loop.db, project.id, champion.id) != champion.id
                 if is_stale and not is_picking and planning.picks_for_documents(loop.db, project):
                     valuing.estimate_sample(loop, project)
+            except InterruptedError:
+                return
+            except (HostedError, OutOfTokens) as error:
+                events.record(loop.db, project.id, "notice", str(error), once=str(error))
+                self._stopped.wait(20 * self._environment.riffle_retry_seconds)  # Each try may cost tokens.
 
     def _step(self, project: Project) -> None:
         if project.state == "failed" or (project.retry_at or "") > clock.now():
@@ -159,13 +165,15 @@ class Scheduler:
         except Exception as error:
             if is_damage(error):
                 raise
+            if isinstance(error, OutOfTokens):  # Trying again cannot help.
+                return self._note_failure(self._loop.fresh(project), str(error), is_final=True)
             if (cause := explain(error)) is None:
                 logger.exception("A step failed", extra={"project": project.name})
             self._note_failure(self._loop.fresh(project), cause or f"A step failed: {error!r:.300}.")
 
-    def _note_failure(self, project: Project, cause: str) -> None:
+    def _note_failure(self, project: Project, cause: str, *, is_final: bool = False) -> None:
         db, failures = self._loop.db, project.failures + 1
-        gives_up = failures >= MOST_FAILURES
+        gives_up = is_final or failures >= MOST_FAILURES
         reason = f"{cause} " + ("Put it right, then resume the project." if gives_up else "Riffle will try again.")
         with db.write():
             retry_at = clock.from_now(seconds=self._environment.riffle_retry_seconds * 4 ** (failures - 1))

@@ -15,12 +15,14 @@ from ...integration.studio.client import Studio
 from ...integration.studio.local import LocalStudio, studio_installed
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import check_reachable, inspect_model
-from ..environment import Environment
+from ...training.models.spec import hosted_name
+from ..environment import Environment, read_environment
 from ..errors import READ_ONLY, USER_ERRORS, NotFound, storage_problem
 from ..jobs.decoding import Translate
 from ..jobs.job import ListDevices
 from ..jobs.runner import InlineRunner
 from ..loop.context import Loop
+from ..loop.models.hosting import where_text_goes
 from ..loop.readiness import rebuild_wait
 from ..loop.work.budget import ledger
 from ..store import damage, invariants, projects
@@ -143,6 +145,9 @@ def _models(workspace: Workspace) -> Findings:
 
 
 def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
+    if name := hosted_name(loop.spec(loop.champion(project)).location if project.champion_id else project.model):
+        read_environment().hosted_url()
+        return "ok", f"{project.name}: {where_text_goes([name])} Nothing was sent to check it, as that costs tokens."
     if project.champion_id is None:
         check_reachable(project.model)
         inspect_model(project.base_spec)

@@ -22,7 +22,7 @@ class Training(BaseModel):
     checkpoint_id: int | None
     old_champion_chrf: float
     gain_interval: tuple[float, float] | None = Field(description="Of the winner over the old champion: 95%, paired.")
-    schedule: Schedule
+    schedule: Schedule | None = Field(description="None for a hosted model.")
     candidates: list[Candidate]
     created_at: str
 

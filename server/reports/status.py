@@ -10,6 +10,7 @@ from ..store.projects import Project, State
 from ..store.rounds import Step
 from ..workspace import Workspace
 from .activity import activity, job_progress
+from .hosting import Hosting, hosting, refining_state
 from .measuring import Measuring, measuring
 from .models import CheckpointInfo, describe
 
@@ -71,6 +72,8 @@ class Status(BaseModel):
     )
     spending: Spending
     champion: CheckpointInfo | None
+    hosting: Hosting | None = Field(description="None if it has never sent text to a hosted model, and will not.")
+    refining: str | None = Field(description="A sentence on whether `refine_model` is in use.")
 
 
 def status(workspace: Workspace, project: Project) -> Status:
@@ -116,6 +119,8 @@ def status(workspace: Workspace, project: Project) -> Status:
         sent_back=len(tasks.waiting_for_a_sheet(db, project.id)),
         spending=spending(db, project),
         champion=describe(db, project, lineage[0]) if lineage else None,
+        hosting=hosting(workspace, project),
+        refining=refining_state(workspace, project),
     )
 
 

@@ -14,6 +14,7 @@ from ...training import settings as training
 from ...training.decoding import settings as decoding
 from ..errors import USER_ERRORS, RiffleError, WrongSettings
 from . import loop
+from .hosted import HostedSettings
 from .loop import BackTranslationSettings, BudgetSettings, RoundSettings, TeamSettings
 from .memory import MemorySettings
 from .numbers import check_unambiguous
@@ -32,6 +33,7 @@ GROUPS: dict[str, type[BaseModel]] = {
     "Selection": selection.SelectionSettings,
     "Training": training.TrainSettings,
     "Decoding": decoding.DecodeSettings,
+    "Language models": HostedSettings,
     "Back-translation": BackTranslationSettings,
 }
 
@@ -40,6 +42,7 @@ Group = TypeVar("Group", bound=BaseModel)
 
 class ProjectSettings(
     BackTranslationSettings,
+    HostedSettings,
     decoding.DecodeSettings,
     training.TrainSettings,
     selection.SelectionSettings,

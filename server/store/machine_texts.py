@@ -23,13 +23,13 @@ def find(db: Database, project_id: int, model: str, source: str) -> Output | Non
 
 
 def save(db: Database, project_id: int, models: Mapping[str, str], outputs: Mapping[str, Output]) -> None:
-    """Both are by source."""
+    """Both are by source. An output with a problem is kept for `is_edited` alone, as the problem is not stored."""
     rows = (
         (
             project_id,
             _digest(source),
             digest(output.text),
-            fingerprint(models[source], source),
+            "" if output.problem else fingerprint(models[source], source),
             output.text,
             json.dumps(output.placed),
             json.dumps(vars(output.certainty)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..text import digest, normalize
 from . import trust
 from .database import LISTED, Database, listed
 
@@ -53,3 +54,17 @@ def neighbours(db: Database, location: Location) -> tuple[list[Neighbour], list[
         translation = choice.text if is_pool and choice and choice.is_finished else ""
         (before if position < location.position else after).append(Neighbour(source, translation))
     return before, after
+
+
+def sources_beside(db: Database, project_id: int, source: str) -> tuple[str, str]:
+    """The source before it and the one after it, at its first place in a current file. Either may be empty."""
+    beside = """coalesce((SELECT text FROM units near JOIN segments ON id = near.segment_id
+        WHERE near.import_id = u.import_id AND near.position = u.position {}), '')"""
+    plain = digest(normalize(source))
+    found = db.conn.execute(
+        f"""SELECT {beside.format("- 1")}, {beside.format("+ 1")} FROM segments s CROSS JOIN {_TO_TRANSLATE}
+        WHERE u.segment_id = s.id AND s.project_id = ? AND s.digest BETWEEN ? AND ?
+        ORDER BY i.name, u.position LIMIT 1""",
+        [project_id, plain, plain + b"\1"],
+    ).fetchone()
+    return found or ("", "")

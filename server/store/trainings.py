@@ -30,7 +30,7 @@ class Training:
     checkpoint_id: int | None
     old_champion_chrf: float
     gain_interval: tuple[float, float] | None
-    schedule: Schedule
+    schedule: Schedule | None
     candidates: list[Candidate]
     created_at: str
 
@@ -42,7 +42,7 @@ def _training(result: str, **columns: Any) -> Training:
         promoted=stored["promoted"],
         old_champion_chrf=stored["champion_dev"]["chrf"],
         gain_interval=stored["gain_interval"] and tuple(stored["gain_interval"]),
-        schedule=Schedule(**stored["schedule"]),
+        schedule=stored["schedule"] and Schedule(**stored["schedule"]),
         candidates=[Candidate(**candidate) for candidate in stored["candidates"]],
     )
 

@@ -45,7 +45,9 @@ class Parts:
 def _usable(source: str, suggestion: Suggestion, min_confidence: float) -> Suggestion:
     if suggestion.origin == "model" and suggestion.confidence < min_confidence:
         return Suggestion(source, "source", (PARTLY_TRANSLATED,))
-    return suggestion if suggestion.text.strip() else replace(suggestion, text=source, problems=(NO_TRANSLATION,))
+    if suggestion.text.strip():
+        return suggestion
+    return replace(suggestion, text=source, problems=(". ".join([NO_TRANSLATION, *suggestion.problems]),))
 
 
 def whole(source: str, written: Suggestion | None) -> Parts:

@@ -55,6 +55,9 @@ def checked(
     findings = check_translation(
         source, output.text, source_lang=languages[0], target_lang=languages[1], glossary=glossary
     )
-    problems = [f"The model gave no place for {listed(output.placed)}."] if output.placed else []
+    problems = [output.problem] if output.problem else []
+    if output.problem and not output.text:
+        return Suggestion("", "model", tuple(problems), 0.0)
+    problems += [f"The model gave no place for {listed(output.placed)}."] if output.placed else []
     problems += [finding.message for finding in findings if finding.code in _MACHINE_CHECKS]
     return Suggestion(output.text, "model", tuple(problems), confidence)

@@ -12,3 +12,5 @@ class Output:
     placed: tuple[str, ...] = ()
     """The codes that the model did not place, so that they were put in by position. A person should check them."""
     certainty: Certainty = field(default=Certainty(), compare=False)
+    problem: str = ""
+    """Why a language model's reply was not a clean translation."""

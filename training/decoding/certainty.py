@@ -20,10 +20,14 @@ class Certainty:
     mean_support: float = 0.0
     """From 0 to 1: how near the neighbours were, times their vote for the token. It is 0 with no memory."""
     mean_probability: float = 1.0
+    is_known: bool = True
+    """False if the model's API gives no probabilities."""
 
     @staticmethod
     def of_all(parts: Iterable["Certainty"]) -> "Certainty":
         """That of a text which was written in these parts."""
+        if UNKNOWN in (parts := list(parts)):
+            return UNKNOWN
         written = [part for part in parts if part.tokens]
         if not (tokens := sum(part.tokens for part in written)):
             return Certainty()
@@ -36,6 +40,9 @@ class Certainty:
             sum(part.tokens * part.mean_support for part in written) / tokens,
             sum(part.tokens * part.mean_probability for part in written) / tokens,
         )
+
+
+UNKNOWN = Certainty(is_known=False)
 
 
 class Written(NamedTuple):

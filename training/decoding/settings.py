@@ -69,6 +69,11 @@ class DecodeSettings(BaseModel):
         description="Regular expressions for the project's own placeholders, which are then kept and checked like "
         "the built-in ones. Give one, or a JSON list.",
     )
+    instructions: str = Field(
+        default="",
+        max_length=4000,
+        description="What a hosted or refining model is told in every prompt, such as the audience and the tone.",
+    )
 
     @field_validator("code_patterns", mode="before")
     @classmethod
@@ -108,7 +113,8 @@ class DecodeSettings(BaseModel):
         """Names every setting that changes a translation. The back ends differ only by rounding."""
         search = f"beam:{self.beam}|penalty:{self.length_penalty:g}" if self.beam > 1 else "greedy"
         rules, patterns = _digest(sorted(self.spelling.items())), _digest(sorted(self.code_patterns))
-        return f"{search}|{self.greedy_signature()}|spelling:{rules}|codes:kept|patterns:{patterns}"
+        told = f"|instructions:{_digest([self.instructions])}" if self.instructions else ""
+        return f"{search}|{self.greedy_signature()}|spelling:{rules}|codes:kept|patterns:{patterns}{told}"
 
     def signature_of_keys(self) -> str:
         """Names every setting that changes the keys of a translation in the memory."""

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import ModelError
 from .direction import plan_direction
 from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family, causal_family, other_family
-from .spec import ModelSpec
+from .spec import ModelSpec, hosted_name
 
 UNKNOWN_LICENCE = "unknown"
 _T5_SIZES = ("t5-small", "t5-base", "t5-large", "t5-3b")
@@ -34,6 +34,8 @@ class ModelInfo:
 def inspect_model(spec: ModelSpec) -> ModelInfo:
     """Raises ModelError if the model cannot be found, or cannot be used for these languages."""
     location = spec.location
+    if hosted_name(location):
+        return ModelInfo("hosted", UNKNOWN_LICENCE, [])
     family, known = family_of(location), _well_known(location)
     licence = known[1] if known else _licence(location)
     codes = set(family.languages.trained) if family.languages else set()
@@ -52,6 +54,14 @@ def inspect_model(spec: ModelSpec) -> ModelInfo:
     return ModelInfo(family.name, licence, notices)
 
 
+def check_can_refine(location: str) -> None:
+    """Only a model that follows a prompt can correct a draft."""
+    if hosted_name(location):
+        return
+    if _well_known(location) or not _is_decoder_only(_read_json(location, "config.json")):
+        raise ModelError(f"{location} cannot refine drafts. Name a decoder-only model, or a hosted one as openai:NAME.")
+
+
 def check_reachable(location: str) -> None:
     """Raise a clear error if a well-known model cannot be downloaded. Inspecting one does not ask the hub."""
     if _well_known(location):
@@ -63,6 +73,8 @@ def is_non_commercial(licence: str) -> bool:
 
 
 def family_of(location: str) -> Family:
+    if name := hosted_name(location):
+        raise ModelError(f"{name} is a hosted model, and this needs one with weights. Use it in a project's rounds.")
     if known := _well_known(location):
         return known[0]
     config = _read_json(location, "config.json")

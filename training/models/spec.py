@@ -10,16 +10,30 @@ from .languages import parse
 from .prompt import Prompt
 
 SPEC_FILE = "riffle.json"
+PROMPT_FILE = "prompt.json"
+HOSTED_PREFIX = "openai:"
 
 
 @dataclass(frozen=True)
 class ModelSpec:
     location: str
-    """A hub name or a folder."""
+    """A hub name, a folder, or `openai:NAME`."""
     source_lang: str
     target_lang: str
     related_lang: str | None = None
     """A language that the model has, from which the token of one that it lacks is started."""
+
+
+def hosted_name(location: str) -> str | None:
+    """The API's name for `openai:NAME`, or for a folder that Riffle saved of it. None for a model with weights."""
+    if location.startswith(HOSTED_PREFIX):
+        if not (name := location.removeprefix(HOSTED_PREFIX).strip()) or not name.isprintable():
+            raise ModelError(f"Write the hosted model's name after {HOSTED_PREFIX}, as its server lists it.")
+        return name
+    try:
+        return str(json.loads(Path(location, PROMPT_FILE).read_text(encoding="utf-8"))["model"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def saved_spec(folder: Path | str) -> ModelSpec | None:

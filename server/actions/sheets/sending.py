@@ -17,6 +17,7 @@ from ...errors import Conflict, NotFound, RiffleError
 from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
+from ...loop.models.hosting import check_server
 from ...loop.work import briefings, drafts, finishing, paying, picking, planning
 from ...loop.work.ordering import Order, order
 from ...store import batches, exporting, imports, links, priorities, recalls, segments, task_changes, tasks
@@ -89,6 +90,7 @@ def export_batch(
         if out:
             _check_writable(out)
         ensure_champion(loop, project)
+        check_server(loop, project)
     with nullcontext() if dry_run else loop.workspace.lock(f"export-{project.id}"):
         for _ in range(ATTEMPTS):
             if sent := _try_export(loop, loop.fresh(project), out, file or size, translator, dry_run):

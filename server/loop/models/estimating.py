@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from ....training.decoding.settings import DecodeSettings
+from ....training.models.spec import hosted_name
 from ...jobs.decoding import Translate
 from ...store import estimates, neighbour_tunings, segments
+from ...store.checkpoints import Checkpoint
 from ...store.estimates import Estimate
 from ...store.projects import Project
 from ...text import fingerprint
@@ -29,6 +31,19 @@ def estimate(loop: Loop, project: Project, segment_ids: Sequence[int], *, stores
     if not (missing := [segment_id for segment_id in segment_ids if segment_id not in known]):
         return known
     sources = [segments.by_id(db, segment_id).source for segment_id in missing]
+    if hosted_name(loop.spec(champion).location if champion else project.model):  # Decoding would cost tokens.
+        sure = confidence.of_sources(db, project, champion.id if champion else 0, sources)
+        made = dict(zip(missing, map(Estimate, map(characters, sources), sure), strict=True))
+    else:
+        made = dict(zip(missing, _by_decoding(loop, project, champion, sources, stores), strict=True))
+    if stores:
+        estimates.save(db, champion and champion.id, inputs, made)
+    return known | made
+
+
+def _by_decoding(
+    loop: Loop, project: Project, champion: Checkpoint | None, sources: list[str], stores: bool
+) -> list[Estimate]:
     if champion and stores:
         tune(loop, project, champion)
     if champion:
@@ -37,12 +52,9 @@ def estimate(loop: Loop, project: Project, segment_ids: Sequence[int], *, stores
     else:
         job = Translate(project.base_spec, sources, project.settings.only(DecodeSettings))
         outputs = loop.runner.run(job, loop.progress)
-    sure = confidence.of_project(db, project, champion.id if champion else 0, sources, outputs)
+    sure = confidence.of_project(loop.db, project, champion.id if champion else 0, sources, outputs)
     # A text that stops short has left out characters which the translation needs.
-    made = {
-        segment_id: Estimate(max(characters(output.text), characters(source)), each)
-        for segment_id, source, output, each in zip(missing, sources, outputs, sure, strict=True)
-    }
-    if stores:
-        estimates.save(db, champion and champion.id, inputs, made)
-    return known | made
+    return [
+        Estimate(max(characters(output.text), characters(source)), each)
+        for source, output, each in zip(sources, outputs, sure, strict=True)
+    ]

@@ -8,6 +8,7 @@ from random import Random
 
 from ....training.decoding.hints import Hints, Strength
 from ....training.decoding.settings import DecodeSettings
+from ....training.models.spec import hosted_name
 from ....training.neighbours.tuning import Tuning
 from ....training.results import Pair
 from ...jobs.neighbours import ReadExamples, TuneNeighbours
@@ -75,7 +76,7 @@ def _tune(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
         examples = covering(db, project, [source for source, _ in held_out], without_own=True)
     spec, decoding, keys = loop.spec(checkpoint), project.settings.only(DecodeSettings), _keys(loop, checkpoint)
     tuning = Tuning(None)
-    if len(held_out) >= LEAST_PAIRS and any(examples):
+    if len(held_out) >= LEAST_PAIRS and any(examples) and not hosted_name(spec.location):
         tuning = loop.run(project, TuneNeighbours(spec, held_out, examples, decoding, keys))
     with db.write(dispensable=True):
         neighbour_tunings.save(db, project.id, model_key(project, checkpoint), size, tuning)

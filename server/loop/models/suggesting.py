@@ -10,7 +10,7 @@ from ...store.projects import Project
 from ...translation import confidence
 from ...translation.pipeline import Suggestion, checked
 from ..context import Loop
-from . import neighbours
+from . import neighbours, refining
 from .calibration import calibrate
 from .champions import finished_champion
 from .decoding import Decoder
@@ -22,10 +22,10 @@ For lines and requests the model stays in memory. A request over HTTP does not w
 """
 
 
-def tune(loop: Loop, project: Project, checkpoint: Checkpoint) -> None:
-    """Fit the memory's strength and the confidence to the checkpoint. It decodes only if either is out of date."""
+def tune(loop: Loop, project: Project, checkpoint: Checkpoint, *, retries_refining: bool = True) -> None:
+    """Fit the memory's strength, refining and confidence to the checkpoint. It decodes only if one is out of date."""
     neighbours.in_force(loop, project, checkpoint, may_tune=True)
-    calibrate(loop, project, checkpoint)
+    calibrate(loop, project, checkpoint, retries_refining=retries_refining)
 
 
 class ProjectModel:
@@ -47,9 +47,17 @@ class ProjectModel:
             outputs = self._reusing(decoder, checkpoint, dict(zip(sources, hints, strict=True)))
         else:
             outputs = decoder.decode(sources, hints)
+        outputs = self._refined(checkpoint, dict(zip(sources, outputs, strict=True)))
         sure = confidence.of_project(loop.db, project, checkpoint.id, sources, outputs, are_drafts=purpose == "draft")
         languages = project.source_lang, project.target_lang
         return [checked(*each, languages, decoder.glossary) for each in zip(sources, outputs, sure, strict=True)]
+
+    def _refined(self, checkpoint: Checkpoint, drafts: dict[str, Output]) -> list[Output]:
+        refined = refining.if_on(self._loop, self._project, checkpoint, drafts)
+        changed = {source: output for source, output in refined.items() if output.text != drafts[source].text}
+        if changed and self._purpose == "delivery":
+            machine_texts.save(self._loop.db, self._project.id, dict.fromkeys(changed, "refined"), changed)
+        return list(refined.values())
 
     def _reusing(self, decoder: Decoder, checkpoint: Checkpoint, hints: dict[str, Hints]) -> list[Output]:
         db, project = self._loop.db, self._project

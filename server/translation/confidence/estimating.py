@@ -12,7 +12,7 @@ from ...store.predictions import Outcome, Prediction
 from ...store.projects import Project
 from ...text import normalize
 from ..matches import Match, nearest
-from .features import Vocabulary, features_of
+from .features import OF_SOURCE, Vocabulary, features_of
 from .regression import Example, Regression, default
 
 MOST_EXAMPLES, MOST_VOCABULARY_PAIRS = 1000, 5000
@@ -51,6 +51,13 @@ def of_project(
         if are_drafts:
             predictions.save(db, project.id, checkpoint_id, made)
     return confidences
+
+
+def of_sources(db: Database, project: Project, checkpoint_id: int, sources: Sequence[str]) -> list[float]:
+    """From the sources alone, for a model that it would cost money to ask."""
+    chunks = described(db, project, sources, [Output(source) for source in sources])
+    rows = [{name: each.features[name] for name in OF_SOURCE} for chunk in chunks for each in chunk]
+    return learned(db, project, checkpoint_id).predict(rows)
 
 
 def remember_dev(

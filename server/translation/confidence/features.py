@@ -12,6 +12,9 @@ from ..folding import length
 from ..matches import Match, similarity
 
 _NGRAM = 4
+_OF_CERTAINTY = ("surprise", "least_probability", "margin", "entropy")
+OF_SOURCE = ("length", "has_translations", "unknown_source", "match")
+"""The features that are known before a model has written anything."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,13 @@ class Vocabulary:
 def features_of(
     source: str, output: Output, languages: tuple[str, str], vocabulary: Vocabulary, match: Match | None
 ) -> dict[str, float]:
-    """What a project lacks, such as translations or a match, gives 0."""
+    """What a project lacks, such as translations or a match, gives 0. One that is unknown is left out."""
     text, certainty = output.text, output.certainty
     ngrams, words, size = _ngrams(text), plain_words(text), length(text)
     findings = check_translation(source, text, source_lang=languages[0], target_lang=languages[1])
     near = Vocabulary.of([(match.source, match.target)] if match else [])
     has_translations = bool(vocabulary.source_words)
-    return {
+    features = {
         # By the letter, as chrF++ counts, and so that it depends less on the model's tokenizer.
         "surprise": math.log(0.002 + min(10, -certainty.tokens * certainty.mean_log_probability / max(1, size))),
         "least_probability": math.exp(certainty.least_log_probability),
@@ -57,6 +60,7 @@ def features_of(
         "match": match.score if match else 0,
         "like_match": match.score * similarity(text, match.target) if match else 0,
     }
+    return {name: value for name, value in features.items() if certainty.is_known or name not in _OF_CERTAINTY}
 
 
 def _ngrams(text: str) -> list[str]:

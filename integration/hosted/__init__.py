@@ -1,0 +1,1 @@
+"""The client of a language model behind an OpenAI-compatible API."""
