@@ -10,5 +10,7 @@ MAX_UNPACKED_BYTES = 2 * 2**30
 # A `TextDocument`, which is held in memory whole, and the levels of nesting in one.
 MAX_TEXT_BYTES = 20 * 2**20
 MAX_DEPTH = 100
-# XML that is held in memory whole: a DOCX file's text, and an XLIFF file or worksheet being delivered.
+# The XML of a DOCX or PPTX file, and of an XLIFF file or worksheet being delivered.
 MAX_DOCUMENT_BYTES = 100 * 2**20
+# What must be parsed in one piece of a DOCX file.
+MAX_WORD_BLOCK_BYTES = 20 * 2**20

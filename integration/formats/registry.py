@@ -63,6 +63,7 @@ BUILT_IN = {
     ".po": PO,
     ".pot": PO,
     ".docx": Format(".word.document:Word", has_paragraphs=True),
+    ".pptx": Format(".slides.document:Presentation", has_paragraphs=True),
     ".md": MARKDOWN,
     ".markdown": MARKDOWN,
     ".html": HTML,
@@ -75,6 +76,7 @@ WITH_PARAGRAPHS = tuple(suffix for suffix, each in BUILT_IN.items() if each.has_
 TABLES = (".xlsx", ".csv", ".tsv")
 BATCHES = (*TABLES, ".xlf", ".xliff")
 SAVE_AS = dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "XLSX") | dict.fromkeys([".doc", ".odt", ".rtf"], "DOCX")
+SAVE_AS |= dict.fromkeys([".ppt", ".odp"], "PPTX")
 
 
 @cache

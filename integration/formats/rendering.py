@@ -8,6 +8,7 @@ from statistics import fmean
 from .errors import FormatError
 from .options import ReadOptions
 from .records import DeliveryReport, Rendering, Unit
+from .scripts import RIGHT_TO_LEFT_SCRIPTS, RTL_LETTER, script_of
 from .sentences import pieces, space_between
 
 MACHINE_NOTE = "Machine translation"
@@ -63,6 +64,13 @@ class Renderer:
             (each.confidence, max(1, end - start)) for start, end, each in sentences if each.confidence is not None
         ]
         return Rendering(text, human, problem, confidence=fmean(*zip(*estimated, strict=True)) if estimated else None)
+
+    def is_right_to_left(self) -> bool:
+        """The texts decide only if the target language's script is not known."""
+        if script := script_of(self.options.target_lang):
+            return script in RIGHT_TO_LEFT_SCRIPTS
+        self._texts = iter(texts := list(self._texts))
+        return sum(2 * len(RTL_LETTER.findall(each.text)) - sum(map(str.isalpha, each.text)) for each in texts) > 0
 
     def flag(self, row: int, problem: str) -> None:
         self.report.problems.append((row, problem))

@@ -2,11 +2,13 @@
 
 from functools import lru_cache
 
+import regex
 from langcodes.data_dicts import LIKELY_SUBTAGS
 
 from .languages import parse
 
 RIGHT_TO_LEFT_SCRIPTS = frozenset({"Arab", "Aran", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"})
+RTL_LETTER = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,10 @@
 The contract test and the import benchmark both use these. The sentences need no escaping.
 """
 
+from itertools import islice
+
 import docx
+import pptx
 
 from riffle.integration.formats import WRITABLE, Unit, write_units
 
@@ -40,6 +43,18 @@ def word(path, sentences):
     document.save(path)
 
 
+def slides(path, sentences):
+    """Twenty sentences to a slide, each in two runs. The last of them is in the speaker's notes."""
+    deck, sentences = pptx.Presentation(), iter(sentences)
+    while lines := list(islice(sentences, 20)):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.notes_slide.notes_text_frame.text = lines.pop()
+        for line in lines:
+            paragraph = slide.placeholders[1].text_frame.add_paragraph()
+            paragraph.add_run().text, paragraph.add_run().text = line[:4], line[4:]
+    deck.save(path)
+
+
 def timing(number, mark):
     """Far enough apart that no sentence runs on into the next cue."""
     return " --> ".join(f"{number // 60:02}:{number % 60:02}:{second:02}{mark}000" for second in (0, 9))
@@ -62,6 +77,7 @@ SAMPLES = dict.fromkeys(WRITABLE, exported) | {
     ".sdlxliff": exported_as(".xlf"),
     ".mqxliff": exported_as(".xlf"),
     ".docx": word,
+    ".pptx": slides,
     ".md": MARKDOWN,
     ".markdown": MARKDOWN,
     ".html": HTML,

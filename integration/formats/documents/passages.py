@@ -85,7 +85,9 @@ class Passage:
         return Unit(source, note="; ".join(filter(None, [*notes, *described])) or None, row=row)
 
     def check(self, translation: str, source: str | None = None) -> str | None:
-        return None if self.mended(translation, source) == fold_spaces(translation) else WRONG_TAGS
+        wanted = {code for code in CODE.findall(source or self.source) if code in self.codes}
+        is_whole = wanted.issubset(CODE.findall(translation))
+        return None if is_whole and self.mended(translation, source) == fold_spaces(translation) else WRONG_TAGS
 
     def mended(self, translation: str, source: str | None = None) -> str:
         """The translation on one line, with each of the source's codes at most once, and its pairs nested.

@@ -3,13 +3,13 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl.utils import get_column_letter
 
 from ..document import Document
 from ..errors import FormatError
 from ..languages import SOURCE
+from ..office import serialized
 from ..records import BatchRow, Unit
 from ..rendering import Renderer
 from ..xml_files import XML, Element, etree, prefix_of
@@ -33,7 +33,7 @@ class Workbook(Document):
             if not changes:
                 shutil.copyfile(self.path, out)
                 return
-            sheet = book.whole(book.sheets[name])
+            sheet = book.package.whole(book.sheets[name])
             number = 0
             for row in sheet.iterfind("{*}sheetData/{*}row"):
                 number = int(row.get("r", number + 1))
@@ -42,13 +42,7 @@ class Workbook(Document):
             # The stated size is optional, and no longer true.
             for dimension in sheet.findall("{*}dimension"):
                 sheet.remove(dimension)
-            with ZipFile(out, "w", ZIP_DEFLATED) as archive:
-                for part in dict.fromkeys(book.archive.namelist()):
-                    with book.archive.open(part) as old, archive.open(part, "w") as new:
-                        if part == book.sheets[name]:
-                            new.write(etree.tostring(sheet, encoding="UTF-8", xml_declaration=True, standalone=True))
-                        else:
-                            shutil.copyfileobj(old, new)
+            book.package.save(out, {book.sheets[name]: [serialized(sheet)]})
 
     def batch_rows(self) -> Iterator[BatchRow]:
         return read_batch(self.path, self.options)

@@ -4,7 +4,6 @@ openpyxl's read-only mode holds every shared string in memory, and is too slow f
 """
 
 import json
-import posixpath
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,15 +11,15 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
-from zipfile import ZipFile
 
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from .. import limits
 from ..errors import FormatError
-from ..files import check_document_size, damaged, opening_archive
-from ..xml_files import Element, parse, prefix_of, stream
+from ..files import damaged
+from ..office import Package, opening_package, relationship_id
+from ..xml_files import Element, prefix_of, stream
 from .cell_text import unescaped
 from .header_row import Row
 from .rich_text import Font, Run, font_of, lossy, plain_text
@@ -33,15 +32,14 @@ RUNS = "\0"
 class Workbook:
     """`sheets` maps each worksheet's name to its part in the archive, in the order of their tabs."""
 
-    def __init__(self, archive: ZipFile, strings: IO[bytes]) -> None:
-        self.archive = archive
-        main = next(part for kind, part in self._related("").values() if kind == "officeDocument")
-        book, related = self.whole(main), self._related(main)
+    def __init__(self, package: Package, strings: IO[bytes]) -> None:
+        self.package = package
+        book, related = package.whole(package.main), package.related(package.main)
         self.parts = dict(related.values())
         self.sheets: dict[str, str] = {}
         self.hidden: set[str] = set()
         for sheet in book.iterfind("{*}sheets/{*}sheet"):
-            kind, part = related[next(value for key, value in sheet.items() if key.endswith("}id"))]
+            kind, part = related[relationship_id(sheet)]
             if kind == "worksheet":
                 self.sheets[sheet.get("name")] = part
                 if sheet.get("state", "visible") != "visible":
@@ -51,14 +49,14 @@ class Workbook:
         prefix = prefix_of(book)
         self.t, self.r, self.v, self.f, self.inline = (prefix + name for name in ("t", "r", "v", "f", "is"))
         self.properties = prefix + "rPr"
-        self.styles = read_styles(self.whole(self.parts["styles"])) if "styles" in self.parts else {}
+        self.styles = read_styles(package.whole(self.parts["styles"])) if "styles" in self.parts else {}
         self.strings, self.offsets = strings, array("Q", [0])
         if "sharedStrings" in self.parts:
             self._store_strings(self.parts["sharedStrings"])
 
     def rows(self, name: str) -> Iterator[Row]:
         number = 0
-        with self.archive.open(self.sheets[name]) as file:
+        with self.package.open(self.sheets[name]) as file:
             for row in stream(file, ["{*}row"]):
                 number += 1
                 try:
@@ -68,11 +66,6 @@ class Workbook:
                     raise FormatError("a cell is damaged. Open the file and save it again.", number, "row") from error
                 if cells:
                     yield number, cells
-
-    def whole(self, part: str) -> Element:
-        check_document_size(self.archive.getinfo(part).file_size)
-        with self.archive.open(part) as file:
-            return parse(file)
 
     def _cells(self, row: Element, number: int) -> list[str]:
         cells: list[str] = []
@@ -136,7 +129,7 @@ class Workbook:
 
     def _store_strings(self, part: str) -> None:
         end = 0
-        with self.archive.open(part) as file:
+        with self.package.open(part) as file:
             for string in stream(file, ["{*}si"]):
                 content = self._content(string)
                 end += self.strings.write(
@@ -144,26 +137,15 @@ class Workbook:
                 )
                 self.offsets.append(end)
 
-    def _related(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and the part that each of a part's relationship ids leads to."""
-        folder, name = posixpath.split(part)
-        return {
-            each.get("Id"): (
-                posixpath.basename(each.get("Type", "")),
-                posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/"),
-            )
-            for each in self.whole(posixpath.join(folder, "_rels", f"{name}.rels")).iterfind("{*}Relationship")
-        }
-
 
 @contextmanager
 def opening_workbook(path: Path) -> Iterator[Workbook]:
-    with opening_archive(path) as archive, TemporaryFile() as strings:
+    with opening_package(path) as package, TemporaryFile() as strings:
         try:
-            book = Workbook(archive, strings)
-        except (KeyError, StopIteration) as error:
+            book = Workbook(package, strings)
+        except KeyError as error:
             raise damaged(path) from error
-        if not book.sheets or not set(book.sheets.values()) <= set(archive.namelist()):
+        if not book.sheets or not all(map(package.has, book.sheets.values())):
             raise damaged(path)
         yield book
 

@@ -8,7 +8,7 @@ from itertools import groupby
 import regex
 
 from ..languages import standard_tag
-from ..scripts import RIGHT_TO_LEFT_SCRIPTS, script_of
+from ..scripts import RIGHT_TO_LEFT_SCRIPTS, RTL_LETTER, script_of
 from ..xml_files import Element
 from .pieces import Kind, Piece, text_of
 from .properties import W, is_on, remove_property, set_property
@@ -16,11 +16,10 @@ from .styles import COMPLEX_TWINS, Formatting, Styles, as_shown
 
 EAST_ASIAN_SCRIPTS = frozenset({"Hans", "Hant", "Hani", "Jpan", "Kore", "Hang"})
 
-_RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
+_RTL = RTL_LETTER.pattern
 # The scripts of India, Thai, Lao, Tibetan, Burmese and Khmer, which Word also counts as complex.
 _COMPLEX = r"[\u0900-\u109f\u1780-\u17ff]"
 _OTHER = rf"[\p{{L}}--{_RTL}--{_COMPLEX}]"
-RTL_LETTER, LETTER = regex.compile(_RTL), regex.compile(r"\p{L}")
 # A stretch of one script with the spaces and signs inside it, named for the switch that its run needs.
 STRETCH = regex.compile(
     rf"(?P<rtl>{_RTL}(?:[^{_OTHER}{_COMPLEX}]*{_RTL})?\p{{M}}*)"
@@ -29,13 +28,6 @@ STRETCH = regex.compile(
     rf"(?:(?<={_OTHER} ?\([^(){_RTL}]{{1,80}})\))?)",
     regex.V1,
 )
-
-
-def is_right_to_left(language: str | None, translation: str) -> bool:
-    """The translation decides only if the language's script is not known."""
-    if script := script_of(language):
-        return script in RIGHT_TO_LEFT_SCRIPTS
-    return 2 * len(RTL_LETTER.findall(translation)) > len(LETTER.findall(translation))
 
 
 def turn(root: Element, styles: Styles, right_to_left: bool) -> None:

@@ -1,18 +1,20 @@
 """A DOCX file. A delivery is the same document, with the translations in the places of their sources."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ..document import Document
+from ..office import Package, opening_package, serialized
 from ..records import Rendering, Unit
 from ..rendering import Renderer
 from ..xml_files import Element
-from .direction import by_script, complete_table_styles, is_right_to_left, set_language, set_script, turn
+from .batches import Shelf, batches
+from .direction import by_script, complete_table_styles, set_language, set_script, turn
 from .marks import Marks
-from .package import open_document, save, serialized, styles_of, text_parts
-from .passages import Paragraph, paragraphs
-from .pieces import Kind, Piece, cut, text_of
+from .package import styles_of, text_parts
+from .passages import Paragraph, Reader
+from .pieces import Kind, Piece, cut
 from .placement import place
 from .properties import W
 from .reading import read
@@ -24,35 +26,63 @@ Sentences = list[tuple[int, int, Rendering]]
 
 class Word(Document):
     def units(self) -> Iterator[Unit]:
-        return read(self.path, self.options, self.left_out)
+        return read(self.path, self.left_out)
 
     def write(self, out: Path, renderer: Renderer) -> None:
-        document = open_document(self.path)
-        before, styles, language = serialized(document), styles_of(document), renderer.options.target_lang
-        latest: dict[str, Sentences] = {}
-        translated = [
-            (paragraph.element, list(_translated(paragraph, styles, renderer, latest)))
-            for paragraph in paragraphs(document, styles)
-            if any(passage.unit for passage in paragraph.passages)
-        ]
-        right_to_left = is_right_to_left(language, "".join(text_of(pieces) for _, pieces in translated))
-        marks, has_complex_script = Marks(document), False
-        for paragraph, pieces in translated:
-            _unbind_controls(paragraph)
-            runs = write_paragraph(paragraph, list(by_script(pieces, right_to_left)))
-            for piece, run in runs:
-                if piece.script:
-                    has_complex_script |= piece.script != "plain"
-                    set_script(run, piece.script, styles.of_run(paragraph, piece.properties), right_to_left)
-                    if language and piece.rendering:
-                        set_language(run, piece.script, language)
-            marks.add(paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
-        roots = [root for root, _ in text_parts(document)]
-        for root in roots:
-            turn(root, styles, right_to_left)
-        if has_complex_script:
-            complete_table_styles(styles, {each.get(W + "val") for root in roots for each in root.iter(W + "tblStyle")})
-        save(document, before, self.path, out)
+        with opening_package(self.path) as package:
+            parts, delivery = text_parts(package), _Delivery(package, renderer)
+            for part, part_name in parts:
+                delivery.translate(part, part_name)
+            package.save(out, delivery.changed_parts())
+
+
+class _Delivery:
+    def __init__(self, package: Package, renderer: Renderer) -> None:
+        self._package, self._renderer, self._right_to_left = package, renderer, renderer.is_right_to_left()
+        self._styles, self._marks = styles_of(package), Marks(package)
+        self._reader = Reader(self._styles)
+        self._latest: dict[str, Sentences] = {}
+        self._changed: dict[str, Iterable[bytes]] = {}
+        self._table_styles: set[str] = set()
+        self._has_complex_script = False
+
+    def translate(self, part: str, part_name: str | None) -> None:
+        shelf, is_changed, batch = Shelf(), False, None
+        with self._package.open(part) as file:
+            for batch in batches(file, shelf):
+                before = None if is_changed else serialized(batch)
+                # All are read before any is written, as a text box's paragraphs lie within another.
+                translated = [
+                    (paragraph.element, list(_translated(paragraph, self._styles, self._renderer, self._latest)))
+                    for paragraph in self._reader.paragraphs(batch, part_name)
+                    if any(passage.unit for passage in paragraph.passages)
+                ]
+                for paragraph, pieces in translated:
+                    self._write(paragraph, pieces)
+                turn(batch, self._styles, self._right_to_left)
+                self._table_styles.update(each.get(W + "val") for each in batch.iter(W + "tblStyle"))
+                is_changed = is_changed or serialized(batch) != before
+        if is_changed:
+            self._changed[part] = shelf.serialized(batch)
+
+    def changed_parts(self) -> dict[str, Iterable[bytes]]:
+        if self._has_complex_script and (part := self._package.first_related(self._package.main, "styles")):
+            before = serialized(self._styles.root)
+            complete_table_styles(self._styles, self._table_styles)
+            if (after := serialized(self._styles.root)) != before:
+                self._changed[part] = [after]
+        return self._changed | self._marks.changed_parts()
+
+    def _write(self, paragraph: Element, pieces: list[Piece]) -> None:
+        _unbind_controls(paragraph)
+        runs = write_paragraph(paragraph, list(by_script(pieces, self._right_to_left)))
+        for piece, run in runs:
+            if piece.script:
+                self._has_complex_script |= piece.script != "plain"
+                set_script(run, piece.script, self._styles.of_run(paragraph, piece.properties), self._right_to_left)
+                if (language := self._renderer.options.target_lang) and piece.rendering:
+                    set_language(run, piece.script, language)
+        self._marks.add(paragraph, [(piece.rendering, run) for piece, run in runs if piece.script])
 
 
 def _translated(

@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count, groupby
 
-from docx.document import Document
-
 from ..records import Unit
 from ..xml_files import Element
-from .package import text_parts
 from .paragraphs import read_paragraph
 from .pieces import Container, Kind, Piece, cut, has_words, shared, text_of
 from .properties import W
-from .revisions import accept_revisions
+from .revisions import Revisions
 from .styles import Styles
 
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -39,21 +36,26 @@ class Paragraph:
     """Together they hold all its pieces."""
 
 
-def paragraphs(document: Document, styles: Styles) -> Iterator[Paragraph]:
-    """Accept the tracked changes, then give the body with its tables and text boxes, headers, footers and notes."""
-    parts = text_parts(document)
-    accept_revisions([root for root, _ in parts])
-    row, sources = 0, set()
-    for root, part_name in parts:
-        for element in list(root.iter(W + "p")):
+class Reader:
+    """Numbers a document's paragraphs through all its batches."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles, self._revisions = styles, Revisions()
+        self._row = 0
+        self._sources: set[str] = set()
+
+    def paragraphs(self, batch: Element, part_name: str | None) -> Iterator[Paragraph]:
+        """Accept the tracked changes, then give the paragraphs, with those of tables and text boxes."""
+        self._revisions.accept(batch)
+        for element in list(batch.iter(W + "p")):
             in_fallback = next(element.iterancestors(FALLBACK), None) is not None
-            row += not in_fallback
-            passages = list(_passages(read_paragraph(element, styles), row, part_name))
+            self._row += not in_fallback
+            passages = list(_passages(read_paragraph(element, self._styles), self._row, part_name))
             for passage in passages:
                 if passage.unit:
-                    passage.spare = in_fallback and passage.unit.source in sources
-                    sources.add(passage.unit.source)
-            yield Paragraph(element, row, passages)
+                    passage.spare = in_fallback and passage.unit.source in self._sources
+                    self._sources.add(passage.unit.source)
+            yield Paragraph(element, self._row, passages)
 
 
 def _passages(pieces: list[Piece], row: int, part_name: str | None) -> Iterator[Passage]:

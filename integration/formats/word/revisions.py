@@ -1,6 +1,6 @@
 """Accept a document's tracked changes, as Word's "Accept All" does."""
 
-from ..xml_files import Element, name_of
+from ..xml_files import Element, etree, name_of
 from .properties import W, tags
 
 DELETED, INSERTED = tags("del moveFrom"), tags("ins moveTo")
@@ -16,19 +16,37 @@ RANGE_ENDS = tags("bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd p
 NOTE_REFERENCES = {W + "footnoteReference": W + "footnote", W + "endnoteReference": W + "endnote"}
 
 
-def accept_revisions(roots: list[Element]) -> None:
-    notes = _referenced_notes(roots)
-    for root in roots:
+# Where a block says that it is deleted itself, and not only some of its text.
+OWN_DELETIONS = [f"{W}pPr/{W}rPr/{W}del", f"{W}pPr/{W}rPr/{W}moveFrom", f"{W}trPr/{W}del", f"{W}tcPr/{W}cellDel"]
+
+
+class Revisions:
+    """Takes a document in pieces, with the notes after the text that refers to them."""
+
+    def __init__(self) -> None:
+        self._referenced_before: set[tuple[str, str]] = set()
+        self._referenced: set[tuple[str, str]] = set()
+
+    def accept(self, root: Element) -> None:
+        self._referenced_before |= _referenced_notes(root)
         _accept(root)
-    deleted = notes - _referenced_notes(roots)
-    for root in roots:
+        self._referenced |= _referenced_notes(root)
         for note in list(root.iterchildren(*NOTE_REFERENCES.values())):
-            if (note.tag, note.get(W + "id")) in deleted:
+            if (key := (note.tag, note.get(W + "id"))) in self._referenced_before and key not in self._referenced:
                 root.remove(note)
 
 
-def _referenced_notes(roots: list[Element]) -> set[tuple[str, str]]:
-    return {(NOTE_REFERENCES[each.tag], each.get(W + "id")) for root in roots for each in root.iter(*NOTE_REFERENCES)}
+def deletes_block(block: Element | None) -> bool:
+    """Whether a paragraph's mark, a row or a cell is deleted. A table or a row may go with its first one."""
+    while block is not None:
+        if any(block.find(path) is not None for path in OWN_DELETIONS):
+            return True
+        block = next(block.iterchildren(W + "tr", W + "tc"), None)
+    return False
+
+
+def _referenced_notes(root: Element) -> set[tuple[str, str]]:
+    return {(NOTE_REFERENCES[each.tag], each.get(W + "id")) for each in root.iter(*NOTE_REFERENCES)}
 
 
 def _accept(root: Element) -> None:
@@ -65,7 +83,8 @@ def _remove_row_or_cell(element: Element) -> None:
     """And the row or table that it leaves empty."""
     outer = next(element.iterancestors(W + "tr", W + "tbl"), None)
     _remove(element)
-    if outer is not None and next(outer.iter(W + "tc"), None) is None:
+    # A processing instruction stands for the cells of an earlier batch.
+    if outer is not None and next(outer.iter(W + "tc", etree.PI), None) is None:
         _remove_row_or_cell(outer) if outer.tag == W + "tr" else _remove(outer)
 
 

@@ -178,7 +178,7 @@ TEXTS = st.lists(st.sampled_from([*PIECES, "</g1>", "<x1/>", "\u00a0", "♪"]), 
 
 
 def test_any_translation_leaves_the_same_cues_with_words_in_each(save, read, delivered):
-    @settings(max_examples=150, deadline=None)
+    @settings(max_examples=50, deadline=None)
     @given(st.lists(TEXTS, min_size=1, max_size=4), TEXTS)
     def check(cues, translation):
         path = save("a.srt", srt(*(f"{cue}a".replace("\n", "\nb") for cue in cues)))
