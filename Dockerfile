@@ -1,6 +1,6 @@
 FROM python:3.11-slim-bookworm
 
-# Which build of PyTorch: cpu, or a CUDA version such as cu126 or cu130. Its wheels bring CUDA's libraries along.
+# Which build of PyTorch: cpu, or a CUDA version such as cu130 or cu126. Its wheels bring CUDA's libraries along.
 ARG TORCH=cpu
 
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
@@ -16,6 +16,8 @@ RUN pip install -c /tmp/constraints.txt "/tmp/riffle[export,cluster]" \
 USER 1000
 WORKDIR /data
 ENV RIFFLE_HOME=/data/workspace HF_HOME=/data/huggingface HF_HUB_DISABLE_TELEMETRY=1 PYTHONUNBUFFERED=1
+# The image has no C compiler, which Triton needs for the kernels that PyTorch would hand to it.
+ENV TORCH_DISABLE_NATIVE_JIT=1
 VOLUME /data
 EXPOSE 8400
 

@@ -8,12 +8,12 @@ x-riffle: &riffle
   volumes: ["riffle:/data"]
   networks:
     default:
-      aliases: [riffle]
+      aliases: [riffle.internal] # Label Studio refuses a webhook to a host without a dot
   environment:
     LABEL_STUDIO_URL: http://label-studio:8080
     LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:?copy .env.example to .env and fill it in}
     LABEL_STUDIO_PUBLIC_URL: ${LABEL_STUDIO_PUBLIC_URL:-http://localhost:8080}
-    RIFFLE_URL: http://riffle:8400
+    RIFFLE_URL: http://riffle.internal:8400
     RIFFLE_NOTIFY_URL: ${RIFFLE_NOTIFY_URL:-}
     RIFFLE_ALLOWED_MODELS: ${RIFFLE_ALLOWED_MODELS:-}
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
@@ -35,7 +35,7 @@ services:
     build:
       context: .
       args:
-        TORCH: ${TORCH_CUDA:-cu126}
+        TORCH: ${TORCH_CUDA:-cu130}
     deploy:
       resources:
         reservations:

@@ -68,6 +68,9 @@ class Environment(BaseSettings):
     riffle_log_level: Literal["debug", "info", "warning", "error"] = Field(
         default="info", description="`debug` adds a line for each request."
     )
+    riffle_device: Literal["auto", "cpu", "cuda", "mps"] = Field(
+        default="auto", description="Where models run; auto is every CUDA GPU, or else Apple's GPU, or else the CPU."
+    )
     riffle_job_silence_minutes: float = Field(
         default=60, gt=0, le=100_000, description="A job that reports no progress for this long is ended as hung."
     )

@@ -5,11 +5,11 @@ import math
 import random
 from collections.abc import Sequence
 from itertools import chain
-
-import torch
+from pathlib import Path
 
 from .backends.choice import open_backend
 from .codes.learning import masked_pairs
+from .devices import is_out_of_memory, prepare_device
 from .errors import ModelError
 from .evaluation import evaluate, respelled
 from .fitting.adapters import usual_rate
@@ -40,7 +40,9 @@ def train(
     """Write the round's winner to `request.out` if it beats the champion on dev. Shuffles share the devices."""
     try:
         return _train(_prepared(request), devices, progress, start_workers)
-    except torch.OutOfMemoryError:
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
         raise ModelError(
             "The device ran out of memory, and smaller micro-batches cannot help. "
             "Set lora_rank=16 or gradient_checkpointing=true, or use a smaller model."
@@ -51,17 +53,19 @@ def _train(
     request: TrainRequest, devices: Sequence[str], progress: Progress, start_workers: StartWorkers | None
 ) -> TrainResult:
     settings = request.settings
-    translator = load(request.champion, devices[0])
+    translator = load(request.champion, devices[0], progress)
     champion_dev = _champion_dev(translator, request, progress)
     if settings.start_from == "base" and request.base != request.champion:
         del translator
-        translator = load(request.base, devices[0])
+        translator = load(request.base, devices[0], progress)
     pairs = [*request.earlier, *request.new]
     masked = {pair: forms for pair in pairs if (forms := masked_pairs(*pair, request.decoding.code_patterns))}
     if masked:
         translator.code_form = "stand-ins"
     added = translator.add_missing_characters(text for pair in chain(pairs, *masked.values()) for text in pair)
-    setup, too_long = _round_setup(translator, request, masked, with_smoothing(settings, champion_dev.chrf))
+    # The system's temporary folder may itself lie in memory. A cluster's workers share no folder with this machine.
+    scratch = None if start_workers else request.out.parent
+    setup, too_long = _round_setup(translator, request, masked, with_smoothing(settings, champion_dev.chrf), scratch)
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(usual_rate(translator, settings), champion_dev.chrf)
@@ -127,7 +131,11 @@ def _named(stage: str, progress: Progress) -> Progress:
 
 
 def _round_setup(
-    translator: Translator, request: TrainRequest, masked: dict[Pair, list[Pair]], settings: TrainSettings
+    translator: Translator,
+    request: TrainRequest,
+    masked: dict[Pair, list[Pair]],
+    settings: TrainSettings,
+    scratch: Path | None,
 ) -> tuple[RoundSetup, list[str]]:
     new, too_long = encode(translator, request.new, masked)
     earlier, earlier_too_long = encode(translator, request.earlier, masked)
@@ -143,10 +151,12 @@ def _round_setup(
     dev, _ = encode(translator, random.Random(0).sample(request.dev, min(len(request.dev), _DEV_LOSS_PAIRS)))
     resumes = settings.keep_optimizer and settings.start_from == "champion"
     state = read_state(request.champion.location) if resumes else {}
-    return RoundSetup(weights_of(translator.model), data, request.dev, dev, settings, request.decoding, state), too_long
+    start = weights_of(translator.model, scratch)
+    return RoundSetup(start, data, request.dev, dev, settings, request.decoding, state, scratch=scratch), too_long
 
 
 def _copy_to(translator: Translator, device: str) -> Translator:
+    prepare_device(device)
     duplicate = copy.deepcopy(translator)
     duplicate.model.to(device)
     return duplicate

@@ -94,8 +94,8 @@ def ensure_webhook(
     except Refused as error:
         raise StudioError(
             f"Label Studio will not send webhooks to {url}: {error.detail.replace(secret, '(secret)')}. "
-            "Correct RIFFLE_URL or, if it is a private address, allow it in Label Studio (see docs/deployment.md). "
-            "Answers still arrive by polling."
+            "Correct RIFFLE_URL, whose host needs a dot unless it is localhost. If it is a private address, allow it "
+            "in Label Studio (see docs/deployment.md). Answers still arrive by polling."
         ) from None
     for extra in ours[1:]:
         connection.call(lambda sdk, extra=extra: sdk.webhooks.delete(extra))

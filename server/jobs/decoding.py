@@ -38,7 +38,7 @@ class Translate(Job[list[Output]]):
 
         work = partial(translate_outputs, sources=self.sources, settings=self.decoding, hints=self.hints)
         if self.keep_loaded:
-            translator = _last_loaded(self.spec, context.devices[0])
+            translator = _last_loaded(self.spec, context)
             backend = _last_opened(translator, self.decoding.model_dump_json(), self.keys)
             return work(translator, progress=context.progress, backend=backend)
         return context.with_model(self.spec, partial(work, keys=None if context.cluster else self.keys))
@@ -81,12 +81,16 @@ class TranslateSurest(Job[list[Pair]]):
         return list(drafts.items())
 
 
-@lru_cache(maxsize=1)
-def _last_loaded(spec: ModelSpec, device: str) -> "Translator":
-    from ...training.models.translator import load
+_loaded: dict[tuple[ModelSpec, str], "Translator"] = {}
 
-    _last_opened.cache_clear()
-    return load(spec, device)
+
+def _last_loaded(spec: ModelSpec, context: JobContext) -> "Translator":
+    key = spec, context.devices[0]
+    if (translator := _loaded.get(key)) is None:
+        _last_opened.cache_clear()
+        _loaded.clear()
+        translator = _loaded[key] = context.load(spec)
+    return translator
 
 
 @lru_cache(maxsize=1)

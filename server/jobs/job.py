@@ -14,7 +14,7 @@ from ...training.decoding.settings import DecodeSettings
 from ...training.models.spec import ModelSpec
 from ...training.progress import Progress
 from ...training.workers import StartWorkers
-from ..environment import Cluster
+from ..environment import Cluster, read_environment
 
 if TYPE_CHECKING:
     from ...training.decoding.signals import ModelSignals
@@ -35,7 +35,7 @@ class JobContext:
     def devices(self) -> Sequence[str]:
         from ...training.devices import available_devices
 
-        return self.given_devices or available_devices()
+        return self.given_devices or available_devices(read_environment().riffle_device)
 
     @cached_property
     def start_workers(self) -> StartWorkers | None:
@@ -49,7 +49,7 @@ class JobContext:
         from ...training.models.translator import load
 
         self.progress("loading the model", 0, 0)
-        return load(spec, self.devices[0])
+        return load(spec, self.devices[0], self.progress)
 
     def with_model(self, spec: ModelSpec, work: Callable[..., Result]) -> Result:
         """Call `work` with the loaded model, here or on the cluster."""

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -49,13 +50,16 @@ class _Notices(logging.Handler):
 
 
 def call(assignment: Assignment[Result], progress: Progress, notify: Notify) -> Result:
-    """Run a job in this process. The back ends' warnings go to `notify`, and to the log."""
-    backends, notices = logging.getLogger("riffle.training.backends"), _Notices(notify)
-    backends.addHandler(notices)
+    """Run a job in this process. Warnings about the model and its back end go to `notify`, and to the log."""
+    sources = [logging.getLogger(f"riffle.training.{name}") for name in ("backends", "models")]
+    notices = _Notices(notify)
+    for source in sources:
+        source.addHandler(notices)
     try:
         return assignment.job.run(JobContext(progress, assignment.devices, assignment.cluster))
     finally:
-        backends.removeHandler(notices)
+        for source in sources:
+            source.removeHandler(notices)
 
 
 class Watchdog(threading.Thread):
@@ -186,6 +190,10 @@ def _serve(pipe: Connection, is_quick: bool) -> None:
         except Exception as error:
             logger.exception("The %s job failed", job.name)
             send("error", JobFailed(f"The {job.name} job failed: {type(error).__name__}: {error}"))
+        if "torch" in sys.modules and not is_quick:
+            from ...training.devices import release_gpu_memory
+
+            release_gpu_memory()  # Training in another worker may take this device next.
 
 
 def _exit_with_parent() -> None:

@@ -76,8 +76,13 @@ def _checks(subject: str, find: Callable[[], Findings]) -> Iterator[Check]:
 
 
 def _device(environment: Environment) -> Findings:
-    if (devices := InlineRunner().run(ListDevices())) != ["cpu"]:
-        yield "ok", f"PyTorch computes on {', '.join(devices)}."
+    from ...training.devices import prepare_device  # It imports torch.
+
+    devices = InlineRunner().run(ListDevices())
+    for device in devices:
+        prepare_device(device)
+    if devices != ["cpu"] or environment.riffle_device == "cpu":
+        yield "ok", f"PyTorch has run a test computation on {', '.join(devices)}."
     else:
         yield (
             "warning",

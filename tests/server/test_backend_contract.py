@@ -1,7 +1,6 @@
 """What a project must be able to do on a language model: a whole round, a delivery and an export."""
 
 import csv
-import io
 import json
 import runpy
 from pathlib import Path
@@ -44,8 +43,10 @@ def test_a_round_a_delivery_and_an_export(riffle, model_flags, monkeypatch, caps
     code = Path("model/README.md").read_text("utf-8").split("```python")[1].split("```")[0]
     assert "Translate this text from English to German." in code
     Path("use.py").write_text(code.replace("max_new_tokens=256", "max_new_tokens=10"), "utf-8")
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Open the file.\n")))
-    own = riffle("translate", "model", "--set", "max_new_tokens=10").out
+    Path("one.txt").write_text("Open the file.")
+    with Path("one.txt").open() as lines:
+        monkeypatch.setattr("sys.stdin", lines)
+        own = riffle("translate", "model", "--set", "max_new_tokens=10").out
     monkeypatch.chdir("model")
     runpy.run_path("../use.py")
     assert capsys.readouterr().out.split() == own.split() != []

@@ -6,6 +6,7 @@ from riffle.training.models.spec import ModelSpec
 from riffle.training.results import TrainRequest
 from riffle.training.settings import TrainSettings
 
+MPS_IS_FULL = "MPS backend out of memory (MPS allocated: 8.90 GB, other allocations: 1.10 GB, max allowed: 9.07 GB)."
 PAIRS = [
     ("open the file", "die Datei"),
     ("not a file", "nicht Datei"),

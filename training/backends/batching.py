@@ -1,6 +1,7 @@
 """The size, precision and padding of a batch to decode, and smaller batches when memory runs out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,9 +10,10 @@ from torch import Tensor
 
 from ..decoding.pieces import Piece, Result
 from ..decoding.settings import Precision
-from ..devices import supports_bf16
+from ..devices import is_out_of_memory, supports_bf16
 from ..errors import ModelError
 from ..fitting.examples import Example
+from ..models.size import is_large
 
 _CPU_TOKENS, _GPU_TOKENS = 4096, 65536
 _SHORTEST = 24
@@ -24,9 +26,14 @@ def decoding_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     return getattr(torch, precision)
 
 
-def token_budget(requested: int | None, device: torch.device) -> int:
-    """A CPU is at full speed by about 100 rows. A GPU wants thousands, and backs off if they don't fit."""
-    return requested or (_GPU_TOKENS if device.type == "cuda" else _CPU_TOKENS)
+def token_budget(requested: int | None, model: Any) -> int:
+    """A CPU is at full speed by about 100 rows. A GPU wants thousands, and backs off if they don't fit.
+
+    A process that runs out of the CPU's memory is killed before it can back off, so there a large model gets fewer.
+    """
+    if model.device.type == "cuda":
+        return requested or _GPU_TOKENS
+    return requested or (_CPU_TOKENS // 2 if is_large(model) else _CPU_TOKENS)
 
 
 def row_cost(piece: Piece) -> int:
@@ -82,7 +89,9 @@ def backing_off(
             for index, result in run(sorted(left), budget):
                 left.remove(index)
                 yield index, result
-        except torch.OutOfMemoryError:
+        except Exception as error:
+            if not is_out_of_memory(error):
+                raise
             if budget <= _SHORTEST:
                 raise ModelError(
                     "The device ran out of memory while decoding one segment. Free its memory, or use a smaller model."

@@ -28,7 +28,7 @@ def beam_search(
     generate: Generate, translator: Translator, pieces: Sequence[Piece], settings: DecodeSettings
 ) -> Iterator[tuple[int, Generated]]:
     """Yields each piece's index and what was written after the decoder's prefix."""
-    budget = token_budget(settings.decode_batch_tokens, torch.device(translator.device))
+    budget = token_budget(settings.decode_batch_tokens, translator.model)
     return backing_off(partial(_search, generate, translator, pieces, settings), len(pieces), budget)
 
 
@@ -51,7 +51,7 @@ def constrained_search(
             steer = KeepStandIns(translator, tokens, [passages[one.text] for one in own], [one.cap for one in own])
             yield from zip(batch, generate(translator, own, wide, [steer]), strict=True)
 
-    return backing_off(search, len(pieces), token_budget(settings.decode_batch_tokens, translator.device))
+    return backing_off(search, len(pieces), token_budget(settings.decode_batch_tokens, translator.model))
 
 
 def _search(

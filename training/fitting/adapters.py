@@ -6,14 +6,13 @@ from torch import nn
 from transformers.pytorch_utils import Conv1D
 
 from ..models.embedding_rows import embedding_modules
+from ..models.size import is_large
 from ..models.translator import Translator
 from ..settings import TrainSettings
 
 USUAL_RANK = 16
 ADAPTER_RATE = 5e-4
 """Adapters start from zero, and need about ten times the rate that suits the weights of most families."""
-MOST_WEIGHTS_ON_A_CPU = 300_000_000
-"""Training all weights takes 16 bytes for each, with their gradients and Adam's two moments."""
 _READ_DIRECTLY = tuple(f"{block}.{layer}" for block in ("mixer", "mamba") for layer in ("out_proj", "dt_proj"))
 
 
@@ -23,8 +22,8 @@ def adapter_rank(translator: Translator, settings: TrainSettings) -> int:
         return settings.lora_rank
     if settings.keep_optimizer:  # Each round has new adapters, so theirs is no state to keep.
         return 0
-    is_large = translator.model.num_parameters() > MOST_WEIGHTS_ON_A_CPU and translator.device.type != "cuda"
-    return USUAL_RANK if is_large or translator.family.is_causal else 0
+    saves_memory = is_large(translator.model) and translator.device.type != "cuda"
+    return USUAL_RANK if saves_memory or translator.family.is_causal else 0
 
 
 def usual_rate(translator: Translator, settings: TrainSettings) -> float:

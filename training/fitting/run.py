@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..devices import supports_bf16
+from ..devices import is_out_of_memory, supports_bf16
 from ..models.embedding_rows import embedding_modules
 from ..models.translator import Translator
 from ..settings import TrainSettings
@@ -22,6 +22,9 @@ from .optimizer import Optimizer, rate_at, rate_scales
 # Adapters are drawn from the CPU's generator whatever their device, and runs on several GPUs share that.
 _SEEDING = threading.Lock()
 _STEPS_BETWEEN_NAN_CHECKS = 10
+
+Parts = Sequence[Sequence[Example]]
+Result = TypeVar("Result")
 
 
 class Loss(Protocol):
@@ -114,8 +117,7 @@ class Run:
         """Each example's summed cross-entropy, without dropout or smoothing."""
         training = self.model.training
         self.model.eval()
-        parts = split(examples, min(self.micro_batch_tokens, 1024))
-        sums = [each for part in parts for each in self.loss.by_example(part)]
+        sums = self._in_parts(lambda parts: [x for part in parts for x in self.loss.by_example(part)], examples, 1024)
         self.model.train(training)
         return np.array(sums)
 
@@ -137,17 +139,24 @@ class Run:
             torch.mps.manual_seed(seed)
 
     def _find_gradients(self, examples: Sequence[Example]) -> None:
-        """The gradient of the batch's mean loss per token, in as many parts as memory requires."""
+        """The gradient of the batch's mean loss per token."""
         tokens = sum(example.target_tokens for example in examples)
-        while True:
-            parts = list(split(examples, self.micro_batch_tokens))
+
+        def accumulate(parts: Parts) -> None:
             self.optimizer.zero_grad()
+            for part in parts:
+                self._checksum += self.loss.backward(part, 1 / tokens)
+
+        self._in_parts(accumulate, examples, self.micro_batch_tokens)
+
+    def _in_parts(self, work: Callable[[Parts], Result], examples: Sequence[Example], most_tokens: int) -> Result:
+        """Do `work` on the examples in as many parts as memory requires."""
+        while True:
+            parts = list(split(examples, min(most_tokens, self.micro_batch_tokens)))
             try:
-                for part in parts:
-                    self._checksum += self.loss.backward(part, 1 / tokens)
-                return
-            except torch.OutOfMemoryError:
-                if len(parts) == len(examples):
+                return work(parts)
+            except Exception as error:
+                if not is_out_of_memory(error) or len(parts) == len(examples):
                     raise
             # The retry is outside the handler, where the traceback no longer holds the failed pass's tensors.
             largest = max(sum(len(each.source) + len(each.decoder_input) for each in part) for part in parts)

@@ -12,10 +12,7 @@ _LIKENESS = 0.9
 
 
 def missing_pieces(tokenizer: Any, vocabulary: Container[str], texts: Iterable[str]) -> list[str]:
-    """Single characters, as the tokenizer sees them after normalising.
-
-    M2M100 and Marian can also split off a longer piece that their vocabulary leaves out.
-    """
+    """Single characters, as the tokenizer sees them after normalising."""
     if _RARE_CHARACTER not in vocabulary and _can_write(tokenizer, _RARE_CHARACTER):
         return []  # It falls back to bytes, so it lacks nothing.
     words = sorted({word for text in texts for word in text.split()})
@@ -37,6 +34,20 @@ def missing_pieces(tokenizer: Any, vocabulary: Container[str], texts: Iterable[s
                 elif piece not in vocabulary:
                     missing.add(piece)
     return sorted(missing)
+
+
+def uses_unlisted_pieces(tokenizer: Any, vocabulary: Container[str]) -> bool:
+    """Whether it splits off pieces that its vocabulary lacks, as M2M100's does with ▁perhaps (transformers#11336)."""
+    return any(
+        len(piece) > 1 and piece not in vocabulary and _is_in_use(splitter, index)
+        for splitter in _splitters(tokenizer)
+        for index, piece in enumerate(splitter.id_to_piece(list(range(len(splitter)))))
+    )
+
+
+def _is_in_use(splitter: Any, index: int) -> bool:
+    kinds = splitter.is_unused, splitter.is_control, splitter.is_unknown, splitter.is_byte
+    return not any(is_of_kind(index) for is_of_kind in kinds)
 
 
 def starting_mix(character: str, vocabulary: Container[str], unknown: str) -> dict[str, float]:

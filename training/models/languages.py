@@ -10,6 +10,7 @@ from ..errors import ModelError
 
 # Codes that models use for a language, and that CLDR does not tie to its everyday tag.
 _SAME_LANGUAGE = {"fuv": "ff", "no": "nb", "ns": "nso", "pbt": "ps", "quy": "qu"}
+_SAME_TAG = {"pob": "pt-BR"}  # OPUS made this code up.
 _SAME_SCRIPT = {"Hang": "Kore"}
 _FARTHEST_FALLBACK = 40
 
@@ -59,6 +60,7 @@ def match(tag: str, codes: Iterable[str]) -> str | None:
         return (
             script_of(code) == script_of(tag),
             same_territory,
+            bool(parse(code).script),  # Beside >>cmn_Hans<<, Marian's >>zho<< writes either script.
             three_letters(code) == three_letters(tag),
             not territory,
         )
@@ -93,7 +95,7 @@ def _language(tag: str) -> str:
 
 def _parse(tag: str) -> Language | None:
     try:
-        language = Language.get(tag)
+        language = Language.get(_SAME_TAG.get(tag, tag))
     except ValueError:
         return None
     return language if language.language and language.language.isalpha() else None

@@ -10,14 +10,17 @@ import torch
 import transformers
 
 from ..codes.guard import CodeForm
+from ..devices import prepare_device
 from ..errors import ModelError
+from ..progress import Progress, silent
 from . import special_tokens
-from .characters import missing_pieces, starting_mix
+from .characters import missing_pieces, starting_mix, uses_unlisted_pieces
 from .direction import plan_direction
 from .embedding_rows import configs_of, embedding_modules, follow_vocabulary
 from .families import MARIAN, MBART50, NLLB, Family
 from .folders import writing
 from .inspection import check_reachable, family_of
+from .loading import read_weights
 from .spec import ModelSpec, saved_code_form, write_spec
 from .vocabulary import token_ids, with_tokens
 
@@ -38,6 +41,8 @@ class Translator:
         self.code_form: CodeForm = saved_code_form(spec.location)
         self.vocabulary = token_ids(tokenizer)
         self._add_rows_for_special_tokens()
+        if uses_unlisted_pieces(tokenizer, self.vocabulary):
+            self._grow(with_tokens(tokenizer), {})
         codes = family.languages.codes_in(json.dumps(list(self.vocabulary))) if family.languages else set()
         made_for = (tokenizer.source_lang, tokenizer.target_lang) if family == MARIAN else (None, None)
         self.direction = plan_direction(spec, family, codes, made_for)
@@ -45,7 +50,8 @@ class Translator:
         if new := self.direction.new_tokens:
             starts = {token: dict.fromkeys(related, 1 / len(related)) for token, related in new.items()}
             # Marian's language tokens are ordinary entries of its vocabulary.
-            self._grow(with_tokens(tokenizer, **{"pieces" if family == MARIAN else "special": list(new)}), starts)
+            kind = "pieces" if family == MARIAN else "special"
+            self._grow(with_tokens(self.tokenizer, **{kind: list(new)}), starts)
         self._set_special_tokens()
 
     @property
@@ -112,7 +118,8 @@ class Translator:
 
     def _grow(self, tokenizer: Any, starts: Mapping[str, Mapping[str, float]]) -> None:
         vocabulary = token_ids(tokenizer)
-        follow_vocabulary(self.model, self.vocabulary, vocabulary, starts)
+        if vocabulary != self.vocabulary:
+            follow_vocabulary(self.model, self.vocabulary, vocabulary, starts)
         self.tokenizer, self.vocabulary = tokenizer, vocabulary
 
     def _set_special_tokens(self) -> None:
@@ -173,10 +180,11 @@ def _max_tokens(model: Any) -> int:
     return min(filter(None, limits), default=_T5_TRAINED_LENGTH) - unusable
 
 
-def load(spec: ModelSpec, device: str = "cpu") -> Translator:
+def load(spec: ModelSpec, device: str = "cpu", progress: Progress = silent) -> Translator:
     """In float32, ready to decode. A language that the model lacks is added, with a line in `notices`."""
     from .causal import CausalTranslator  # It builds on this module.
 
+    prepare_device(str(device))
     check_reachable(spec.location)
     family = family_of(spec.location)
     transformers.logging.set_verbosity_error()
@@ -185,19 +193,15 @@ def load(spec: ModelSpec, device: str = "cpu") -> Translator:
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     # NLLB's first tokenizers put the language token last, which is not how it was trained.
     options = {"legacy_behaviour": False} if family == NLLB else {}
-    auto = transformers.AutoModelForCausalLM if family.is_causal else transformers.AutoModelForSeq2SeqLM
     try:
         tokenizer = getattr(transformers, family.tokenizer_class).from_pretrained(spec.location, **options)
-        loaded: Any = auto.from_pretrained(
-            spec.location, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, weights_only=True
-        )
+        model, missing = read_weights(spec.location, family, progress)
     except Exception as error:  # A damaged file raises whatever its parser does.
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
             f"Could not load {spec.location}: {cause} (Check the network for a hub name, or the files of a folder.)"
         ) from error
-    model, report = loaded
-    if missing := sorted(report["missing_keys"]):
+    if missing:
         raise ModelError(f"{spec.location} lacks weights such as {missing[0]}. Copy or download the model again.")
     translator = (CausalTranslator if family.is_causal else Translator)(model.eval(), tokenizer, spec, family)
     model.to(device)

@@ -21,6 +21,7 @@ def with_tokens(tokenizer: Any, pieces: Sequence[str] = (), special: Sequence[st
     """A new tokenizer, in which `pieces` are part of the subword model itself. Older tokens may get other ids.
 
     `add_tokens` will not do for pieces: it splits the text at each one, which puts a space inside the word.
+    Longer pieces of a SentencePiece model that the vocabulary lacks are taken out of use.
     """
     folder = Path(tempfile.mkdtemp(prefix="riffle-tokenizer-"))
     try:
@@ -70,10 +71,14 @@ def _extend_backend(folder: Path, pieces: Sequence[str]) -> None:
 
 
 def _extend_sentencepiece(folder: Path, pieces: Sequence[str], tokenizer: Any) -> None:
+    listed = token_ids(tokenizer)
     for path in (*folder.glob("*.spm"), *folder.glob("*.model")):
         model: Any = sentencepiece_model_pb2.ModelProto()  # pyright: ignore[reportAttributeAccessIssue]
         model.ParseFromString(path.read_bytes())
         known, rarest = {each.piece for each in model.pieces}, min(each.score for each in model.pieces)
+        for each in model.pieces:
+            if len(each.piece) > 1 and each.piece not in listed and each.type == each.NORMAL:
+                each.type = each.UNUSED  # SentencePiece then splits it into smaller pieces.
         for piece in pieces:
             if len(piece) == 1 and piece not in known:
                 model.pieces.add(piece=piece, score=rarest)

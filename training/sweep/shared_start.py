@@ -35,7 +35,7 @@ def train_shared_start(
         on_step(step, steps)
     state = run.optimizer.state() if settings.keep_optimizer else {}
     run.finish()
-    return replace(setup, start=weights_of(translator.model), optimizer_state=state, shared_steps=step)
+    return replace(setup, start=weights_of(translator.model, setup.scratch), optimizer_state=state, shared_steps=step)
 
 
 def train_shared_start_on_worker(

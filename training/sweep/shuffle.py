@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from ..backends.choice import open_backend
 from ..decoding.settings import DecodeSettings
@@ -33,6 +34,8 @@ class RoundSetup:
     optimizer_state: Weights = field(default_factory=dict)
     shared_steps: int = 0
     """How many of a shuffle's steps `start` has behind it already."""
+    scratch: Path | None = None
+    """A folder for the copies of a large model's weights."""
 
     def score(self, translator: Translator, candidate: Candidate) -> tuple[Candidate, Evaluation]:
         """The candidate with the dev scores of the translator's present weights, marked if they have collapsed."""

@@ -53,7 +53,7 @@ class Sweep:
         """The best shuffle's state, which is also the one saved with a soup."""
         self._earlier_losses: list[racing.Losses] = []
         self._best: ScoredModel | None = None
-        self._soup = Soup()
+        self._soup = Soup(self.setup.scratch)
         self._soup_dev: Evaluation | None = None
 
     def try_schedule(self, schedule: Schedule) -> Verdict:
@@ -172,7 +172,7 @@ class Sweep:
         if self._best is None or result.dev.score > self._best.dev.score:
             self._best = None  # Free the old copy before making the new one.
             self._best, self.optimizer_state = (
-                ScoredModel(candidate.name, result.dev, weights_of(translator.model)),
+                ScoredModel(candidate.name, result.dev, weights_of(translator.model, self.setup.scratch)),
                 state,
             )
         if settings.soup == "none" or settings.shuffles == 1:

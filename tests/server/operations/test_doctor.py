@@ -65,3 +65,13 @@ def test_a_webhook_that_cannot_come_back_is_named(riffle, serve_riffle, studio, 
     found = findings(riffle, 1)
     assert found["Label Studio"].startswith("ok") and "Correct RIFFLE_URL" in found["webhook"]
     assert api("GET", "projects/")["count"] == projects
+
+
+def test_a_gpu_that_cannot_run_a_kernel_fails_until_the_cpu_is_chosen(riffle, monkeypatch):
+    monkeypatch.setattr(
+        "riffle.training.devices.available_devices", lambda kind: ["cpu" if kind == "cpu" else "cuda:99"]
+    )
+    found = findings(riffle, 1)["device"]
+    assert found.startswith("failed") and "cannot compute on cuda:99" in found and "RIFFLE_DEVICE=cpu" in found
+    monkeypatch.setenv("RIFFLE_DEVICE", "cpu")
+    assert findings(riffle, 0)["device"] == "ok: PyTorch has run a test computation on cpu."

@@ -6,6 +6,7 @@ from riffle.training.decoding.pieces import pieces_of
 from riffle.training.decoding.settings import PAPER, DecodeSettings
 from riffle.training.decoding.translate import translate
 from riffle.training.errors import ModelError
+from tests.support.tiny_rounds import MPS_IS_FULL
 
 SETTINGS = DecodeSettings(max_new_tokens=10)
 
@@ -68,12 +69,13 @@ def test_the_papers_cap_counts_the_sources_own_tokens(each_family):
     assert piece.cap == int(1.3 * (len(framed) - len(bare)) + 5)
 
 
-def test_running_out_of_memory_shrinks_the_batch(translator, texts, monkeypatch):
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError(), RuntimeError(MPS_IS_FULL)], ids=["cuda", "mps"])
+def test_running_out_of_memory_shrinks_the_batch(translator, texts, monkeypatch, error):
     expected, batch, most_rows = translate(translator, texts, SETTINGS), greedy.RunningBatch, 2
 
     def scarce(pieces, *rest):
         if len(pieces) > most_rows:
-            raise torch.OutOfMemoryError
+            raise error
         return batch(pieces, *rest)
 
     monkeypatch.setattr(greedy, "RunningBatch", scarce)

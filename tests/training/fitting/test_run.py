@@ -9,7 +9,7 @@ from riffle.training.models.spec import ModelSpec
 from riffle.training.models.translator import load
 from riffle.training.settings import PAPER, TrainSettings
 from riffle.training.sweep.soup import weights_of
-from tests.support.tiny_rounds import PAIRS
+from tests.support.tiny_rounds import MPS_IS_FULL, PAIRS
 
 
 @pytest.fixture(params=["fast", "generic"])
@@ -40,7 +40,25 @@ def test_checkpointing_changes_no_gradient_even_with_dropout(started, model, req
     torch.testing.assert_close(first_gradients(started(folder, train_dropout=0.2, gradient_checkpointing=True)), plain)
 
 
-def test_a_batch_that_runs_out_of_memory_is_retried_in_parts(started, tiny_t5):
+def test_the_dev_loss_is_retried_in_parts_too(started, tiny_t5):
+    run = started(tiny_t5)
+    examples, by_example = run.batches[0], run.loss.by_example
+    whole, most = run.losses(examples), 1
+
+    def small_device(part):
+        if len(part) > most:
+            raise RuntimeError(MPS_IS_FULL)
+        return by_example(part)
+
+    run.loss.by_example = small_device
+    assert run.losses(examples) == pytest.approx(whole, rel=1e-2)
+    most = 0
+    with pytest.raises(RuntimeError, match="MPS"):
+        run.losses(examples)
+
+
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError(), RuntimeError(MPS_IS_FULL)], ids=["cuda", "mps"])
+def test_a_batch_that_runs_out_of_memory_is_retried_in_parts(started, tiny_t5, error):
     whole = first_gradients(started(tiny_t5, train_dropout=0))
     run, sizes = started(tiny_t5, train_dropout=0), []
     backward = run.loss.backward
@@ -49,7 +67,7 @@ def test_a_batch_that_runs_out_of_memory_is_retried_in_parts(started, tiny_t5):
         checksum = backward(batch, weight)  # Leaves gradients behind, as a failure late in the pass does.
         sizes.append(len(batch))
         if sizes[-1] > 1:
-            raise torch.OutOfMemoryError
+            raise error
         return checksum
 
     run.loss.backward = small_device
@@ -64,7 +82,7 @@ def test_finishing_leaves_a_plain_model_that_keeps_what_was_learned(started, mod
     run = started(folder, steps=5, **settings)
     examples = run.batches[0]
     before = run.losses(examples).sum()
-    list(run.steps(1e-2))
+    list(run.steps(1e-1 if "lora_rank" in settings and model != "tiny_t5" else 1e-2))  # As their usual rates differ.
     learned = run.losses(examples).sum()
     run.finish()
     assert weights_of(run.model).keys() == weights_of(started(folder).model).keys()

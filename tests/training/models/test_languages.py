@@ -49,6 +49,20 @@ def test_ordinary_tags_find_each_familys_code(tags, expected):
         assert [match(tag, codes) for codes in CODES] == expected, tag
 
 
+@pytest.mark.parametrize(
+    ("tags", "code"),
+    [
+        ("pt-BR pt_br", "pob"),
+        ("pt pt-PT pt-AO", "por"),
+        ("zh zh-Hans zh-CN", "cmn_Hans"),
+        ("zh-Hant zh-TW", "cmn_Hant"),
+    ],
+)
+def test_marian_gets_its_most_exact_token(tags, code):
+    codes = ["cmn", "cmn_Hans", "cmn_Hant", "pob", "por", "yue_Hans", "yue_Hant", "zho"]
+    assert {match(tag, codes) for tag in tags.split()} == {code}
+
+
 @pytest.mark.parametrize("codes", CODES, ids=["m2m100", "mbart50", "nllb"])
 def test_every_code_of_a_family_finds_itself(codes):
     assert [match(code, codes) for code in codes] == list(codes)

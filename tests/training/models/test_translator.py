@@ -14,6 +14,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from riffle.training.errors import ModelError
 from riffle.training.models.spec import ModelSpec, saved_spec
 from riffle.training.models.translator import load
+from riffle.training.models.vocabulary import token_ids
 
 SOURCE, TARGET = "open the file", "die Datei ist nicht offen"
 UNSEEN = ["Kreyòl", "Ọmọ", "ɗan ƙasa", "Ŋutsu", "ɗƙ ò", "{a} <b> \\n"]
@@ -100,15 +101,23 @@ def test_a_special_token_in_a_text_stays_text(folders, kind):
     assert all(row.count(translator.eos_id) == 1 for row in translator.encode_sources(texts))
 
 
-def test_a_piece_that_the_vocabulary_leaves_out_is_added(folders, tmp_path):
-    folder = shutil.copytree(folders["m2m100"], tmp_path / "model")
+@pytest.mark.parametrize("name", ["m2m100", "marian"])
+def test_a_piece_that_the_vocabulary_leaves_out_is_split_into_known_ones(folders, tmp_path, name):
+    folder = shutil.copytree(folders[name], tmp_path / "model")
     vocabulary = json.loads((folder / "vocab.json").read_text())
-    piece = max(AutoTokenizer.from_pretrained(folder).tokenize(SOURCE), key=len)
-    vocabulary["▁other"] = vocabulary.pop(piece)
+    vocabulary["▁other"] = vocabulary.pop(max(AutoTokenizer.from_pretrained(folder).tokenize(SOURCE), key=len))
     (folder / "vocab.json").write_text(json.dumps(vocabulary))
+    before = AutoTokenizer.from_pretrained(folder)
+    assert before.unk_token_id in before(SOURCE).input_ids
+
     translator = load(ModelSpec(str(folder), "en", "de"))
-    assert translator.add_missing_characters([SOURCE]) == [piece]
-    assert translator.texts_of(translator.encode_targets([SOURCE])) == [SOURCE]
+    [tokens] = translator.encode_sources([SOURCE])
+    assert translator.texts_of([tokens]) == [SOURCE]
+    assert translator.add_missing_characters([SOURCE]) == []
+    assert translator.vocabulary == token_ids(before)
+    assert translator.encode_sources(["is not"]) == [before("is not").input_ids]
+    translator.save(tmp_path / "saved")
+    assert AutoTokenizer.from_pretrained(tmp_path / "saved")(SOURCE).input_ids == tokens
 
 
 @pytest.mark.t5

@@ -52,7 +52,7 @@ class CausalDecoder:
         self._translator, self._model, self._settings = translator, translator.model, settings
         self._device = translator.device
         self._bf16 = decoding_dtype(settings.decode_precision, self._device) == torch.bfloat16
-        self._budget = token_budget(settings.decode_batch_tokens, self._device)
+        self._budget = token_budget(settings.decode_batch_tokens, translator.model)
         # Some recurrent layers can go on from a cache only one token at a time.
         self._resumes_in_bulk = only_attends(self._model)
 

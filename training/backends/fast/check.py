@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...decoding.pieces import Piece
+from ...devices import is_out_of_memory
 from ...errors import ModelError
 from ...fitting.examples import IGNORED, Example
 from ...models.translator import Translator
@@ -46,9 +47,9 @@ def difference_from_transformers(translator: Translator, decoder: GreedyDecoder)
     try:
         with inference(translator.model):
             compared = _compare(translator, decoder)
-    except (ModelError, torch.OutOfMemoryError):
-        raise
     except Exception as error:  # The fast code reads transformers' internals, which any version may change.
+        if isinstance(error, ModelError) or is_out_of_memory(error):
+            raise
         return f"it failed on a few sentences: {_cause(error)}"
     for name, (ours, theirs) in compared.items():
         error = (ours.cpu() - theirs.cpu()).abs().max().item()

@@ -46,7 +46,7 @@ class GenericDecoder:
         self._translator, self._model, self._settings = translator, translator.model, settings
         self._device = translator.device
         self._bf16 = decoding_dtype(settings.decode_precision, self._device) == torch.bfloat16
-        self._budget = token_budget(settings.decode_batch_tokens, self._device)
+        self._budget = token_budget(settings.decode_batch_tokens, translator.model)
 
     def decode(self, pieces: Sequence[Piece], dropout: bool = False) -> Iterator[tuple[int, Decoded]]:
         return backing_off(partial(self._decode, pieces, dropout), len(pieces), self._budget)

@@ -31,7 +31,7 @@ class FastDecoder:
         self._settings = settings
         self._device = torch.device(translator.device)
         self._dtype = decoding_dtype(settings.decode_precision, self._device)
-        self._budget = token_budget(settings.decode_batch_tokens, self._device)
+        self._budget = token_budget(settings.decode_batch_tokens, translator.model)
         end_at_cap = translator.model.generation_config.forced_eos_token_id is not None
         self._special = SpecialTokens(translator.decoder_prefix, translator.eos_id, translator.pad_id, end_at_cap)
 
