@@ -60,7 +60,7 @@ def test_a_new_dev_set_is_a_new_trial(shop, hosted_api):
     assert f"On {len(DEV) + 3} held-out pairs" in shop.status.refining
 
 
-@pytest.mark.parametrize("bad", ["I can't help with that.", "", "ist 42 Datei", failure(503)])
+@pytest.mark.parametrize("bad", ["I can't help with that.", "", "открой этот файл", failure(503)])
 def test_a_bad_correction_or_a_server_that_is_down_leaves_the_draft(shop, hosted_api, bad):
     texts(shop, SPARE[:1])
     hosted_api.reply = bad
