@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from ..integration.hosted.errors import HostedError
 from .errors import RiffleError
 
 WEB_ADDRESS = r"^https?://[^\s/]+\S*$"
@@ -94,8 +95,8 @@ class Environment(BaseSettings):
     def hosted_url(self) -> str:
         """There is no default, so that text which was meant for a server next door never goes to another."""
         if not self.openai_base_url or not self.hosted_host:
-            raise RiffleError(
-                "A hosted model needs OPENAI_BASE_URL, which is not set to an address on this machine. Give one such "
+            raise HostedError(
+                "A hosted model needs its API's address in this machine's OPENAI_BASE_URL. Set it to one such "
                 "as http://localhost:11434/v1 for Ollama, or https://api.openai.com/v1."
             )
         return self.openai_base_url.strip()

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...training.models.spec import hosted_name
@@ -70,8 +71,10 @@ class CachedChat:
 
 
 @contextmanager
-def open_chat(location: str, account: Account, context: JobContext) -> Iterator[CachedChat]:
-    """A hosted model's tokens are counted. One on this machine costs none."""
+def open_chat(
+    location: str, account: Account, context: JobContext, *, keep_loaded: bool = False
+) -> Iterator[CachedChat]:
+    """A hosted model's tokens are counted. One on this machine costs none, and can stay in memory for the next job."""
     workspace, environment = Workspace(account.home, create=False), read_environment()
     with ExitStack() as stack:
         if name := hosted_name(location):
@@ -82,10 +85,19 @@ def open_chat(location: str, account: Account, context: JobContext) -> Iterator[
             identify = cache(lambda: (environment.hosted_url().rstrip("/"), name))
             yield CachedChat(workspace, identify, connect, environment.riffle_hosted_requests)
         else:
-            yield CachedChat(workspace, lambda: location, lambda: _local_model(location, context.devices[0]).reply, 1)
+            load, named = _last_loaded if keep_loaded else _load, (location, _written_at(Path(location)))
+            yield CachedChat(workspace, lambda: named, lambda: load(location, context.devices[0]).reply, 1)
 
 
-def _local_model(location: str, device: str) -> "LocalModel":
+def _written_at(folder: Path) -> int:
+    """So that new weights in the same folder do not get the old ones' replies. It is 0 for a hub name."""
+    return max((path.stat().st_mtime_ns for path in folder.glob("*") if path.is_file()), default=0)
+
+
+def _load(location: str, device: str) -> "LocalModel":
     from ...training.prompting.local import LocalModel
 
     return LocalModel(location, device)
+
+
+_last_loaded = lru_cache(maxsize=1)(_load)

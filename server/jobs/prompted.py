@@ -114,13 +114,14 @@ class Refine(Job[Refined]):
     decoding: DecodeSettings
     examples: int
     account: Account
+    keep_loaded: bool = False
 
     def run(self, context: JobContext) -> Refined:
         from ...training.prompting.translating import refine
 
         spec, outputs = self.refiner, dict[str, Output]()
         model = PromptedModel(spec.location, spec.source_lang, spec.target_lang, Recipe(examples=self.examples))
-        with open_chat(spec.location, self.account, context) as chat:
+        with open_chat(spec.location, self.account, context, keep_loaded=self.keep_loaded) as chat:
             backends = _Backends(chat)
             try:
                 backend = backends.open(model, self.decoding, refines=True)

@@ -70,6 +70,10 @@ class Loop:
     def new_checkpoint_path(self, project: Project, kind: Literal["base", "tuned"]) -> Path:
         return self.workspace.checkpoint_path(f"{project.id}-{kind}-{uuid.uuid4().hex[:12]}")
 
+    def run_unrecorded(self, project: Project, job: Job[Result]) -> Result:
+        """For a dry run, which leaves no progress and no events. A hosted model's tokens are still counted."""
+        return self.runner.run(routed(self.workspace, project, job), self.progress)
+
     def run(self, project: Project, job: Job[Result]) -> Result:
         """Run a job, with its progress in the project's status and its notices among the project's events."""
         job = routed(self.workspace, project, job)

@@ -20,6 +20,9 @@ def find(db: Database, key: str, prompt: Prompt) -> Reply | None:
 
 
 def save(db: Database, key: str, prompt: Prompt, reply: Reply) -> None:
+    """A prompt that was too long cost nothing, and will fit once the server is given a longer context."""
+    if reply.ending == "too long":
+        return
     with db.write(dispensable=True):
         db.run(
             "INSERT OR REPLACE INTO replies VALUES (:key, :most, :text, :ending, :certainty)",

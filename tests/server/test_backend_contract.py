@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -14,10 +15,13 @@ GERMAN = {"Open the file.": "Datei öffnen.", "Close the window.": "Fenster schl
 SETTINGS = QUICK | {"strategy": "token-entropy", "max_new_tokens": 10, "always_promote": True}
 
 
-@pytest.fixture(params=["tiny", pytest.param("real", marks=pytest.mark.t5)])
+@pytest.fixture(params=["tiny", *(pytest.param(kind, marks=pytest.mark.t5) for kind in ("real", "hosted"))])
 def model_flags(request, tiny_llama):
     if request.param == "tiny":
         return ["--model", tiny_llama, *as_flags(SETTINGS | {"shuffles": 2, "epochs": 30})]
+    if request.param == "hosted":
+        request.getfixturevalue("real_api")
+        return ["--model", f"openai:{SMOLLM}", *as_flags(SETTINGS | {"strategy": "term-coverage"})]
     return ["--model", SMOLLM, *as_flags(SETTINGS | {"epochs": 2, "learning_rate": 1e-3})]
 
 
@@ -32,7 +36,10 @@ def test_a_round_a_delivery_and_an_export(riffle, model_flags, monkeypatch, caps
         csv.writer(file).writerows([header, *([*row[:3], GERMAN[row[1]], *row[4:]] for row in rows)])
     assert "Stored 2 translations" in riffle("batch", "import", "shop", "batch.csv", "--translator", "ben").out
     riffle("project", "train", "shop")
-    assert json.loads(riffle("status", "shop", "--json").out)["champion"]["kind"] == "round"
+    status = json.loads(riffle("status", "shop", "--json").out)
+    assert status["champion"]["kind"] == "round"
+    if hosting := status["hosting"]:
+        assert hosting["prompt_tokens"] > hosting["reply_tokens"] > 0 == hosting["held_tokens"]
 
     assert "2 translated by people, 1 by the model" in riffle("deliver", "shop", "pool.txt", "--out", "de.txt").out
     delivered = dict(zip(GERMAN, Path("de.txt").read_text("utf-8").splitlines(), strict=True))
@@ -41,8 +48,8 @@ def test_a_round_a_delivery_and_an_export(riffle, model_flags, monkeypatch, caps
 
     riffle("export", "shop", "model", "--out", "model")
     code = Path("model/README.md").read_text("utf-8").split("```python")[1].split("```")[0]
-    assert "Translate this text from English to German." in code
-    Path("use.py").write_text(code.replace("max_new_tokens=256", "max_new_tokens=10"), "utf-8")
+    assert ("You translate English (en) into German" if hosting else "this text from English to German.") in code
+    Path("use.py").write_text(re.sub(r"(max_(?:new_)?tokens)=(256|24 \+ len\(text\))", r"\1=10", code), "utf-8")
     Path("one.txt").write_text("Open the file.")
     with Path("one.txt").open() as lines:
         monkeypatch.setattr("sys.stdin", lines)

@@ -1,13 +1,21 @@
-"""A mock of an OpenAI-compatible API on loopback, and projects that use it."""
+"""OpenAI-compatible APIs on loopback, a mock and a real one, and projects that use them."""
 
 import json
+import os
 import re
+import socket
+import subprocess
+import sys
 import threading
+from contextlib import suppress
 
+import httpx
 import pytest
 
 from riffle.server.actions import documents, imports
+from tests.support.commands import eventually
 from tests.support.projects import GERMAN, Office
+from tests.support.tiny_causal import SMOLLM
 
 KEY = "sk-not-a-real-key-0123456789"
 JSON = {"Content-Type": "application/json"}
@@ -90,3 +98,36 @@ def hosted_api(serve, monkeypatch):
 def hosted_office(tmp_path, hosted_api):
     """hosted_office(**settings) gives an empty project called shop, on the mock."""
     return lambda **settings: Office(tmp_path, "openai:big", {"max_new_tokens": None} | settings)
+
+
+@pytest.fixture
+def real_api(monkeypatch, tmp_path):
+    """A real model behind `transformers serve`."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    command = [
+        sys.executable,
+        "-m",
+        "transformers.cli.transformers",
+        "serve",
+        SMOLLM,
+        "--device=cpu",
+        "--dtype=float32",
+    ]
+    quiet = os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1"}
+    with (log := tmp_path / "serve.log").open("w") as out:
+        server = subprocess.Popen([*command, "--host=127.0.0.1", f"--port={port}"], env=quiet, stdout=out, stderr=out)
+
+    def is_up():
+        assert server.poll() is None, log.read_text()
+        with suppress(httpx.TransportError):
+            return httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
+
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    try:
+        yield eventually(is_up)
+    finally:
+        server.kill()
+        server.wait()

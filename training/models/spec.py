@@ -31,6 +31,8 @@ def hosted_name(location: str) -> str | None:
             raise ModelError(f"Write the hosted model's name after {HOSTED_PREFIX}, as its server lists it.")
         return name
     try:
+        if Path(location, "config.json").exists():
+            return None
         return str(json.loads(Path(location, PROMPT_FILE).read_text(encoding="utf-8"))["model"])
     except (OSError, ValueError, KeyError, TypeError):
         return None

@@ -12,13 +12,14 @@ from .prompts import Wording
 
 _USAGE = """\
 import json
+import os
 from pathlib import Path
 
 from openai import OpenAI
 
 folder = Path(".")  # this folder
 pairs = json.loads((folder / "{file}").read_text(encoding="utf-8"))
-client = OpenAI()  # reads OPENAI_BASE_URL and OPENAI_API_KEY
+client = OpenAI(base_url=os.environ["OPENAI_BASE_URL"], api_key=os.environ.get("OPENAI_API_KEY", "none"))
 
 
 def translate(text):

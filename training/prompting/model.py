@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -67,9 +67,15 @@ class PromptedModel:
 
 def read_model(spec: ModelSpec) -> PromptedModel:
     """From `openai:NAME`, which has no examples yet, or from a folder that `write` filled."""
+    if not (folder := Path(spec.location)).is_dir():
+        return PromptedModel(hosted_name(spec.location) or spec.location, spec.source_lang, spec.target_lang)
+    return _read_folder(spec, folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _read_folder(spec: ModelSpec, written_at: int) -> PromptedModel:
+    """The last one is kept with its index, which would take longer to build than a request takes to answer."""
     folder, languages = Path(spec.location), (spec.source_lang, spec.target_lang)
-    if not folder.is_dir():
-        return PromptedModel(hosted_name(spec.location) or spec.location, *languages)
     try:
         saved = _Saved.model_validate_json((folder / PROMPT_FILE).read_bytes())
         pairs = _PAIRS.validate_json((folder / EXAMPLES_FILE).read_bytes())

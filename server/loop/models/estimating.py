@@ -51,7 +51,7 @@ def _by_decoding(
         outputs = decoder.decode(sources, decoder.hints(sources))
     else:
         job = Translate(project.base_spec, sources, project.settings.only(DecodeSettings))
-        outputs = loop.runner.run(job, loop.progress)
+        outputs = loop.run_unrecorded(project, job)
     sure = confidence.of_project(loop.db, project, champion.id if champion else 0, sources, outputs)
     # A text that stops short has left out characters which the translation needs.
     return [

@@ -27,10 +27,12 @@ def trial_of(db: Database, project: Project, checkpoint: Checkpoint) -> Trial | 
     return refinings.find(db, project.id, _key(project, checkpoints.measurable(db, project, checkpoint)))
 
 
-def if_on(loop: Loop, project: Project, checkpoint: Checkpoint, drafts: dict[str, Output]) -> dict[str, Output]:
+def if_on(
+    loop: Loop, project: Project, checkpoint: Checkpoint, drafts: dict[str, Output], *, keep_loaded: bool
+) -> dict[str, Output]:
     """The drafts by source, refined if that has won."""
     trial = trial_of(loop.db, project, checkpoint)
-    return _refined(loop, project, drafts)[0] if trial and trial.has_won else drafts
+    return _refined(loop, project, drafts, keep_loaded=keep_loaded)[0] if trial and trial.has_won else drafts
 
 
 def try_on(
@@ -56,7 +58,7 @@ def verdict(project: Project, checkpoint: Checkpoint, trial: Trial) -> str:
 
 
 def _refined(
-    loop: Loop, project: Project, drafts: dict[str, Output], *, without_own: bool = False
+    loop: Loop, project: Project, drafts: dict[str, Output], *, without_own: bool = False, keep_loaded: bool = False
 ) -> tuple[dict[str, Output], str | None]:
     """A correction is taken only if the checks find nothing new in it. It keeps the draft's certainty."""
     db, settings, languages = loop.db, project.settings, (project.source_lang, project.target_lang)
@@ -69,6 +71,7 @@ def _refined(
         decoding=settings.only(DecodeSettings),
         examples=EXAMPLES if settings.prompt_examples is None else settings.prompt_examples,
         account=account_of(loop.workspace, project),
+        keep_loaded=keep_loaded,
     )
     result, glossary = loop.run(project, job), glossary_of(db, project)
 

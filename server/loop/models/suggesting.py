@@ -33,6 +33,7 @@ class ProjectModel:
 
     def __init__(self, loop: Loop, project: Project, purpose: Purpose, checkpoint: Checkpoint | None = None) -> None:
         self._loop, self._project, self._purpose, self._checkpoint = loop, project, purpose, checkpoint
+        self._keep_loaded = purpose in ("lines", "request")
         self.decoded = 0
         """How many sources a delivery could not reuse."""
 
@@ -41,7 +42,7 @@ class ProjectModel:
         checkpoint = self._checkpoint or finished_champion(loop, project)
         if purpose != "request":
             tune(loop, project, checkpoint)
-        decoder = Decoder(loop, project, checkpoint, keep_loaded=purpose in ("lines", "request"))
+        decoder = Decoder(loop, project, checkpoint, keep_loaded=self._keep_loaded)
         hints = decoder.hints(sources)
         if purpose == "delivery":
             outputs = self._reusing(decoder, checkpoint, dict(zip(sources, hints, strict=True)))
@@ -53,7 +54,7 @@ class ProjectModel:
         return [checked(*each, languages, decoder.glossary) for each in zip(sources, outputs, sure, strict=True)]
 
     def _refined(self, checkpoint: Checkpoint, drafts: dict[str, Output]) -> list[Output]:
-        refined = refining.if_on(self._loop, self._project, checkpoint, drafts)
+        refined = refining.if_on(self._loop, self._project, checkpoint, drafts, keep_loaded=self._keep_loaded)
         changed = {source: output for source, output in refined.items() if output.text != drafts[source].text}
         if changed and self._purpose == "delivery":
             machine_texts.save(self._loop.db, self._project.id, dict.fromkeys(changed, "refined"), changed)

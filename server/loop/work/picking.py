@@ -99,7 +99,7 @@ def choose(
     if for_documents := planning.picks_for_documents(db, project):
         needs = valuing.needs(loop, project, ids, job.pool, stores=not dry_run) if job.budget.allows(1, 1) else None
         job = replace(job, needs=needs)
-    result = loop.runner.run(replace(job, cache=None), loop.progress) if dry_run else loop.run(project, job)
+    result = loop.run_unrecorded(project, replace(job, cache=None)) if dry_run else loop.run(project, job)
     picks = completing.completed(db, project, first, result.selection, ids, search.job.budget)
     orders = [
         Order(segment_id, rank=rank, score=score, is_held_out=segment_id in drawn)

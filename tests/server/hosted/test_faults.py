@@ -119,7 +119,7 @@ def test_a_bad_reply_gets_a_second_try_and_then_a_problem(hosted_office, hosted_
         texts, report = delivered(shop)
         assert [row for row, said in report.problems if problem in said] == [2]
         assert texts[::2] == [GOOD, "nicht die Datei"] and texts[1] == (kept or "save a file")
-    assert len(hosted_api.requests) == 5
+    assert len(hosted_api.requests) == (8 if problem == "too long for" else 5)  # That refusal is free, so not kept.
     assert sum("no clean translation of 1 text" in event for event in shop.events("notice")) == 1
 
 

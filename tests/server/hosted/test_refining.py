@@ -6,8 +6,11 @@ from riffle.server.actions.translating import translate
 from riffle.server.jobs.decoding import Translate
 from riffle.server.store import machine_texts
 from riffle.training.errors import ModelError
+from riffle.training.prompting.chat import Prompt
+from riffle.training.prompting.local import LocalModel
 from tests.support.hosted import add_lines, delivered, examples, expert, failure, line
 from tests.support.projects import DEV, POOL, SPARE, TEST, Office, german
+from tests.support.tiny_causal import SMOLLM
 from tests.support.tiny_models import lively_model
 
 
@@ -81,6 +84,20 @@ def test_an_empty_draft_is_translated_anew(office, hosted_api):
     hosted_api.reply = expert
     assert texts(office(refine_model="openai:big").stock(), SPARE[:1]) == [german(SPARE[0])]
     assert not any(line(request, "Draft") for request in hosted_api.requests)
+
+
+def test_a_local_refiner_is_tried_on_dev_and_sends_nothing(tmp_path, lively, tiny_llama, hosted_api):
+    shop = Office(tmp_path, lively, {"refine_model": str(tiny_llama)}).stock()
+    texts(shop, SPARE[:1])
+    assert f"On {len(DEV)} held-out pairs" in shop.status.refining
+    assert shop.db.column("SELECT count(*) FROM replies")[0] >= len(DEV)
+    assert (hosted_api.requests, shop.status.hosting) == ([], None)
+
+
+@pytest.mark.t5
+def test_a_real_local_model_replies_to_a_prompt():
+    reply = LocalModel(SMOLLM, "cpu").reply(Prompt((("user", "What is the capital of France?"),), 7))
+    assert "Paris" in reply.text and reply.ending == "cut off"
 
 
 def test_only_a_language_model_can_refine(shop, tiny_t5):

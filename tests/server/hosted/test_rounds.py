@@ -4,14 +4,16 @@ import json
 
 import pytest
 
+from riffle.integration.hosted.errors import HostedError
 from riffle.server.access import allowed
-from riffle.server.actions import exports, glossary, retractions
+from riffle.server.actions import exports, glossary, retractions, sheets
 from riffle.server.actions.translating import translate
 from riffle.server.environment import Environment
 from riffle.server.errors import Forbidden, RiffleError
 from riffle.server.loop.advance import meet_requests
 from riffle.server.store import trainings
 from riffle.training.errors import ModelError
+from riffle.training.models.spec import hosted_name
 from riffle.training.prompting.model import read_model
 from tests.support.hosted import KEY, add_lines, completion, delivered, examples, expert, line
 from tests.support.projects import DEV, POOL, SPARE, TEST, german
@@ -130,6 +132,23 @@ def test_a_server_without_probabilities_is_found_before_any_work_is_ordered(host
     assert len(shop.open()) == 6 and all("save" in task.source for task in shop.open())
 
 
+def test_a_dry_run_asks_the_hosted_model_and_the_real_export_does_not_ask_again(hosted_office, hosted_api):
+    hosted_api.reply = lambda request: completion("das", probability=-1)
+    shop = hosted_office(strategy="least-confidence").stock(POOL[:8])
+    for dry_run in (True, False):
+        sheets.export_batch(shop.loop, shop.project, shop.folder / "batch.csv", dry_run=dry_run)
+        assert sum(line(request) in POOL for request in hosted_api.requests) >= 8
+    prompts = [json.dumps(request["messages"]) for request in hosted_api.requests]
+    assert len(prompts) == len(set(prompts)) == shop.status.hosting.requests
+
+
+def test_a_model_folder_with_a_prompt_file_of_its_own_is_not_hosted(tmp_path):
+    (tmp_path / "prompt.json").write_text('{"model": "big"}')
+    assert hosted_name(str(tmp_path)) == "big"
+    (tmp_path / "config.json").write_text("{}")
+    assert hosted_name(str(tmp_path)) is None
+
+
 def test_confidence_follows_the_probabilities_and_is_not_high_without_them(hosted_office, hosted_api):
     shop = hosted_office()
     hosted_api.script = [completion("die Datei ist", probability=each) for each in (-0.01, None, -8)]
@@ -162,7 +181,7 @@ def test_a_local_project_sends_nothing(office, hosted_api):
 def test_there_is_no_default_address(hosted_office, hosted_api, monkeypatch):
     shop = hosted_office()
     monkeypatch.setenv("OPENAI_BASE_URL", f"{hosted_api.host}/v1")
-    with pytest.raises(RiffleError, match="needs OPENAI_BASE_URL"):
+    with pytest.raises(HostedError, match="needs its API's address"):
         translate(shop.loop, shop.project, SPARE[:1])
     assert "until OPENAI_BASE_URL is set" in shop.status.hosting.notice
     with pytest.raises(RiffleError, match="no setting called"):
