@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 QUICK := tests/test_*.py tests/selection tests/integration/formats tests/server/translation tests/server/store \
 	tests/training/codes tests/server/actions/test_batches.py tests/server/actions/test_trust.py
 
-.PHONY: demo check quick-tests test test-sqlite test-postgres tools lint install
+.PHONY: demo check quick-tests test test-sqlite test-postgres tools lint docs install
 
 demo: $(INSTALLED)
 	$(BIN)/riffle demo
@@ -39,6 +39,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
 	$(BIN)/pyright
+
+docs: $(INSTALLED)
+	$(BIN)/mkdocs build
 
 install: $(INSTALLED)
 

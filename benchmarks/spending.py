@@ -56,6 +56,7 @@ class Spending:
     def delivered(self) -> list[str]:
         """The lines of the file that `riffle deliver` writes now."""
         out = self.folder / "delivered" / SOURCE_FILE
+        out.parent.mkdir(exist_ok=True)
         documents.deliver_one(self.loop, self.loop.fresh(self.project), SOURCE_FILE, out)
         return [unit.target or "" for unit in read_units(out, ReadOptions())]
 
