@@ -3,6 +3,10 @@
     python -m benchmarks.importing --work /tmp/importing --formats txt tmx xlf xlsx
 
 The workspace of the million text lines stays in WORK/txt-1000000, for `benchmarks.serving`.
+
+    python -m benchmarks.importing --work /tmp/importing --readers 3000
+
+times each format's reader and writer alone, on that many sentences and on ten times as many.
 """
 
 import argparse
@@ -13,10 +17,10 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from time import perf_counter
 
+from benchmarks import readers
 from benchmarks.recording import record
 
 RIFFLE = [sys.executable, "-m", "riffle.server"]
@@ -49,17 +53,22 @@ def measure(home: Path, *arguments: object) -> tuple[float, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--formats", nargs="+", default=["txt"])
+    parser.add_argument("--formats", nargs="+")
+    parser.add_argument("--readers", type=int, metavar="SENTENCES")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
+    if arguments.readers:
+        known = readers.in_a_process(readers.formats)
+        for suffix in arguments.formats or known:
+            record("readers", readers.growth(arguments.work, suffix, known[suffix], arguments.readers, sentences))
+        return
     help_seconds = statistics.median(measure(arguments.work, "--help")[0] for _ in range(9))
     record("importing", {"command": "--help", "seconds": round(help_seconds, 2)})
-    for suffix in arguments.formats:
+    for suffix in arguments.formats or ["txt"]:
         for count in (100_000, 1_000_000):
             home, path = arguments.work / f"{suffix}-{count}", arguments.work / f"{count}.{suffix}"
             if not path.exists():
-                with ProcessPoolExecutor(1) as child:  # A child's peak memory starts at its parent's.
-                    child.submit(write, path, count).result()
+                readers.in_a_process(write, path, count)
             shutil.rmtree(home, ignore_errors=True)
             measure(home, *CREATE)
             seconds, peak = measure(home, "add", "big", path)
