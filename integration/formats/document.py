@@ -20,6 +20,9 @@ class Document:
     """The file with its translations, in a format that keeps each language in a file of its own."""
     left_out: LeftOut = ignore
 
+    def __post_init__(self) -> None:
+        """A format can adjust its options here."""
+
     def units(self) -> Iterable[Unit]:
         """The same units in the same order, each time that the file is opened."""
         raise NotImplementedError

@@ -15,6 +15,8 @@ class FormatError(Exception):
         self.row = row
         self.place = place
         self.file = ""
+        self.is_in_target = False
+        """Whether it is in the second file, which holds the translations."""
 
     def __str__(self) -> str:
         where = ", ".join(filter(None, [self.file, f"{self.place} {self.row}" if self.row else ""]))

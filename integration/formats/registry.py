@@ -30,6 +30,12 @@ class Format:
     """A unit can be a paragraph, which people's translations of its sentences can fill."""
     takes_target_file: bool = False
     """Its translations can stand in a second file of the same format."""
+    has_keys: bool = False
+    """It holds an app's messages, whose translations are found by their keys."""
+
+    @property
+    def has_file_per_language(self) -> bool:
+        return self.has_keys and self.takes_target_file
 
     def load(self) -> type[Document]:
         try:
@@ -47,6 +53,8 @@ XLIFF = Format(".markup.xliff_document:Xliff", "markup.xliff_writing", keeps_sou
 PO = Format(".po.document:Po", "po.writing", keeps_sources=True, has_states=True)
 MARKDOWN = Format(".documents.markdown:Markdown", has_paragraphs=True)
 HTML = Format(".documents.html:Html", has_paragraphs=True)
+JSON = Format(".messages.json_messages:JsonMessages", takes_target_file=True, has_keys=True)
+YAML = replace(JSON, location=".messages.yaml_messages:YamlMessages")
 BUILT_IN = {
     ".txt": TEXT,
     ".csv": DELIMITED,
@@ -70,6 +78,14 @@ BUILT_IN = {
     ".htm": HTML,
     ".srt": Format(".subtitles.document:Srt", has_paragraphs=True),
     ".vtt": Format(".subtitles.document:WebVtt", has_paragraphs=True),
+    ".json": JSON,
+    ".arb": replace(JSON, location=".messages.arb:Arb"),
+    ".yml": YAML,
+    ".yaml": YAML,
+    ".xml": replace(JSON, location=".messages.android:Android"),
+    ".strings": replace(JSON, location=".messages.apple_strings:AppleStrings"),
+    ".xcstrings": Format(".messages.string_catalog:StringCatalog", keeps_sources=True, has_states=True, has_keys=True),
+    ".properties": replace(JSON, location=".messages.properties:Properties"),
 }
 WRITABLE = tuple(suffix for suffix, each in BUILT_IN.items() if each.writer)
 WITH_PARAGRAPHS = tuple(suffix for suffix, each in BUILT_IN.items() if each.has_paragraphs)

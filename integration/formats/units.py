@@ -20,6 +20,8 @@ def open_document(
     with naming(path):
         kind = input_format(path, options) if target_path is None else named_format(path)
         if target_path and not (kind.takes_target_file and named_format(target_path) == kind):
+            if kind.has_keys and kind.takes_target_file:
+                raise FormatError(f"its translations must be in the same format, and {target_path.name} is not.")
             alone = target_path if kind.takes_target_file else path
             raise FormatError(f"two aligned files must both be plain text. Add {alone.name} by itself.")
         return kind.load()(path, options, target_path, left_out or ignore)

@@ -72,6 +72,31 @@ MARKDOWN_BLOCKS = (
 MARKDOWN = text("---\nid: 1\n---\n", lambda number, each: MARKDOWN_BLOCKS[number % 6].format(each) + "\n\n")
 HTML_BLOCKS = ("<p>\n  {}\n</p>", "<li><a href=a.html>{}</a><!-- b -->", '<img alt="{}">', "<pre>code</pre><h2>{}</h2>")
 HTML = text("<!DOCTYPE html>\n<html>\n", lambda number, each: HTML_BLOCKS[number % 4].format(each) + "\n", "</html>\n")
+JSON = text(
+    '{\n  "version": 2', lambda number, each: f',\n  "g{number}": {{\n    "a": "{each}",\n    "b": null\n  }}', "\n}\n"
+)
+ARB = text(
+    '{\n  "@@x": 1', lambda number, each: f',\n  "k{number}": "{each}",\n  "@k{number}": {{"description": "A"}}', "}"
+)
+YAML_VALUES = ("{}", "'{}' # b", '"{}"', "|-\n    {}", ">-\n    {}", "\n  - {}", '["{}", 1]')
+YAML = text("---\nall:\n", lambda number, each: f"  # A\n  k{number}: {YAML_VALUES[number % 7].format(each)}\n")
+ANDROID_ENTRIES = (
+    '<string name="k{}">{}</string>',
+    '<!-- A -->\n    <string name="k{}"><![CDATA[{}]]></string>',
+    '<string-array name="k{}"><item>"{}"</item><item>@string/b</item></string-array>',
+)
+ANDROID = text(
+    '<?xml version="1.0" encoding="utf-8"?>\n<resources>\n    <string name="a" translatable="false">App</string>\n',
+    lambda number, each: f"    {ANDROID_ENTRIES[number % 3].format(number, each)}\n",
+    "</resources>\n",
+)
+CATALOG = text(
+    '{\n  "sourceLanguage" : "en",\n  "strings" : {\n    "App" : {"shouldTranslate" : false}',
+    lambda number, each: (
+        f',\n    "k{number}" : {{"localizations" : {{"en" : {{"stringUnit" : {{"value" : "{each}"}}}}}}}}'
+    ),
+    '\n  },\n  "version" : "1.0"\n}\n',
+)
 SAMPLES = dict.fromkeys(WRITABLE, exported) | {
     ".xlsm": exported_as(".xlsx"),
     ".sdlxliff": exported_as(".xlf"),
@@ -82,6 +107,14 @@ SAMPLES = dict.fromkeys(WRITABLE, exported) | {
     ".markdown": MARKDOWN,
     ".html": HTML,
     ".htm": HTML,
+    ".json": JSON,
+    ".arb": ARB,
+    ".yml": YAML,
+    ".yaml": YAML,
+    ".xml": ANDROID,
+    ".strings": text("// A\n\n", lambda number, each: f'/* B */\n"k{number}" = "{each}";\n\n'),
+    ".xcstrings": CATALOG,
+    ".properties": text("! A\n\n", lambda number, each: f"# B\nk{number} = \\\n    {each}\n"),
     ".srt": text("", lambda number, each: f"{number}\n{timing(number, ',')}\n{CUES[number % 2].format(each)}\n\n"),
     ".vtt": text("WEBVTT\n\n", lambda number, each: f"{timing(number, '.')} line:0\n<v Ana>{each}\n\nNOTE a\n\n"),
 }

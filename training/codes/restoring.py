@@ -8,6 +8,7 @@ from .passage import Marked, Part, Passage, Slot, is_word_letter
 
 _COUNT = re.compile(r"#|%(?:\(\w+\)|\d+\$)?[\d.,']*[hlz]*[diuf]")
 _HYPHEN = re.compile(r"\A ?-(?=[A-ZÄÖÜ])")
+_CODE = "\ud800"  # Half a character, which no text holds.
 _NEEDS_SPACES = ("span", "link", "address")
 
 
@@ -62,7 +63,7 @@ def _space(slot: Slot, is_inside: bool, said: str, opposite: str, written: str, 
 
 def _wrap(words: list[str], wraps: Sequence[tuple[float, str]]) -> bool:
     """Breaks the lines at the spaces nearest to where the source broke them, or between letters if there are none."""
-    text = "\0".join(words)
+    text = _CODE.join(words)
     places = [match.span() for match in re.finditer(r"(?<=\S) (?=\S)", text)]
     if len(places) < len(wraps):
         places = [match.span() for match in re.finditer(r"(?<=\w) ?(?=\w)", text)]
@@ -74,5 +75,5 @@ def _wrap(words: list[str], wraps: Sequence[tuple[float, str]]) -> bool:
         chosen = bisect_left(places, (round(share * len(text)) - 3, 0), first, last)
         pieces += [text[position : places[chosen][0]], line_break]
         position, first = places[chosen][1], chosen + 1
-    words[:] = "".join([*pieces, text[position:]]).split("\0")
+    words[:] = "".join([*pieces, text[position:]]).split(_CODE)
     return True

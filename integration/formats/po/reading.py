@@ -1,12 +1,12 @@
 """Read PO and POT files."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from ..invisible import invisible_problem
 from ..languages import TARGET, missing_language
 from ..options import ReadOptions
+from ..plural_forms import form_unit
 from ..records import LeftOut, Unit
 from . import keys
 from .catalogue import Catalogue
@@ -87,11 +87,5 @@ def _plural_forms(first: Unit, plural: str, catalogue: Catalogue) -> list[Unit]:
     units = []
     for index, form in enumerate(catalogue.target_rule.forms):
         source, other = (first.source, plural) if form.singular else (plural, first.source)
-        unit = replace(first, source=source, plural=index > 0, form=form.label)
-        if other != source and (form.singular or form.rare):
-            unit.also_source = other
-            if not form.rare:
-                hint = f'This form also serves larger numbers, so it needs the placeholders of "{other.strip()}".'
-                unit.note = "\n".join(filter(None, [unit.note, hint]))
-        units.append(unit)
+        units.append(form_unit(first, form, source, other, is_first=index == 0))
     return units

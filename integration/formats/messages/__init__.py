@@ -1,0 +1,1 @@
+"""The files in which apps keep their messages, each under a key."""
