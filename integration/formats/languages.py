@@ -9,6 +9,8 @@ from .errors import FormatError
 from .options import ReadOptions
 
 SOURCE, TARGET = "source", "target"
+SAME_LOCALE = 3
+"""The `closeness` of de-DE to de. That of de-CH is less, so its texts are not a German project's to overwrite."""
 
 
 @lru_cache(maxsize=1024)

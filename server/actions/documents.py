@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -17,7 +17,7 @@ from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
 from ..loop.models.suggesting import ProjectModel
 from ..reports.quality import level_doubt
-from ..store import doubts, imports, written_files
+from ..store import delivered_messages, doubts, imports, written_files
 from ..store.copies import fingerprint_of, sha256_of
 from ..store.database import Database
 from ..store.imports import Import
@@ -90,8 +90,7 @@ def deliver_all(
 
     `report` is where the caller will write its report, so no file may go there.
     """
-    pattern = pattern or (names.TREE_FOR_EACH_LANGUAGE if len(projects) > 1 else names.SAME_TREE)
-    places: dict[Path, tuple[Project, Import]] = {}
+    places: dict[Path, list[tuple[Project, Import]]] = {}
     left_out = []
     with loop.db.read():
         for project in projects:
@@ -108,24 +107,34 @@ def deliver_all(
                 if not formats.is_deliverable(Path(name), file.options):
                     left_out.append(FileLeftOut(path=name, reason="its format cannot be delivered, only exported"))
                     continue
-                path = Path(names.path_by(pattern, project, file))
+                path = Path(names.path_by(pattern, project, file, is_group=len(projects) > 1))
                 formats.check_delivery(Path(name), file.options, path)
-                if other := places.get(path):
+                sharing = places.setdefault(path, [])
+                if other := next((each for each in sharing if not _can_share(loop, each, (project, file))), None):
                     raise RiffleError(
                         f"{other[1].name} of {other[0].name} and {name} of {project.name} would both be written to "
                         f"{path}. Give a pattern that tells them apart, such as {names.TREE_FOR_EACH_LANGUAGE}."
                     )
                 if report and (out / path).resolve().is_relative_to(report.resolve()):
                     raise RiffleError(f"{name} would be written to {out / path}. Give --report a file of its own.")
-                places[path] = project, file
+                sharing.append((project, file))
         if not places:
             raise Conflict(f"{projects[0].name} has no file that can be delivered. Add some, or export its text.")
         wanted = [
-            (project, texts.document(loop.workspace, project, file), path) for path, (project, file) in places.items()
+            (project, texts.document(loop.workspace, project, file), path)
+            for path, sharing in places.items()
+            for project, file in sharing
         ]
     with naming(out):
         out.mkdir(parents=True, exist_ok=True)
     return _write(loop, wanted, out, min_confidence).model_copy(update={"left_out": left_out})
+
+
+def _can_share(loop: Loop, *files: tuple[Project, Import]) -> bool:
+    """Whether siblings have the same version of a file that takes all of their languages."""
+    if not all(names.holds_all_languages(file) for _, file in files) or files[0][0].id == files[1][0].id:
+        return False
+    return len({sha256_of(loop.workspace.folder("imports") / file.file) for _, file in files}) == 1
 
 
 def _meant(db: Database, project: Project, id_or_name: int | str) -> Import:
@@ -145,7 +154,7 @@ def _meant(db: Database, project: Project, id_or_name: int | str) -> Import:
 def _write(
     loop: Loop, wanted: list[tuple[Project, Document, Path]], out: Path, min_confidence: float | None
 ) -> Delivery:
-    reports: dict[Path, DeliveryReport] = {}
+    reports: list[tuple[Path, DeliveryReport]] = []
     decoded, tallies = 0, []
     with naming(out), TemporaryDirectory(prefix=".riffle-", dir=out) as scratch:
         for project in {project.id: project for project, _, _ in wanted}.values():
@@ -161,7 +170,7 @@ def _write(
                 own_least = document.least_confidence(least)
                 tallies.append(_tally(document, suggestions, own_least, trusts_confidence))
                 report = _write_file(loop, project, document, suggestions, Path(scratch), path, own_least)
-                reports[path] = report.model_copy(update=dict(summary_of(tallies[-1:])))
+                reports.append((path, report.model_copy(update=dict(summary_of(tallies[-1:])))))
         translations = [
             (checksum, project.target_lang)
             for project, document, path in wanted
@@ -169,12 +178,17 @@ def _write(
             if (checksum := sha256_of(Path(scratch, path)))
             != sha256_of(loop.workspace.folder("imports") / document.file.file)
         ]
-        kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path in reports})
+        edited = {
+            (out / path, sha256_of(document.opened.target_path))
+            for _, document, path in wanted
+            if document.opened.target_path
+        }
+        kept = put_in_place(loop.db, {out / path: Path(scratch, path) for path, _ in reports}, edited)
     written_files.record_translations(loop.db, translations)
     doubts.record(loop.db, (each for _, document, _ in wanted for each in document.chosen))
     files = [
         report.model_copy(update={"kept_as": str(kept[out / path])}) if out / path in kept else report
-        for path, report in reports.items()
+        for path, report in reports
     ]
     return Delivery(
         **dict(summary_of(tallies)),
@@ -196,13 +210,29 @@ def _write_file(
     path: Path,
     least: float,
 ) -> DeliveryReport:
-    file, renderings = document.file, map(partial(_rendering, least=least), document.units, suggestions)
+    file, renderings = document.file, list(map(partial(_rendering, least=least), document.units, suggestions))
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     try:
-        done = formats.write_document(document.opened, folder / path, renderings)
+        opened = (
+            _with_siblings_work(document, folder / path)
+            if names.holds_all_languages(file) and (folder / path).exists()
+            else document.opened
+        )
+        done = formats.write_document(opened, folder / path, renderings)
     except FormatError as error:
         error.file = file.name
         raise
+    if formats.named_format(path).has_keys:
+        written = zip(document.units, suggestions, renderings, strict=True)
+        delivered_messages.record(
+            loop.db,
+            project.id,
+            (
+                (unit, text.text.strip() or unit.source, text.human and not text.problem)
+                for unit, each, text in written
+                if each.origin not in ("file", "unfinished")
+            ),
+        )
     origins: Counter[str] = Counter(each.origin for each in suggestions if not _is_too_unsure(each, least))
     pairs = zip(document.units, suggestions, strict=True)
     confidences = [(unit.row, each.confidence) for unit, each in pairs if each.origin == "model"]
@@ -222,6 +252,14 @@ def _write_file(
         origins=origins,
         **asdict(done),
     )
+
+
+def _with_siblings_work(document: Document, path: Path) -> formats.Document:
+    """The same file as a sibling has just delivered it. Its units keep the rows that they have in the original."""
+    opened = replace(document.opened, path=path)
+    for unit, original in zip(opened.units(), document.units, strict=True):
+        unit.row = original.row
+    return opened
 
 
 def _tally(document: Document, suggestions: list[Suggestion], least: float, trusts_confidence: bool) -> Tally:

@@ -1,7 +1,7 @@
 """Puts a command's output in place, and never destroys a file that Riffle did not write."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -23,8 +23,14 @@ def keeping_old(db: Database, out: Path) -> Iterator[tuple[Path, dict[Path, Path
         kept |= put_in_place(db, {out: Path(scratch, out.name)})
 
 
-def put_in_place(db: Database, written: Mapping[Path, Path]) -> dict[Path, Path]:
-    """Move each finished file, given by its destination, there. Returns where the files in the way were kept."""
+def put_in_place(
+    db: Database, written: Mapping[Path, Path], edited: Collection[tuple[Path, str]] = ()
+) -> dict[Path, Path]:
+    """Move each finished file, given by its destination, there. Returns where the files in the way were kept.
+
+    `edited` has the destination and the checksum of each file that the new one is an edit of, and that the workspace
+    has a copy of. Such a file is not kept, as a stray file among an app's resources can break its build.
+    """
     for out in written:
         if blocking := next((each for each in out.parents if each.is_file()), out if out.is_dir() else None):
             raise Conflict(f"{out} cannot be written, as {blocking} is in the way. Choose another name, or move it.")
@@ -39,7 +45,7 @@ def put_in_place(db: Database, written: Mapping[Path, Path]) -> dict[Path, Path]
                 continue
             if old:
                 file.chmod(place.stat().st_mode)
-            if old and old != written_files.checksum(db, out):
+            if old and old != written_files.checksum(db, out) and (out, old) not in edited:
                 kept[out] = _free_name(out)
                 shutil.copy2(place, kept[out])
             shutil.move(file, place)

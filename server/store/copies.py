@@ -19,7 +19,12 @@ def fingerprint_of(role: Role, options: ReadOptions, path: Path, target_path: Pa
 def is_intact(copies_folder: Path, file: Import) -> bool:
     copy = copies_folder / file.file
     targets = [] if file.folder else list((copy.parent / TARGET_FOLDER).glob("*"))
-    return copy.is_file() and fingerprint_of(file.role, file.options, copy, *targets[:1]) == file.fingerprint
+    paths = [copy, copies_folder / file.target_file] if file.target_file else [copy, *targets[:1]]
+    return all(map(Path.is_file, paths)) and fingerprint_of(file.role, file.options, *paths) == file.fingerprint
+
+
+def target_of(copies_folder: Path, file: Import) -> Path | None:
+    return copies_folder / file.target_file if file.target_file else None
 
 
 def sha256_of(path: Path) -> str:

@@ -27,6 +27,8 @@ class NewImport:
     own_translations: OwnTranslations
     is_document: bool
     read_from: str | None = None
+    target_name: str | None = None
+    target_file: str | None = None
     units: int = 0
 
 

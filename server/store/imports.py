@@ -50,6 +50,10 @@ class Import:
     unused_translations: int | None
     read_from: str | None
     """A single file's whole path, or the path within its folder of the file that stands in for it."""
+    target_name: str | None
+    """For an app's messages, the path that their format gives to the file in the target language."""
+    target_file: str | None
+    """The workspace's copy of that file, if it existed."""
 
     @property
     def place(self) -> str | None:

@@ -11,7 +11,7 @@ _FIELD = (
     r"\{\{\{[^{}]{1,200}\}\}\}|\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}"
     r"|[$%\#]?\{\s*+(?:[$-]?[\w.\[\]]++(?:-\w++)*+)?\s*+"
     r"(?:(?:![rsa]|:\S|,\s*+(?:-?\d|number|date|time|spellout|ordinal|duration))[^{}]{0,60})?\}|\{/\w++\}"
-    r"|\$\{[^{}]{1,200}\}"
+    r"|\$\{[^{}]{1,200}\}|\$t\([^()]{1,200}\)"
 )
 _CODE = re.compile(
     r"(?P<escape>%%|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|\#\d++|\#[xX][\dA-Fa-f]++);)"
@@ -23,7 +23,7 @@ _CODE = re.compile(
     r"|(?P<entity>&[A-Za-z][\w.]++;)|(?P<close>\})|(?P<count>\#)|(?P<quoted>(?<!')'[{}][^']{0,200}+')"
 )
 _BRANCH = re.compile(r"\s*+(?:(?P<selector>=?[\w-]++)\s*+\{|\})")
-_MAY_HAVE_CODE = re.compile(r"[%{<\[&]")
+_MAY_HAVE_CODE = re.compile(r"[%{<\[&$]")
 _CLOSED = re.compile(r"[<\[]/([\w:.-]++)")
 _WORDING = re.compile(r"\b(alt|title|placeholder|aria-label)\s*=\s*(?:\"[^\"%{]*\"|'[^'%{]*')")
 _HTML = re.compile(r"(?i)[abipqsu]|br|hr|wbr|img|em|strong|span|div|li|ul|ol|su[bp]|code|t[dhr]|\D*\d+")

@@ -11,6 +11,7 @@ _CONVERSION = rf"(?:hh?|ll?|I64|I32|[zjtqL])?[diuoxXfFeEgGs]|l[cS]|Ln|<PRI\w++>|
 
 _FORMS = (
     r"\#@\w++@",  # Apple's %#@files@
+    r"arg\b",  # a string catalog's own
     r"<PRI\w++>",  # gettext's %<PRIu64>
     r"\d{1,2}![\w.*-]++!|[A-Z][A-Z_\d]{2,}+%",  # Windows' %1!s! and %PATH%
     r":{1,3}z|[EO][YymHMBCV]\b",  # strftime's %:z and %Ey

@@ -1,4 +1,4 @@
-"""Android's `strings.xml`: strings, arrays of strings and plurals. lxml checks it, but does not say where they stand."""
+"""Android's `strings.xml`: strings, arrays of strings and plurals. lxml checks it, but gives no positions."""
 
 import io
 import re

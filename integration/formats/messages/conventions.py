@@ -17,8 +17,8 @@ _VALUES = re.compile(
     r"(.*/|)values((?:-m[cn]c\d+)*)(?:-(b\+[\w+]+|(?!car\b)[a-z]{2,3}(?:-r[A-Z]{2})?))?(-[^/]+|)(/[^/]+)"
 )
 _LPROJ = re.compile(r"(.*/|)([^/]+)(\.lproj/.+)")
-FOLDER_OF_LANGUAGES = re.compile(
-    r"(?i)(?<![a-z])(?:locales?|i18n|l10n|intl|lang(?:uage)?s?|translations?|messages|strings)\b"
+_FOR_MESSAGES = re.compile(
+    r"(?i)(?<![a-z])(?:locales?|i18n|l10n|intl|lang(?:uage)?s?|translations?|messages|strings|arb)\b"
 )
 
 
@@ -46,6 +46,7 @@ class Convention:
             if is_language(tag := match[1] or match[2], *languages):
                 spans.setdefault(tag, []).append((match.start(), match.start() + len(tag)))
         places = [Place(_with_holes(name, each), tag, self._is_sure(name, *each[-1])) for tag, each in spans.items()]
+        places = [each for each in places if each.is_sure or not self.joiner]
         stem, _, suffix = name.rpartition(".")
         return places + [
             Place(f"{stem}{each}{HOLE}.{suffix}", None, each == self.joiner) for each in self.joiner or "._-"
@@ -56,12 +57,16 @@ class Convention:
         has_underscores = self.joiner or "_locales/" in pattern or any("_" in tag for tag in others)
         return pattern.replace(HOLE, standard_tag(language).replace("-", "_" if has_underscores else "-"))
 
+    def expects(self, name: str) -> bool:
+        """Whether a file at this path is meant to hold messages, so that a broken one is an error."""
+        return bool(_FOR_MESSAGES.search(name))
+
     def _is_sure(self, name: str, start: int, end: int) -> bool:
         """A folder such as `io` or `de` is also how a Java package starts."""
         if "/" not in name[end:]:
             return True
         around = name[:start].rstrip("/").rpartition("/")[2]
-        return bool(FOLDER_OF_LANGUAGES.search(around)) or (not self.joiner and name[end:].count("/") == 1)
+        return bool(_FOR_MESSAGES.search(around)) or (name[end:].count("/") == 1 and not (self.joiner and start))
 
 
 class AndroidFolders(Convention):
@@ -81,6 +86,9 @@ class AndroidFolders(Convention):
         # Android looks these three up by their former codes.
         first = {"he": "iw", "id": "in", "yi": "ji"}.get(first, first)
         return pattern.replace(HOLE, "-r".join([f"-{first}", *rest]))
+
+    def expects(self, name: str) -> bool:
+        return bool(_VALUES.fullmatch(name)) or name.endswith("/strings.xml")
 
 
 class AppleFolders(Convention):

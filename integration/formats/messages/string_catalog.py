@@ -9,7 +9,7 @@ from typing import Any
 from ..cldr import CATEGORIES, plural_units
 from ..errors import FormatError
 from ..invisible import invisible_problem
-from ..languages import SOURCE, TARGET, closeness, side_of
+from ..languages import SAME_LOCALE, SOURCE, TARGET, closeness, side_of
 from ..records import Unit
 from ..rendering import Renderer
 from ..text_document import Edit
@@ -59,8 +59,7 @@ class StringCatalog(Keyed):
     def _key_of(self, side: str, *more: str) -> str | None:
         languages = self.options.source_lang, self.options.target_lang
         keys = {each.key for entry in self._entries for each in _inside(entry, "localizations")} | {*more}
-        # A catalog has both de and de-CH, so a language that is only close is not the target.
-        least = 3 if side == TARGET else 1
+        least = SAME_LOCALE if side == TARGET else 1
         fitting = [key for key in sorted(keys) if (fit := side_of(key, *languages))[0] == side and fit[1] >= least]
         return max(fitting, key=lambda key: closeness(key, languages[side == TARGET]), default=None)
 

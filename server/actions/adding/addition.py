@@ -1,7 +1,9 @@
 """One project's part of an add: reading its files, storing them out of sight, and making them current."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from ....integration.formats import named_format
 from ....training.progress import Progress
 from ...store import importing, imports, incoming, recalls, tasks
 from ...store.importing import NewImport
@@ -30,6 +32,7 @@ class Addition:
             for number, (file, target_copy) in enumerate(self._intake.new):
                 if reader.read(number, file, self._workspace.folder("imports") / file.file, target_copy):
                     self._check_language(file)
+            report.warnings += reader.warnings()
             self._compare(files)
             findings.examine(db, self._project, files, report)
             report.effects.dry_run = dry_run
@@ -63,7 +66,7 @@ class Addition:
 
     def _check_language(self, file: NewImport) -> None:
         siblings = self._intake.how.sibling_languages
-        if self.report.is_folder or siblings:
+        if (self.report.is_folder or siblings) and not named_format(Path(file.name)).has_keys:
             stand_in, copy = file.folder and file.read_from, self._workspace.folder("imports") / file.file
             warning = languages.check_translations(
                 stand_in or file.name, copy, file.options, siblings, is_stand_in=bool(stand_in)

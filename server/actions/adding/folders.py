@@ -17,6 +17,7 @@ from ...workspace import Workspace
 from .report import FileLeftOut
 
 MOST_FILES = 100_000
+NOT_INCLUDED = "not included"
 
 
 @dataclass
@@ -30,6 +31,10 @@ class Folder:
     """The files that a pattern left out. They are still there, so they do not count as gone."""
     stand_ins: dict[str, str] = field(default_factory=dict)
     """For a path that the project's language has no file at, the path of the file that is read in its place."""
+    translations: dict[str, Path] = field(default_factory=dict)
+    """Files that are not added themselves, but may hold the translations of an app's messages."""
+    part: str = ""
+    """How its paths start, if it is only a part of an added folder."""
     is_zip: bool = False
 
     @property
@@ -49,6 +54,8 @@ class Folder:
             self,
             location=location,
             files={renamed(name): path for name, path in self.files.items()},
+            translations={renamed(name): path for name, path in self.translations.items()},
+            part=renamed(self.part),
             filtered={renamed(name) for name in self.filtered if name.startswith(old)},
             stand_ins={renamed(name): renamed(other) for name, other in self.stand_ins.items()},
         )
@@ -95,6 +102,8 @@ def _listed(workspace: Workspace, root: Path, location: str, include: Sequence[s
             if reason:
                 folder.left_out.append(FileLeftOut(path=name, reason=reason))
                 folder.filtered.add(name)
+                if reason == NOT_INCLUDED:
+                    folder.translations[name] = path
             elif not path.is_dir():
                 folder.files[name] = path
     folder.files = dict(sorted(folder.files.items()))
@@ -119,7 +128,7 @@ def _is_hidden(name: str) -> bool:
 def _filtered(name: str, is_dir: bool, include: Sequence[str], exclude: Sequence[str]) -> str | None:
     if any(_matches(name, pattern) for pattern in exclude):
         return "excluded"
-    return "not included" if include and not is_dir and not any(_matches(name, each) for each in include) else None
+    return NOT_INCLUDED if include and not is_dir and not any(_matches(name, each) for each in include) else None
 
 
 def _matches(name: str, pattern: str) -> bool:

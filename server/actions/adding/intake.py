@@ -5,9 +5,10 @@ import unicodedata
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from ....integration.formats import ReadOptions
+from ....integration.formats import ReadOptions, named_format
 from ....integration.formats.errors import naming
 from ....integration.formats.files import is_unicode
 from ...errors import RiffleError
@@ -16,8 +17,9 @@ from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
 from ...workspace import Workspace
-from . import earlier_files, earlier_folders, languages, likeness, plan
+from . import earlier_files, earlier_folders, languages, likeness, message_files, plan
 from .folders import Folder
+from .message_files import Paths, Target
 from .report import FileReport, ImportReport, UnitChanges
 
 
@@ -51,12 +53,12 @@ class Intake:
         self._copies = workspace.folder("imports") / f"{project.id}-{uuid.uuid4().hex[:12]}"
         self.new: list[tuple[NewImport, Path | None]] = []
         self.gone: list[Import] = []
-        self._lost: list[tuple[Path, Path, Path | None]] = []
+        self._lost: list[tuple[Import, Path, Path | None]] = []
         self.moved: tuple[str, str] | None = None
 
     def take_file(self, path: Path, target_path: Path | None) -> None:
         how, report, place = self.how, self.report, self._place_of(path)
-        target_copy = target_path and _copy(target_path, self._copies / copies.TARGET_FOLDER / target_path.name)
+        target_copy = self._copy_target(target_path)
         copy = _copy(path, self._copies / path.name)
         if how.role == "pool" and plan.is_translation(self._db, self.project, copy):
             raise RiffleError(
@@ -66,6 +68,8 @@ class Intake:
         previous = earlier_files.replaced_by(self._db, self._current, path, place) if how.replace else None
         previous = previous or self._same_file(copy, target_copy, namesake)
         options = how.options_after(previous)
+        if previous and not target_path:
+            target_copy = self._copy_target(target_path := self._earlier_target(previous))
         mark = self._fingerprint(options, copy, target_copy)
         if previous and self._is_unchanged(previous, mark):
             report.already_imported, report.id = True, previous.id
@@ -91,6 +95,10 @@ class Intake:
         new = self._take(name, copy, options, mark, previous, target_copy)
         new.folder, new.read_from = folder, None if folder else place
         new.is_document |= bool(folder)
+        if named_format(path).has_file_per_language:
+            self._set_target(new, self._target_name(name, previous, target_path, options), target_copy)
+            if not target_copy:
+                self._note_unread_target(place, options)
 
     def take_stored(self, file: Import) -> None:
         """Take the workspace's own copy of a file as its next version."""
@@ -101,11 +109,14 @@ class Intake:
     def take_folder(self, folder: Folder) -> None:
         db, how, report = self._db, self.how, self.report
         report.is_folder = True
+        folder = message_files.for_project(folder, how.options, how.sibling_languages)
         folder, report.warnings = languages.for_project(folder, self.project, how.options)
         earlier = earlier_folders.find(db, folder, self._current, is_told_so=how.replace)
         folder, planned = earlier.folder, plan.for_folder(db, self.project, how.role, earlier)
         if not folder.files or not (planned.previous or earlier.files):
             why = "".join(f" {file.path} is {file.reason}." for file in planned.left_out[:1])
+            unread = (file for file in folder.left_out if named_format(PurePosixPath(file.path)).has_keys)
+            why = why or "".join(f" {file.path} is left out: {file.reason}." for file in islice(unread, 1))
             raise RiffleError(
                 f"{report.name} has no file to add.{why} Check the folder, its extensions and any patterns."
             )
@@ -113,15 +124,19 @@ class Intake:
         self.moved = (earlier.moved_from, folder.location) if earlier.moved_from else None
         is_split = bool(earlier.files) and all(file.options.split_sentences for file in earlier.files.values())
         for_new_files = how.options.model_copy(update={"split_sentences": True}) if is_split else how.options
+        paths = Paths([*folder.files, *folder.translations], how.options, how.sibling_languages)
         for name, previous in planned.previous.items():
+            target = self._target_in(folder, paths.target_name(name), previous)
             path, options = folder.files[name], how.options_after(previous) if previous else for_new_files
-            is_in_place = previous and previous.name == name and previous.folder
-            if previous and is_in_place and self._is_unchanged(previous, self._fingerprint(options, path)):
-                self._keep(previous, path)
+            is_in_place = previous and previous.name == name and previous.folder and previous.target_name == target.name
+            if previous and is_in_place and self._is_unchanged(previous, self._fingerprint(options, path, target.path)):
+                self._keep(previous, path, target.path)
                 continue
             # The copy is what is read, so a delivery later rebuilds exactly the file that was added.
             copy = _copy(path, self._copies / name)
-            new = self._take(name, copy, options, self._fingerprint(options, copy), previous)
+            target_copy = _copy(target.path, self._copies / target.name) if target.name and target.path else None
+            new = self._take(name, copy, options, self._fingerprint(options, copy, target_copy), previous, target_copy)
+            self._set_target(new, target.name, target_copy)
             new.folder, new.read_from, new.is_document = folder.location, folder.stand_ins.get(name), True
         self.gone = [*planned.gone, *planned.superseded]
         report.files += [
@@ -138,11 +153,56 @@ class Intake:
             )
 
     def restore_copies(self) -> None:
-        for copy, path, target_path in self._lost:
-            _copy(path, copy)
-            if target_path:
+        for file, path, target_path in self._lost:
+            copy = _copy(path, self._copies.parent / file.file)
+            if target_copy := copies.target_of(self._copies.parent, file):
+                if target_path and target_path != target_copy:
+                    _copy(target_path, target_copy)
+            elif target_path:
                 shutil.rmtree(copy.parent / copies.TARGET_FOLDER, ignore_errors=True)
                 _copy(target_path, copy.parent / copies.TARGET_FOLDER / target_path.name)
+
+    def _copy_target(self, path: Path | None) -> Path | None:
+        return path and _copy(path, self._copies / copies.TARGET_FOLDER / path.name)
+
+    def _target_in(self, folder: Folder, name: str | None, previous: Import | None) -> Target:
+        """A target file that this add does not look at stays as it was."""
+        known = previous.target_name if previous and previous.folder else None
+        if previous and known and name not in folder.translations:
+            if folder.leaves_out(known):
+                return Target(known, self._stored_target(previous))
+            if not known.startswith(folder.part):
+                return Target(known, self._earlier_target(previous))
+        return Target(name, folder.translations.get(name or ""))
+
+    def _earlier_target(self, file: Import) -> Path | None:
+        """The target file of an import: in its folder if it is there, or else as the workspace has it."""
+        path = Path(file.folder or "", file.target_name or "")
+        return path if path.is_absolute() and path.is_file() else self._stored_target(file)
+
+    def _stored_target(self, file: Import) -> Path | None:
+        return path if (path := copies.target_of(self._copies.parent, file)) and path.is_file() else None
+
+    def _target_name(self, name: str, previous: Import | None, given: Path | None, options: ReadOptions) -> str | None:
+        """For a file that is added alone."""
+        if previous and previous.target_name:
+            return previous.target_name
+        if given and given.name != PurePosixPath(name).name:
+            return str(PurePosixPath(name).with_name(given.name))
+        return Paths([name], options).target_name(name)
+
+    def _set_target(self, new: NewImport, name: str | None, copy: Path | None) -> None:
+        new.target_name, new.target_file = name, copy and copy.relative_to(self._copies.parent).as_posix()
+        self.report.files[-1].translations_from = copy and (name or copy.name)
+
+    def _note_unread_target(self, place: str | None, options: ReadOptions) -> None:
+        beside = "/".join(place.split("/")[-2:]) if place else ""
+        if place and (name := Paths([beside], options).target_name(beside)):
+            if Path(place.removesuffix(beside), name).is_file():
+                self.report.warnings.append(
+                    f"The translations in {name} are not read, so they could be bought again. Add the folder that "
+                    "holds both files, or give that one as the second file, with --replace."
+                )
 
     def _take(
         self,
@@ -195,8 +255,10 @@ class Intake:
         how = self.how
         if how.replace and how.role == "pool":
             return None
-        if namesake and namesake.fingerprint == self._fingerprint(how.options_after(namesake), copy, target_copy):
-            return namesake
+        if namesake:
+            target = target_copy or self._stored_target(namesake)
+            if namesake.fingerprint == self._fingerprint(how.options_after(namesake), copy, target):
+                return namesake
         mark = self._fingerprint(how.options, copy, target_copy)
         same = [file for file in self._current if file.fingerprint == mark]
         return next(
@@ -227,7 +289,7 @@ class Intake:
                 f"To find the retraction and undo it, see: riffle retract {self.project.name} --list"
             )
         if not copies.is_intact(self._copies.parent, file):
-            self._lost.append((self._copies.parent / file.file, path, target_path))
+            self._lost.append((file, path, target_path))
             self.report.restored_copies.append(file.name)
 
 

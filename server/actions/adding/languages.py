@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from ....integration.formats import FormatError, ReadOptions, is_bilingual, read_units, stated_target
+from ....integration.formats import FormatError, ReadOptions, is_bilingual, named_format, read_units, stated_target
 from ....integration.formats.languages import closeness, parse
 from ...errors import RiffleError
 from ...store.projects import Project
@@ -27,7 +27,8 @@ def for_project(folder: Folder, project: Project, options: ReadOptions) -> tuple
     With none of its own it takes the sources of another, under the path that its own would have.
     Also returns a warning for each file that is behind its template.
     """
-    files, stand_ins, left_out, warnings = {}, {}, list(folder.left_out), []
+    files = {name: path for name, path in folder.files.items() if named_format(path).has_keys}
+    stand_ins, left_out, warnings = {}, list(folder.left_out), []
     options = options.model_copy(update={"split_sentences": False})  # Only untranslated paragraphs would be split.
     for taken, languages in _twins(folder, project, options):
         is_own = closeness(languages[taken] or "", project.target_lang)
@@ -74,7 +75,7 @@ def check_translations(
 def _twins(folder: Folder, project: Project, options: ReadOptions) -> Iterator[tuple[str, dict[str, str | None]]]:
     """Each set of files that differ only in their language, and the one of them that fits the project best."""
     groups: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
-    stated = {name: _language(path) for name, path in folder.files.items()}
+    stated = {name: _language(path) for name, path in folder.files.items() if not named_format(path).has_keys}
     for name, language in stated.items():
         language = language or _named_in(name, project.target_lang)
         groups[_in_language(name, language, "\0").replace(".pot", ".po")][name] = language

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from ....integration.formats import FormatError, ReadOptions, is_bilingual, read_units
+from ....integration.formats import FormatError, ReadOptions, is_bilingual, named_format, read_units
 from ...store import imports
 from ...store.database import Database
 from ...store.imports import Import
@@ -27,6 +27,8 @@ def sources_in(path: Path, options: ReadOptions, most: int | None = SAMPLE_UNITS
 
 def has_only_keys(db: Database, file: Import, path: Path) -> bool:
     """Whether an XLIFF file mostly has the import's keys where that has texts, as its delivery does."""
+    if named_format(path).has_keys:
+        return False
     if not is_bilingual(path) or path.suffix.lower() in (".po", ".pot"):  # A delivered PO file keeps them in comments.
         return False
     keys = imports.keys(db, file.id, SAMPLE_UNITS)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from ....integration.formats import FormatError, Unit, is_bilingual, read_units
+from ....integration.formats import FormatError, Unit, named_format, read_units
 from ....selection import count_words
 from ....training.progress import Progress
 from ...errors import RiffleError
@@ -18,6 +18,7 @@ from ...store.projects import Project
 from ...text import normalize
 from ...wording import counted
 from .report import PREVIEW_ROWS, ImportReport, PreviewRow
+from .returning import Returning
 
 MOST_UNITS = 5_000_000
 CHUNK = 20_000
@@ -30,6 +31,20 @@ class Reader:
     def __init__(self, db: Database, project: Project, report: ImportReport, progress: Progress) -> None:
         self._db, self._project, self._report, self._progress = db, project, report, progress
         self._untranslated, self._has_translations = 0, False
+        self._unchecked = self._outdated = 0
+
+    def warnings(self) -> Iterator[str]:
+        """About all the files that it has read."""
+        if self._unchecked:
+            yield (
+                f"Not counted as people's work: {counted(self._unchecked, 'translation')} that Riffle delivered as "
+                "machine text or to check, and that nobody has changed."
+            )
+        if self._outdated:
+            yield (
+                f"Counted as unfinished, and for sale: {counted(self._outdated, 'translation')} whose source has "
+                "changed. Confirm any that are still right with: riffle unit correct"
+            )
 
     def read(self, number: int, file: NewImport, copy: Path, target_copy: Path | None) -> bool:
         """Also settles what the file's own translations count as, which only the whole of it shows.
@@ -39,18 +54,25 @@ class Reader:
         report = self._report
         units_before, finished_before = report.units, report.finished
         self._untranslated, self._has_translations = 0, False
-        rows = self._rows(
-            number, file, read_units(copy, file.options, target_copy, partial(report.leave_out, file.name))
-        )
+        kind, returning = named_format(copy), None
+        units = read_units(copy, file.options, target_copy, partial(report.leave_out, file.name))
+        if kind.has_keys:
+            returning = Returning(self._db, self._project.id, file.previous_id, has_states=kind.has_states)
+            units = returning.with_states(units)
+        rows = self._rows(number, file, units)
         try:
             while chunk := list(islice(rows, CHUNK)):
                 incoming.add(self._db, chunk)
                 self._progress("reading", report.units, 0)
         except FormatError as error:
-            error.file = file.name if report.is_folder else error.file
+            if report.is_folder:
+                error.file = file.target_name if error.is_in_target and file.target_name else file.name
             raise
+        if returning:
+            self._unchecked += returning.unchecked
+            self._outdated += returning.outdated
         file.units, finished = report.units - units_before, report.finished - finished_before
-        file.is_document |= is_bilingual(copy) or bool(finished and self._untranslated)
+        file.is_document |= kind.has_states or kind.has_keys or bool(finished and self._untranslated)
         if finished and not file.is_document:
             incoming.ignore_translations(self._db, number)
             file.own_translations, report.finished = "ignored", finished_before

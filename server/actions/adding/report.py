@@ -42,6 +42,9 @@ class FileReport(BaseModel):
     state: Literal["new", "changed", "unchanged", "gone"]
     id: int | None = Field(default=None, description="Its import. None for a new version in a dry run.")
     units: UnitChanges = UnitChanges()
+    translations_from: str | None = Field(
+        default=None, description="For an app's messages, their existing target file."
+    )
 
 
 class ImportReport(BaseModel):

@@ -14,11 +14,17 @@ SAME_TREE, TREE_FOR_EACH_LANGUAGE = "{dir}/{name}", "{lang}/{dir}/{name}"
 
 
 def download_name(project: Project, file: Import) -> str:
+    if file.target_name:
+        target = PurePosixPath(file.target_name)
+        return file_name(target.stem, target.suffix)
     return file_name(PurePosixPath(file.name).stem, f".{project.target_lang}{_extension(file)}")
 
 
-def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
-    """The file's place in the delivered folder."""
+def path_by(pattern: str | None, project: Project, file: Import, *, is_group: bool = False) -> PurePosixPath:
+    """The file's place in the delivered folder. With no pattern, an app's messages go where the app looks for them."""
+    if not pattern and file.target_name:
+        return PurePosixPath(file.target_name)
+    pattern = pattern or (TREE_FOR_EACH_LANGUAGE if is_group and not holds_all_languages(file) else SAME_TREE)
     original, extension = PurePosixPath(file.name), _extension(file)
     stem = original.stem if original.suffix.lower() in deliverable() else original.name
     values = {"dir": str(original.parent), "name": stem + extension, "stem": stem, "ext": extension[1:]}
@@ -28,6 +34,11 @@ def path_by(pattern: str, project: Project, file: Import) -> PurePosixPath:
             f"The pattern {pattern!r:.80} leads out of the folder. Use one such as {TREE_FOR_EACH_LANGUAGE}."
         )
     return path
+
+
+def holds_all_languages(file: Import) -> bool:
+    kind = named_format(PurePosixPath(file.name))
+    return kind.has_keys and not kind.has_file_per_language
 
 
 def loses_sources(path: PurePath) -> bool:

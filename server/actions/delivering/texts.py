@@ -46,7 +46,9 @@ def document(workspace: Workspace, project: Project, file: Import) -> Document:
     if not copies.is_intact(workspace.folder("imports"), file):
         raise Conflict(f"The workspace's copy of {file.name} is lost or damaged. Add the same file again to mend it.")
     try:
-        opened = open_document(workspace.folder("imports") / file.file, options)
+        opened = open_document(
+            workspace.folder("imports") / file.file, options, copies.target_of(workspace.folder("imports"), file)
+        )
         found = list(units_of(opened))
     except FormatError as error:
         error.file = file.name

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ....integration.formats.cldr import icu_problem
 from ....training.codes.comparing import placeholder_problem
 from ....training.codes.finding import prose
 from ...store.versions import Finding
@@ -42,7 +43,8 @@ def check_translation(
     said, written = prose(source, translation), prose(translation, source)
     copy = _copy_problem(said, written, source_lang, target_lang)
     problems = {
-        "placeholder": placeholder_problem(source, translation, patterns, also_source),
+        "placeholder": placeholder_problem(source, translation, patterns, also_source)
+        or icu_problem(source, translation, source_lang, target_lang),
         "number": number_problem(said, written, target_lang),
         "copy": copy,
         "length": _length_problem(said, written),
