@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from riffle.integration.formats.cldr import icu_note
 from riffle.integration.formats.po.placeholders import format_problem
 from riffle.integration.formats.sentences import sentence_spans
 from riffle.selection.duplicates import NearDuplicates
@@ -30,6 +31,7 @@ def checks(source: str, translation: str) -> None:
     check_translation(
         source, translation, source_lang="en", target_lang="ru", draft=source, seconds=1, glossary=GLOSSARY
     )
+    icu_note(source, "ar")
 
 
 def codes(source: str, translation: str) -> None:

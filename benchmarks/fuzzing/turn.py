@@ -43,7 +43,10 @@ def file_check(suffix: str, work: Path) -> tuple[Check, list[bytes]]:
 
     plain = sample(work, suffix, SENTENCES).read_bytes()
     cases = (Path(__file__).parents[2] / "tests/cases").rglob(f"*{suffix}")
-    return check, [plain, plain + SECOND_FILE + plain, *(path.read_bytes() for path in cases)]
+    seeds = [plain, *(path.read_bytes() for path in cases)]
+    if BUILT_IN[suffix].takes_target_file:
+        seeds += [seed + SECOND_FILE + seed.replace(b"\nen:", b"\nru:").replace(b'"en"', b'"ru"') for seed in seeds]
+    return check, seeds
 
 
 def main() -> None:

@@ -26,9 +26,11 @@ def add(
     name: NameOrGroup,
     file: Annotated[
         Path,
-        Argument(metavar="FILE_OR_FOLDER", help="Text, CSV, TSV, XLSX, JSON Lines, TMX, XLIFF, PO, DOCX, or a folder."),
+        Argument(metavar="FILE_OR_FOLDER", help="A document, sheet, exchange file or app's messages, or a folder."),
     ],
-    target_file: Annotated[Path | None, Argument(metavar="[TARGET_FILE]", help="FILE's lines, translated.")] = None,
+    target_file: Annotated[
+        Path | None, Argument(metavar="[TARGET_FILE]", help="FILE's lines or messages, translated.")
+    ] = None,
     role: Annotated[
         Literal["pool", "labeled", "memory", "dev", "test", "background", "aim", "monolingual"],
         Option(
@@ -171,6 +173,8 @@ def _summary(report: "ImportReport", dry_run: bool) -> list[str]:
         touched = [file for file in report.files if file.state != "unchanged"] if report.is_folder else []
         lines += [f"  {file.path} ({file.state}): {_changes(file.units)}" for file in touched[:MOST_LISTED]]
         lines += [f"  and {len(touched) - MOST_LISTED:,} more, which --json lists"] * (len(touched) > MOST_LISTED)
+    if targets := [file.translations_from for file in report.files if file.translations_from]:
+        lines.append(f"Translations were read from {_some(targets)}.")
     if report.finished:
         lines.append(f"Finished already, so learned and not bought: {counted(report.finished, 'unit')}.")
     if report.unfinished:

@@ -197,12 +197,12 @@ class Intake:
 
     def _note_unread_target(self, place: str | None, options: ReadOptions) -> None:
         beside = "/".join(place.split("/")[-2:]) if place else ""
-        if place and (name := Paths([beside], options).target_name(beside)):
-            if Path(place.removesuffix(beside), name).is_file():
-                self.report.warnings.append(
-                    f"The translations in {name} are not read, so they could be bought again. Add the folder that "
-                    "holds both files, or give that one as the second file, with --replace."
-                )
+        name = Paths([beside], options).target_name(beside)
+        if place and name and Path(place.removesuffix(beside), name).is_file():
+            self.report.warnings.append(
+                f"The translations in {name} are not read, so they could be bought again. Add the folder that "
+                "holds both files, or give that one as the second file, with --replace."
+            )
 
     def _take(
         self,

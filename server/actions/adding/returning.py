@@ -44,10 +44,15 @@ class Returning:
             if not exact.is_finished:
                 self._drop(unit)
         elif earlier and is_same:
-            self._outdate(unit, earlier.previous_source or earlier.source, source)
+            if earlier.is_finished or earlier.previous_source:
+                self._outdate(unit, earlier.previous_source or earlier.source, source)
+            else:
+                unit.target, unit.unfinished = None, unit.target or unit.unfinished
         elif earlier and delivered:
-            finished = next((each for each in delivered if each.is_finished), None)
-            self._outdate(unit, finished.source, source) if finished else self._drop(unit)
+            if finished := next((each for each in delivered if each.is_finished), None):
+                self._outdate(unit, finished.source, source)
+            else:
+                self._drop(unit)
 
     def _delivered(self, text: str, *keys: Key) -> list[Delivered]:
         found = (delivered_messages.under_key(self._db, self._project_id, text, key) for key in dict.fromkeys(keys))

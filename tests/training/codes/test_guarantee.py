@@ -100,3 +100,14 @@ def test_pythons_own_formatting_takes_every_output():
         assert "0.5%" in output.text % ("a", 0.5, "b", 3)
     for _, output in translate_guarded(Babbler(chance), "stand-ins", [braces] * 200, str, ()):
         assert re.search("ONE.*'TWO'.*THREE", output.text.format("ONE", "TWO", "THREE", name="x"))
+
+
+def test_a_wrapped_source_with_a_nul_character_is_given_back_if_the_model_writes_nothing():
+    class Silent:
+        def translate(self, texts, hints=()):
+            return ((index, Written("")) for index in range(len(texts)))
+
+        search = translate
+
+    source = "The first line of this \0 text is long enough to have %s\n  been wrapped"
+    assert "%s" in dict(translate_guarded(Silent(), "stand-ins", [source], str, ()))[0].text

@@ -109,3 +109,8 @@ def test_a_projects_own_patterns_are_checked():
 @given(tangles)
 def test_any_text_matches_itself(source):
     assert placeholder_problem(source, source) is None
+
+
+def test_the_references_of_i18next_and_of_string_catalogs_are_codes():
+    assert "lacks $t(title)" in placeholder_problem("See $t(title)", "Siehe $t(Titel)")
+    assert "lacks %arg" in placeholder_problem("%arg seeds", "%a Samen")
