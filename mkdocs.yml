@@ -25,6 +25,7 @@ nav:
       - pay.md
       - glossary.md
       - models.md
+      - auditions.md
       - back-translation.md
       - libretranslate.md
   - How-to guides for others:
@@ -52,6 +53,7 @@ nav:
   - Explanation:
       - saving.md
       - training.md
+      - measuring.md
       - memory.md
       - neighbours.md
       - confidence.md

@@ -26,3 +26,7 @@ def headline(chrf: float | None, people_share: float) -> str:
     """What the overview, a quote and a delivery lead with."""
     quality = "Riffle cannot tell the quality" if chrf is None else f"The expected chrF++ is {chrf:.0f}"
     return f"{quality}, and {percent(people_share)} of the words are people's."
+
+
+def size_in_bytes(count: float) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{max(1, count / 1e6):.0f} MB"

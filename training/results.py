@@ -83,6 +83,8 @@ class TrainRequest(_Record):
     """Promote the winner even if the champion scores higher. A collapsed run is still never promoted."""
     promote_unless_worse: bool = False
     """Promote the winner unless its whole paired interval lies below the champion."""
+    keeps_guess: bool = False
+    """Train with the first guess at a schedule, and try no other."""
     learns_dev: bool = False
     """The dev pairs are among those to learn, so they only show a collapse. The soup is promoted, with no dev score."""
 

@@ -4,7 +4,11 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from .models.size import MOST_WEIGHTS_OF_A_SMALL_MODEL
+
 Metric = Literal["chrf++", "chrf+", "chrf", "bleu"]
+
+USUAL_RANK = 16
 
 
 class TrainSettings(BaseModel):
@@ -95,6 +99,14 @@ class TrainSettings(BaseModel):
         le=256,
         description="Examples in a language model's prompt; unset, picked on dev for a hosted model, and 16 to refine.",
     )
+
+    def adapter_rank(self, weights: int, is_causal: bool, has_cuda: bool) -> int:
+        """0 means that all weights are trained."""
+        if self.lora_rank is not None:
+            return self.lora_rank
+        if self.keep_optimizer:  # Each round has new adapters, so theirs is no state to keep.
+            return 0
+        return USUAL_RANK if is_causal or (weights > MOST_WEIGHTS_OF_A_SMALL_MODEL and not has_cuda) else 0
 
     @model_validator(mode="after")
     def _adapters_have_no_state_to_keep(self) -> Self:

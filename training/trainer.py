@@ -69,7 +69,7 @@ def _train(
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(usual_rate(translator, settings), champion_dev.chrf)
-    schedule = find_schedule(sweep, usual, request.remembered)
+    schedule = find_schedule(sweep, usual, request.remembered, request.keeps_guess)
     sweep.run_shuffles(schedule)
     winner = sweep.finish(keep_soup=request.learns_dev)
 

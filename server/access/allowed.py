@@ -1,7 +1,7 @@
 """The models and addresses that a caller over HTTP may name. A command is the operator's own, and may name any."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,13 @@ def check_new(environment: Environment, model: str | None, settings: Mapping[str
     if model:
         _check_model(environment, model)
     check_settings(environment, {}, settings)
+
+
+def check_other_models(environment: Environment, models: Iterable[str], base: str) -> None:
+    """The project's own base model may be named, whoever chose it."""
+    for model in models:
+        if model != base:
+            _check_model(environment, model)
 
 
 def _check_model(environment: Environment, model: str) -> None:

@@ -14,8 +14,9 @@ from ..errors import Conflict, RiffleError
 from ..languages import checked_direction, checked_tag
 from ..loop import readiness
 from ..loop.models import holding_out, hosting, last_run, plans
+from ..loop.round_cost import cost_notices
 from ..loop.work import budget, paying, reviews
-from ..settings import merge, resolve
+from ..settings import ProjectSettings, merge, resolve
 from ..store import checkpoints, events, projects, recalls, scores, segments, settling, tasks, translations, versions
 from ..store.database import Database
 from ..store.projects import Project
@@ -55,7 +56,7 @@ def create(
 ) -> tuple[Project, list[str]]:
     """The new project, and notices about its model. With several target languages, it is the first of the siblings."""
     checked = check_group(name, source_lang, target_lang, model, settings or {})
-    return store_group(db, checked)[0], notices_of(checked)
+    return store_group(db, checked)[0], notices_of(db, checked)
 
 
 def check_group(
@@ -78,8 +79,10 @@ def store_group(db: Database, checked: Sequence[CheckedProject]) -> list[Project
         return [store_new(db, each) for each in checked]
 
 
-def notices_of(checked: Sequence[CheckedProject]) -> list[str]:
-    return list(dict.fromkeys(notice for each in checked for notice in each.info.notices))
+def notices_of(db: Database, checked: Sequence[CheckedProject]) -> list[str]:
+    """What to know about the model, and what a round with it will cost."""
+    cost = cost_notices(db, checked[0].spec, resolve(checked[0].overrides))
+    return [*dict.fromkeys(notice for each in checked for notice in each.info.notices), *cost]
 
 
 def _check_name(name: str) -> None:
@@ -94,15 +97,20 @@ def check_new(
     source_lang, target_lang = checked_direction(source_lang, target_lang)
     overrides = _with_models_checked(merge({}, settings), {}, source_lang, target_lang)
     resolved = resolve(overrides)
-    spec = ModelSpec(_located(model or resolved.default_model), source_lang, target_lang, resolved.related_lang)
-    hosting.check_settings(spec.location, resolved)
+    spec = ModelSpec(located(model or resolved.default_model), source_lang, target_lang, resolved.related_lang)
+    return CheckedProject(name, spec, checked_base(spec, resolved), overrides)
+
+
+def checked_base(spec: ModelSpec, settings: ProjectSettings) -> ModelInfo:
+    """Raises if it cannot be the base model of a project with these settings."""
+    hosting.check_settings(spec.location, settings)
     info = inspect_model(spec)
-    if hosted := hosting.hosted_among(spec.location, resolved.refine_model):
+    if hosted := hosting.hosted_among(spec.location, settings.refine_model):
         info.notices.append(hosting.where_text_goes(hosted))
-    return CheckedProject(name, spec, info, overrides)
+    return info
 
 
-def _located(model: str) -> str:
+def located(model: str) -> str:
     return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
@@ -110,7 +118,7 @@ def _with_models_checked(
     overrides: dict[str, Any], before: Mapping[str, Any], source_lang: str, target_lang: str
 ) -> dict[str, Any]:
     named = {
-        name: _located(str(overrides[name])) for name in _MODELS if overrides.get(name) not in (None, before.get(name))
+        name: located(str(overrides[name])) for name in _MODELS if overrides.get(name) not in (None, before.get(name))
     }
     if "reverse_model" in named:
         inspect_model(ModelSpec(named["reverse_model"], target_lang, source_lang))
@@ -238,15 +246,17 @@ def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) 
             raise Conflict(f"Checkpoint {checkpoint.id} is no longer on disk. Raise keep_checkpoints to keep more.")
         if checkpoints.is_tainted(db, checkpoint.id):
             raise Conflict(f"Checkpoint {checkpoint.id} learned retracted work. Undo the retraction first.")
-        projects.update(db, project.id, champion_id=checkpoint.id)
+        checkpoints.make_champion(db, checkpoint)
         projects.close_requests(db, projects.request_ids(db, project.id, "rebuild"))
         events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint.id} is the champion, by a rollback.")
+        if checkpoint.model != project.model:
+            events.record(db, project.id, "notice", f"The base model is now {checkpoint.model}.")
     return projects.by_id(db, project.id)
 
 
 def _previous_champion(db: Database, project: Project) -> int:
     for checkpoint in checkpoints.usable(db, checkpoints.to_go_back_to(db, project)):
-        if checkpoint.id < (project.champion_id or 0):
+        if checkpoint.id < (project.champion_id or 0) and not checkpoint.is_challenger:
             return checkpoint.id
     raise Conflict(f"{project.name} has no earlier champion to go back to.")
 

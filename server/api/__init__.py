@@ -3,6 +3,7 @@
 from apiflask import APIFlask
 
 from . import (
+    auditions,
     batches,
     errors,
     exports,
@@ -35,6 +36,7 @@ BLUEPRINTS = (
     quoting.routes,
     glossary.routes,
     rounds.routes,
+    auditions.routes,
     batches.routes,
     sheet_imports.routes,
     translations.routes,

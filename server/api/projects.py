@@ -35,7 +35,7 @@ class NewProject(Input):
 
 
 class CreatedProject(Status):
-    notices: list[str] = Field(description="What to know about its model, such as a language that it lacks.")
+    notices: list[str] = Field(description="What to know about its model, such as what a round will cost.")
 
 
 class StartedProject(Status):

@@ -9,6 +9,7 @@ import typer
 
 from . import (
     adding,
+    auditions,
     delivering,
     glossary,
     lab,
@@ -40,6 +41,7 @@ for commands in (
     delivering.commands,
     reports.commands,
     quoting.commands,
+    auditions.commands,
     team.commands,
     standalone.commands,
     lab.commands,
@@ -47,6 +49,7 @@ for commands in (
 ):
     app.add_typer(commands)
 projects.project.add_typer(models.project)
+projects.project.add_typer(auditions.project)
 projects.project.add_typer(reports.project)
 adding.imports.add_typer(priorities.imports)
 team.batch.add_typer(priorities.batch)

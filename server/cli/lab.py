@@ -24,7 +24,7 @@ def _share(help: str) -> Any:
 
 
 Pool = Annotated[Path | None, Argument(metavar="POOL", help="The pairs to choose from.")]
-Dev = Annotated[Path | None, _file("Pairs on which models are chosen.")]
+Dev = Annotated[Path | None, _file("Pairs on which models are chosen. A simulation without them holds its own out.")]
 Test = Annotated[Path | None, _file("Pairs on which models are reported.")]
 Config = Annotated[Path | None, _file("A TOML file with any of these arguments. Flags override it.")]
 Strategies = Annotated[list[str] | None, Option("--strategy", metavar="S", help="Repeat it to compare.")]

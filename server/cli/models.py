@@ -46,16 +46,17 @@ def checkpoints(name: Name, as_json: AsJson = False) -> None:
     if as_json:
         return show_json(listed)
     show_table(
-        ["id", "parent", "kind", "dev chrF++", "champion", "on disk", "learned retracted work"],
+        ["id", "parent", "kind", "dev chrF++", "champion", "on disk", "learned retracted work", "base model"],
         (
             [
                 one.id,
                 one.parent_id,
                 one.kind,
-                one.dev and one.dev.chrf,
+                one.dev and f"{one.dev.chrf:.2f}" + " (estimate)" * one.dev_is_estimate,
                 one.champion,
                 one.on_disk,
                 one.learned_retracted,
+                one.model,
             ]
             for one in listed
         ),

@@ -29,8 +29,8 @@ def create(
     checked = projects.check_group(name, source_lang, target_lang, model, changes(assignments))
     audit_for_each(workspace := open_workspace(create=True), [each.name for each in checked])
     made = projects.store_group(workspace.db, checked)
-    tell(*projects.notices_of(checked))
     say(*(f"Created {each.name}, {each.source_lang} to {each.target_lang}, on {each.model}." for each in made))
+    tell(*projects.notices_of(workspace.db, checked))
     tell(f"Next, add the text to translate: riffle add {name} FILE_OR_FOLDER")
 
 

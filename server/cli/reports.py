@@ -73,7 +73,7 @@ def curve(
     drawn = curve(workspace.db, found, more_words)
     if as_json:
         return show_json(drawn)
-    scores = "dev_chrf", "dev_low", "dev_high", "gain", "gain_low", "gain_high", "test_chrf"
+    scores = "dev_chrf", "dev_low", "dev_high", "gain", "gain_low", "gain_high", "estimate", "test_chrf"
     show_items(drawn.points, False, "round", "sentences", "words", *scores)
     say(drawn.measuring, drawn.outlook)
 
@@ -169,6 +169,8 @@ def _status_lines(status: "Status") -> list[str]:
         scores = {"estimated dev" if champion.dev_is_estimate else "dev": champion.dev, "test": champion.test}
         scored = "".join(f", {role} chrF++ {score.chrf:.1f}" for role, score in scores.items() if score)
         facts["champion"] = f"checkpoint {champion.id} ({champion.kind}){scored}"
+    if status.next_model:
+        facts["challenger"] = status.next_model
     if status.measuring.held_out or status.measuring.too_small:
         facts["measuring"] = status.measuring.note
     facts |= _language_model_facts(status)

@@ -4,6 +4,7 @@ from flask import Flask
 
 from . import (
     adding,
+    auditions,
     batches,
     files,
     formatting,
@@ -31,6 +32,7 @@ __all__ = ["login_path", "register"]
 # Importing adds them to `site`.
 _JOINED = (
     adding,
+    auditions,
     batches,
     files,
     formatting,

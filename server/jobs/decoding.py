@@ -1,6 +1,7 @@
 """Jobs that translate with a model."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -57,6 +58,25 @@ class Evaluate(Job[Evaluation]):
         return context.with_model(
             self.spec, partial(evaluate, pairs=self.pairs, decoding=self.decoding, metric=self.metric)
         )
+
+
+@dataclass(frozen=True)
+class TimedEvaluate(Job[tuple[Evaluation, float]]):
+    """With the seconds that the translating took on this machine, once the model was loaded and had warmed up."""
+
+    spec: ModelSpec
+    pairs: list[Pair]
+    decoding: DecodeSettings
+    metric: Metric
+
+    def run(self, context: JobContext) -> tuple[Evaluation, float]:
+        from ...training.evaluation import evaluate
+
+        translator = context.load(self.spec)
+        evaluate(translator, self.pairs[:1], self.decoding, self.metric)
+        started = time.perf_counter()
+        result = evaluate(translator, self.pairs, self.decoding, self.metric, context.progress)
+        return result, time.perf_counter() - started
 
 
 @dataclass(frozen=True)

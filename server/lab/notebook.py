@@ -64,6 +64,8 @@ def opened(out: Path, design: dict[str, Any]) -> Iterator[Notebook]:
         defaults = ProjectSettings().model_dump(mode="json", include=set(design["settings"]))
         # Older releases bought matches, as simulations and the papers' presets still do.
         stored["settings"] = defaults | {"buy_matches": design["settings"]["buy_matches"]} | stored["settings"]
+        if "dev" in stored["data"]:  # No set is bought then, and these two once had other defaults.
+            stored["settings"] |= {name: design["settings"][name] for name in ("dev_sentences", "test_sentences")}
     if stored and stored != design:
         raise Conflict(
             f"{out} holds an experiment with other data or settings ({', '.join(_differences(stored, design))}). "

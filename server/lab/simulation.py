@@ -44,6 +44,8 @@ def simulate(materials: Materials, out: Path, progress: Progress) -> Report:
         if not experiment.keep_models:
             _remove_models(workspace, "*-base-*")
         _write_results(lab, workspace)
+        if not lab.notebook.rows:
+            raise RiffleError("Too little was translated to hold any out. Give --dev, or a larger budget.")
         return publish(compare(lab.notebook.rows, lab.notebook.times), lab.notebook)
 
 

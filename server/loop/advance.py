@@ -12,6 +12,7 @@ from ..store.projects import Project
 from ..store.rounds import Round
 from . import steps
 from .context import Loop, Waiting
+from .models import base_change
 from .models.champions import ensure_champion
 from .models.holding_out import can_measure
 from .models.hosting import check_server
@@ -31,6 +32,8 @@ _ROUND_STEPS: dict[rounds.Step, Step] = {
 def next_step(db: Database, project: Project) -> Step | None:
     """It follows from what is stored alone. A training that was asked for is taken even by a paused project."""
     round = rounds.latest(db, project.id)
+    if project.requested == "base":
+        return base_change.change
     if project.requested and can_measure(db, project):
         return (
             steps.training_between_rounds if project.requested == "rebuild" else _towards_training(db, project, round)
@@ -67,7 +70,7 @@ def advance(loop: Loop, project: Project) -> bool:
 def meet_requests(loop: Loop, project: Project) -> bool:
     """Take steps until no training is asked for. False if it must wait."""
     while (project := loop.fresh(project)).requested:
-        if not can_measure(loop.db, project) or not advance(loop, project):
+        if not (project.requested == "base" or can_measure(loop.db, project)) or not advance(loop, project):
             return False
     return True
 

@@ -68,7 +68,7 @@ def dev_set_wait(db: Database, project: Project) -> str:
 
 def training_wait(workspace: Workspace, project: Project) -> str:
     """What stands between a training that was asked for and its start."""
-    if not can_measure(workspace.db, project):
+    if project.requested != "base" and not can_measure(workspace.db, project):
         return dev_set_wait(workspace.db, project)
     if workspace.is_served() and project.state != "failed":
         return project.reason if project.failures else "About to train."

@@ -20,7 +20,8 @@ class Score(BaseModel):
 class CheckpointInfo(BaseModel):
     id: int
     parent_id: int | None
-    kind: str = Field(description="base, background, imported, round, rebuild, extra, synthetic, final or last.")
+    kind: str = Field(description="base, or the kind of the training that made it.")
+    model: str = Field(description="The base model that it comes from.")
     champion: bool
     on_disk: bool
     learned_retracted: bool
@@ -49,6 +50,7 @@ def describe(db: Database, project: Project, checkpoint: Checkpoint) -> Checkpoi
         id=checkpoint.id,
         parent_id=checkpoint.parent_id,
         kind=checkpoint.kind,
+        model=checkpoint.model,
         champion=is_champion,
         on_disk=not checkpoint.pruned,
         learned_retracted=not is_champion and checkpoints.is_tainted(db, checkpoint.id),

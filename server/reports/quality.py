@@ -92,7 +92,8 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
         return MachineText(_spread(found, {}, [0]), 0, "None of the text is the model's.")
     lineage = checkpoints.lineage(db, project.champion_id)
     is_fresh = checkpoint_id == project.champion_id or (checkpoint_id is None and len(lineage) == 1)
-    if not (known and is_fresh) and lineage and (dev := score_of(db, lineage[0].dev_score_id)):
+    dev = score_of(db, checkpoints.measurable(db, project, lineage[0]).dev_score_id) if lineage else None
+    if dev and not (known and is_fresh):
         basis = "The model's text is counted at its held-out score, until it is estimated on the files themselves."
         return MachineText(_spread(found, {}, [dev.chrf / 100]), _LEVEL_DOUBT / 2, basis, is_current=False)
     if not known:

@@ -45,6 +45,7 @@ class Status(BaseModel):
     source_lang: str
     target_lang: str
     model: str
+    next_model: str | None = Field(description="The base model that is about to challenge the champion.")
     state: State
     archived: bool
     activity: str = Field(description="A sentence on what it is doing or waiting for.")
@@ -94,6 +95,7 @@ def status(workspace: Workspace, project: Project) -> Status:
         source_lang=project.source_lang,
         target_lang=project.target_lang,
         model=project.model,
+        next_model=project.next_model,
         state=project.state,
         archived=bool(project.archived_at),
         activity=activity(workspace, project, round, served),

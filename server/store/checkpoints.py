@@ -34,6 +34,11 @@ class Checkpoint:
     dev_score_id: int | None
     test_score_id: int | None
     created_at: str
+    model: str
+    """The base model that it comes from."""
+    model_licence: str | None
+    is_challenger: bool
+    """It was made for a base change, and has not been the champion."""
 
 
 class Changes(TypedDict, total=False):
@@ -68,6 +73,7 @@ def add(
     learned: Iterable[int] = (),
     *,
     reverse: bool = False,
+    is_challenger: bool = False,
 ) -> int:
     with db.write():
         checkpoint_id = db.add(
@@ -80,6 +86,9 @@ def add(
             target_lang=project.source_lang if reverse else project.target_lang,
             spelling=project.settings.spelling,
             created_at=clock.now(),
+            model=project.model,
+            model_licence=project.model_licence,
+            is_challenger=is_challenger,
         )
         db.add_many("learned", ("checkpoint_id", "translation_id"), ((checkpoint_id, version) for version in learned))
     return checkpoint_id
@@ -112,7 +121,8 @@ def measurable(db: Database, project: Project, checkpoint: Checkpoint) -> Checkp
     """The checkpoint itself, or if it has learned the held-out set, its nearest ancestor on disk."""
     if checkpoint.kind != "last" or not held_out.is_used(db, project):
         return checkpoint
-    return next(each for each in lineage(db, checkpoint.id)[1:] if not each.pruned)
+    ancestors = lineage(db, checkpoint.id)[1:]
+    return ancestors[0] if checkpoint.pruned else next((each for each in ancestors if not each.pruned), ancestors[0])
 
 
 def to_go_back_to(db: Database, project: Project, *, reverse: bool = False) -> list[Checkpoint]:
@@ -126,9 +136,17 @@ def to_go_back_to(db: Database, project: Project, *, reverse: bool = False) -> l
     return sorted((each for each in others if not each.pruned), key=lambda one: (one.id in spoiled, one.id not in own))
 
 
+def make_champion(db: Database, checkpoint: Checkpoint) -> None:
+    """The project's base model is always the champion's."""
+    with db.write():
+        base = {"model": checkpoint.model, "model_licence": checkpoint.model_licence}
+        db.change("projects", checkpoint.project_id, champion_id=checkpoint.id, **base)
+        db.change("checkpoints", checkpoint.id, is_challenger=False)
+
+
 def fall_back_to(db: Database, project_id: int, ancestor: Checkpoint, cause: str = "") -> None:
     """Make an ancestor the champion, and ask for a rebuild."""
-    projects.update(db, project_id, champion_id=ancestor.id)
+    make_champion(db, ancestor)
     projects.request(db, project_id, "rebuild")
     message = f"{cause}Checkpoint {ancestor.id} is the champion until the model is rebuilt."
     events.record(db, project_id, "new_champion", message)

@@ -33,7 +33,7 @@ class Database(sqlite_utils.Database):
         super().__init__(sqlite3.connect(path, timeout=BUSY_SECONDS), execute_plugins=False)
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -64000"):
             self.conn.execute(f"PRAGMA {pragma}")
-        self._read_only = read_only
+        self.path, self._read_only = path, read_only
         self.with_first_change: Callable[[], None] | None = None
         """Called once, inside the first transaction that changes a row."""
 

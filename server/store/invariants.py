@@ -22,6 +22,8 @@ _BREACHES = {
         JOIN same_source USING (segment_id) JOIN translations t ON t.segment_id = other_id
         JOIN learned l ON l.translation_id = t.id JOIN checkpoints c ON c.id = l.checkpoint_id
         WHERE c.kind != 'last'""",
+    "the base model is not the champion's": """SELECT p.id FROM projects p
+        JOIN checkpoints c ON c.id = p.champion_id WHERE c.model != p.model""",
     "the champion is pruned, or shows another model's score": """SELECT p.id FROM projects p
         JOIN checkpoints c ON c.id = p.champion_id LEFT JOIN scores s ON s.id = c.dev_score_id
         WHERE c.pruned OR s.folder != c.folder""",

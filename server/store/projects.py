@@ -15,11 +15,13 @@ from ..text import fingerprint
 from .database import LISTED, Database, listed
 
 State = Literal["new", "running", "paused", "finished", "failed"]
-Request = Literal["train", "rebuild"]
+Request = Literal["train", "rebuild", "base"]
 
-_PROJECTS = """SELECT *, (
-    SELECT kind FROM training_requests WHERE project_id = projects.id ORDER BY kind = 'rebuild' DESC LIMIT 1
-) AS requested FROM projects"""
+_BASE_REQUEST = "FROM training_requests r WHERE project_id = projects.id AND kind = 'base'"
+_PROJECTS = f"""SELECT *, (
+    SELECT kind FROM training_requests WHERE project_id = projects.id ORDER BY kind != 'rebuild', kind != 'base' LIMIT 1
+) AS requested, (SELECT r.model {_BASE_REQUEST}) AS next_model, (SELECT r.model_licence {_BASE_REQUEST}) AS next_licence
+FROM projects"""
 
 
 class JobProgress(TypedDict):
@@ -52,6 +54,9 @@ class Project:
     champion_id: int | None
     requested: Request | None
     """The training that it does next, out of a round's turn. A rebuild comes before any other."""
+    next_model: str | None
+    """The base model that is to challenge the champion."""
+    next_licence: str | None
     failures: int
     retry_at: str | None
     job_seconds: float
@@ -79,6 +84,8 @@ class Project:
 
 
 class Changes(TypedDict, total=False):
+    model: str
+    model_licence: str
     overrides: dict[str, Any]
     state: State
     reason: str
@@ -174,6 +181,13 @@ def clear_progress(db: Database) -> None:
 
 def request(db: Database, project_id: int, kind: Request) -> None:
     db.add("training_requests", project_id=project_id, kind=kind)
+
+
+def request_base(db: Database, project_id: int, model: str, licence: str) -> None:
+    """It takes the place of an earlier one."""
+    with db.write():
+        close_requests(db, request_ids(db, project_id, "base"))
+        db.add("training_requests", project_id=project_id, kind="base", model=model, model_licence=licence)
 
 
 def request_ids(db: Database, project_id: int, kind: Request) -> list[int]:

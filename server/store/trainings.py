@@ -10,13 +10,15 @@ from .. import clock
 from .database import LISTED, Database, listed
 from .paging import Page, Paging, page_of_rows
 
-ForwardKind = Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final", "last"]
+ForwardKind = Literal["background", "imported", "round", "rebuild", "extra", "synthetic", "final", "last", "challenge"]
 Kind = Literal[ForwardKind, "reverse", "reverse background"]
 
 _FORWARD = """SELECT id, kind, pairs, seed, checkpoint_id, result, created_at,
     (SELECT number FROM rounds WHERE id = round_id) AS round
     FROM trainings WHERE project_id = :project AND kind NOT LIKE 'reverse%'"""
-_MEASURED = f"{_FORWARD} AND kind IN ('imported', 'round', 'rebuild', 'extra')"
+_BASE = "SELECT model FROM projects WHERE id = :project"
+# What suited one base model says nothing of another.
+_MEASURED = f"{_FORWARD} AND kind IN ('imported', 'round', 'rebuild', 'extra', 'challenge') AND model = ({_BASE})"
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,9 @@ def add(
     pairs: int,
     synthetic_pairs: int,
     inputs: str | None = None,
+    model: str | None = None,
 ) -> None:
+    """`model` is its base model, if that is not the project's."""
     db.add(
         "trainings",
         project_id=project_id,
@@ -71,6 +75,7 @@ def add(
         pairs=pairs,
         synthetic_pairs=synthetic_pairs,
         inputs=inputs,
+        model=model or db.value(_BASE, project=project_id),
         created_at=clock.now(),
     )
 
@@ -112,6 +117,6 @@ def last_has_won(db: Database, project_id: int) -> bool:
 
 def was_tried(db: Database, project_id: int, inputs: str, lineage_ids: Iterable[int]) -> bool:
     """Whether a training with these inputs lost, or made one of these checkpoints."""
-    sql = f"""SELECT 1 FROM trainings WHERE project_id = :project AND inputs = :inputs
+    sql = f"""SELECT 1 FROM trainings WHERE project_id = :project AND inputs = :inputs AND model = ({_BASE})
         AND (checkpoint_id IS NULL OR checkpoint_id IN {LISTED})"""
     return bool(db.value(sql, project=project_id, inputs=inputs, listed=listed(lineage_ids)))

@@ -6,11 +6,9 @@ from torch import nn
 from transformers.pytorch_utils import Conv1D
 
 from ..models.embedding_rows import embedding_modules
-from ..models.size import is_large
 from ..models.translator import Translator
 from ..settings import TrainSettings
 
-USUAL_RANK = 16
 ADAPTER_RATE = 5e-4
 """Adapters start from zero, and need about ten times the rate that suits the weights of most families."""
 _READ_DIRECTLY = tuple(f"{block}.{layer}" for block in ("mixer", "mamba") for layer in ("out_proj", "dt_proj"))
@@ -18,12 +16,8 @@ _READ_DIRECTLY = tuple(f"{block}.{layer}" for block in ("mixer", "mamba") for la
 
 def adapter_rank(translator: Translator, settings: TrainSettings) -> int:
     """0 means that all weights are trained."""
-    if settings.lora_rank is not None:
-        return settings.lora_rank
-    if settings.keep_optimizer:  # Each round has new adapters, so theirs is no state to keep.
-        return 0
-    saves_memory = is_large(translator.model) and translator.device.type != "cuda"
-    return USUAL_RANK if saves_memory or translator.family.is_causal else 0
+    weights, has_cuda = translator.model.num_parameters(), translator.device.type == "cuda"
+    return settings.adapter_rank(weights, translator.family.is_causal, has_cuda)
 
 
 def usual_rate(translator: Translator, settings: TrainSettings) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..errors import ModelError
-from .families import Family, LanguageTokens
+from .families import MADLAD, Family, LanguageTokens
 from .languages import match, name_of, nearest, script_of
 from .spec import ModelSpec, is_saved_for_its_languages
 
@@ -36,6 +36,11 @@ def plan_direction(
     """`codes` are the model's language codes, and `made_for` the languages that a Marian model says it translates."""
     source, target = name_of(spec.source_lang), name_of(spec.target_lang)
     direction, tokens = Direction(), family.languages
+    if family == MADLAD and tokens:
+        code = match(spec.target_lang, codes)
+        if codes and not code:  # Its codes are known only once its tokenizer is loaded.
+            raise ModelError(f"{spec.location} has no token for {target} ({spec.target_lang}). Use another model.")
+        return Direction(prompt=f"{tokens.token(code or tokens.new_code(spec.target_lang))} ")
     if family.languages_by == "prompt":
         direction.prompt = f"translate {source} to {target}: "
     if not family.is_known:
@@ -45,9 +50,7 @@ def plan_direction(
                 f"translate {source} to {target}, " + _POOR_DRAFTS.lower()
             )
     elif tokens is None:
-        if not (
-            match(spec.source_lang, ["en"]) and match(spec.target_lang, _T5_TARGETS)
-        ) and not is_saved_for_its_languages(spec):
+        if not is_t5_pair(spec.source_lang, spec.target_lang) and not is_saved_for_its_languages(spec):
             direction.notices.append(
                 f"T5 was trained to translate English to German, French and Romanian, not {source} to {target}. "
                 + _POOR_DRAFTS
@@ -65,6 +68,10 @@ def plan_direction(
                 + _POOR_DRAFTS.lower()
             )
     return direction
+
+
+def is_t5_pair(source_lang: str, target_lang: str) -> bool:
+    return bool(match(source_lang, ["en"]) and match(target_lang, _T5_TARGETS))
 
 
 def _token(tag: str, spec: ModelSpec, tokens: LanguageTokens, codes: Collection[str], direction: Direction) -> str:

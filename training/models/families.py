@@ -104,6 +104,17 @@ MARIAN = Family(
 
 FAMILIES = {family.name: family for family in (T5, M2M100, MBART50, NLLB, MARIAN)}
 
+MADLAD = Family(
+    "madlad",
+    "t5",
+    "T5Tokenizer",
+    T5.vocabulary_files,
+    T5.learning_rate,
+    "prompt",
+    LanguageTokens("<2{}>", r"[a-z]{2,3}(?:_[A-Za-z]+)*", _language),
+)
+"""A T5 whose prompt is the target's token. Its special tokens are not T5's, so its tokenizer is asked for them."""
+
 _LIKE_T5 = ("t5", "mt5", "umt5", "longt5", "switch_transformers")
 _VOCABULARY_FILES = ("tokenizer.json", "tokenizer_config.json", "vocab.json", "vocab.txt", "spiece.model")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import ModelError
 from .direction import plan_direction
-from .families import FAMILIES, M2M100, MARIAN, MBART50, NLLB, T5, Family, causal_family, other_family
+from .families import FAMILIES, M2M100, MADLAD, MARIAN, MBART50, NLLB, T5, Family, causal_family, other_family
 from .spec import ModelSpec, hosted_name
 
 UNKNOWN_LICENCE = "unknown"
@@ -18,6 +18,7 @@ WELL_KNOWN: dict[str, tuple[Family, str]] = {
     "facebook/m2m100_1.2B": (M2M100, "mit"),
     "facebook/mbart-large-50": (MBART50, "mit"),
     "facebook/mbart-large-50-many-to-many-mmt": (MBART50, UNKNOWN_LICENCE),
+    "google/madlad400-3b-mt": (MADLAD, "apache-2.0"),
     **{f"facebook/nllb-200-{size}": (NLLB, "cc-by-nc-4.0") for size in _NLLB_SIZES},
     **{f"{owner}{size}": (T5, "apache-2.0") for size in _T5_SIZES for owner in ("google-t5/", "")},
 }
@@ -39,9 +40,9 @@ def inspect_model(spec: ModelSpec) -> ModelInfo:
     family, known = family_of(location), _well_known(location)
     licence = known[1] if known else _licence(location)
     codes = set(family.languages.trained) if family.languages else set()
-    settings = {} if known else _read_json(location, "tokenizer_config.json")
+    settings = {} if known else read_json(location, "tokenizer_config.json")
     if family.languages and not known:
-        listing = _read_json(location, "vocab.json") if family == MARIAN else settings
+        listing = read_json(location, "vocab.json") if family == MARIAN else settings
         codes |= family.languages.codes_in(json.dumps(listing))
     notices = plan_direction(spec, family, codes, (settings.get("source_lang"), settings.get("target_lang"))).notices
     if location == "facebook/mbart-large-50":
@@ -58,14 +59,14 @@ def check_can_refine(location: str) -> None:
     """Only a model that follows a prompt can correct a draft."""
     if hosted_name(location):
         return
-    if _well_known(location) or not _is_decoder_only(_read_json(location, "config.json")):
+    if _well_known(location) or not _is_decoder_only(read_json(location, "config.json")):
         raise ModelError(f"{location} cannot refine drafts. Name a decoder-only model, or a hosted one as openai:NAME.")
 
 
 def check_reachable(location: str) -> None:
     """Raise a clear error if a well-known model cannot be downloaded. Inspecting one does not ask the hub."""
     if _well_known(location):
-        _find(location, "config.json")
+        find_file(location, "config.json")
 
 
 def is_non_commercial(licence: str) -> bool:
@@ -77,19 +78,21 @@ def family_of(location: str) -> Family:
         raise ModelError(f"{name} is a hosted model, and this needs one with weights. Use it in a project's rounds.")
     if known := _well_known(location):
         return known[0]
-    config = _read_json(location, "config.json")
+    config = read_json(location, "config.json")
     if "model_type" not in config:
         raise ModelError(f"{location} is not a transformers model: it has no config.json with a model_type.")
-    settings = _read_json(location, "tokenizer_config.json")
+    settings = read_json(location, "tokenizer_config.json")
     tokenizer = (settings.get("tokenizer_class") or config.get("tokenizer_class") or "").removesuffix("Fast")
     for family in FAMILIES.values():
         if family.model_type == config["model_type"] and tokenizer in (family.tokenizer_class, ""):
             break
     else:
         family = _unknown_family(location, config)
+    if family == T5 and [config.get(f"{name}_token_id") for name in ("decoder_start", "pad", "eos")] == [0, 1, 2]:
+        family = MADLAD
     if settings.get("separate_vocabs") or config.get("src_vocab_size") != config.get("tgt_vocab_size"):
         raise ModelError(f"{location} has a vocabulary for each language. Use a model with a shared one.")
-    if Path(location).is_dir() and not any(_find(location, name) for name in family.vocabulary_files):
+    if Path(location).is_dir() and not any(find_file(location, name) for name in family.vocabulary_files):
         raise ModelError(f"{location} has no {family.vocabulary_files[0]}. Save the model's tokenizer there too.")
     return family
 
@@ -99,7 +102,7 @@ def _unknown_family(location: str, config: dict[str, Any]) -> Family:
     if _is_decoder_only(config):
         return causal_family(kind)
     # Speech and image models can be encoder-decoders too. Those have a preprocessor for their input.
-    reads_text = kind.startswith("seamless_m4t") or not _find(location, "preprocessor_config.json")
+    reads_text = kind.startswith("seamless_m4t") or not find_file(location, "preprocessor_config.json")
     if not (config.get("is_encoder_decoder") and reads_text):
         raise ModelError(
             f"{location} is a {kind} model, which is not a sequence-to-sequence model of text or a language model. "
@@ -120,26 +123,31 @@ def _well_known(location: str) -> tuple[Family, str] | None:
     return None if Path(location).is_dir() else WELL_KNOWN.get(location)
 
 
-def _licence(location: str) -> str:
+def card_of(location: str) -> dict[str, Any]:
+    """The front matter of its model card."""
     from huggingface_hub import metadata_load
 
-    card = _find(location, "README.md")
+    card = find_file(location, "README.md")
     try:
-        licence = ((card and metadata_load(card)) or {}).get("license")
-    except Exception:  # A card that cannot be read says nothing of the licence, and the model works without it.
-        return UNKNOWN_LICENCE
-    return ", ".join(licence) if isinstance(licence, list) else str(licence or UNKNOWN_LICENCE)
+        return dict((card and metadata_load(card)) or {})
+    except Exception:  # A card that cannot be read says nothing, and the model works without it.
+        return {}
 
 
-def _read_json(location: str, name: str) -> dict[str, Any]:
-    path = _find(location, name)
+def _licence(location: str) -> str:
+    licence = card_of(location).get("license")
+    return ", ".join(map(str, licence)) if isinstance(licence, list) else str(licence or UNKNOWN_LICENCE)
+
+
+def read_json(location: str, name: str) -> dict[str, Any]:
+    path = find_file(location, name)
     try:
         return dict(json.loads(path.read_text(encoding="utf-8"))) if path else {}
     except (OSError, ValueError, TypeError) as error:
         raise ModelError(f"{name} of {location} cannot be read ({error}). Copy or download the model again.") from error
 
 
-def _find(location: str, name: str) -> Path | None:
+def find_file(location: str, name: str) -> Path | None:
     if Path(location).is_dir():
         path = Path(location, name)
         return path if path.is_file() else None

@@ -42,7 +42,7 @@ def with_smoothing(settings: TrainSettings, dev_chrf: float) -> TrainSettings:
     return settings.model_copy(update={"label_smoothing": 0.0 if dev_chrf >= ALREADY_GOOD_CHRF else USUAL_SMOOTHING})
 
 
-def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None) -> Schedule:
+def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None, keeps_guess: bool = False) -> Schedule:
     settings, pairs = sweep.setup.settings, sweep.setup.data.per_epoch
     remembered = remembered if remembered and remembered.pairs else None
     guess = remembered or usual
@@ -52,7 +52,7 @@ def find_schedule(sweep: Sweep, usual: Schedule, remembered: Schedule | None) ->
         return best
     if remembered and remembered.pairs and abs(math.log(pairs / remembered.pairs)) < math.log(REMEMBERED_WITHIN):
         return best.model_copy(update={"epochs": settings.epochs or remembered.epochs, "pairs": remembered.pairs})
-    if len(sweep.setup.dev) < FEWEST_TO_CHOOSE_BY:
+    if keeps_guess or len(sweep.setup.dev) < FEWEST_TO_CHOOSE_BY:
         return best.model_copy(update={"pairs": pairs})
     sweep.try_schedule(best)
     if not settings.epochs:

@@ -17,7 +17,7 @@ def ensure_champion(loop: Loop, project: Project) -> Checkpoint:
     """The champion. It, and the models that a restart begins from, are as they were written."""
     if _needs_work(loop, project):
         with loop.workspace.lock(f"base-{project.id}"):
-            if loop.fresh(project).champion_id is None:
+            while (project := loop.fresh(project)).champion_id is None:
                 start_from(loop, project, prepare(loop, project, project.base_spec))
             while damaged := _damaged(loop, project):
                 _replace(loop, project, damaged)
@@ -33,8 +33,10 @@ def finished_champion(loop: Loop, project: Project) -> Checkpoint:
 
 
 def start_from(loop: Loop, project: Project, folder: str) -> None:
+    """Not if the lead has changed the base model while this one was prepared."""
     with loop.db.write():
-        projects.update(loop.db, project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
+        if loop.fresh(project).model == project.model:
+            projects.update(loop.db, project.id, champion_id=checkpoints.add(loop.db, project, "base", folder, None))
 
 
 def prepare(loop: Loop, project: Project, spec: ModelSpec) -> str:

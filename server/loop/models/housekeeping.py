@@ -8,15 +8,20 @@ from filelock import Timeout
 from ...errors import JobFailed
 from ...store import checkpoints, projects
 from ...store.checkpoints import Checkpoint
+from ...store.database import Database
 from ...store.projects import Project
 from ...workspace import Workspace
 
 RESERVED_BYTES = 200 * 10**6
 
 
-def check_room(workspace: Workspace, parent: Checkpoint) -> None:
+def bytes_of(workspace: Workspace, checkpoint: Checkpoint) -> int:
+    return sum(path.stat().st_size for path in workspace.checkpoint_path(checkpoint.folder).iterdir())
+
+
+def check_room(workspace: Workspace, checkpoint_bytes: int) -> None:
     """Before a training, so that its time is not wasted and translations can still be stored after it."""
-    needed = RESERVED_BYTES + sum(path.stat().st_size for path in workspace.checkpoint_path(parent.folder).iterdir())
+    needed = RESERVED_BYTES + checkpoint_bytes
     if (free := workspace.free_bytes()) < needed:
         raise JobFailed(
             f"The disk has {free / 1e6:,.0f} MB free, and a new checkpoint needs {needed / 1e6:,.0f}. "
@@ -45,9 +50,19 @@ def _mark_pruned(workspace: Workspace, project: Project) -> tuple[list[str], lis
         project = projects.by_id(db, project.id)
         forward, backward = (checkpoints.to_go_back_to(db, project, reverse=reverse) for reverse in (False, True))
         needed = checkpoints.needed(db, project.champion_id)
-        for earlier in (forward, backward[1:]):
-            tuned = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS]
-            for checkpoint in tuned[project.settings.keep_checkpoints :]:
-                if checkpoint not in needed:
-                    checkpoints.update(db, checkpoint.id, pruned=True)
+        tuned = [one for one in backward[1:] if one.kind not in checkpoints.FOUNDATIONS]
+        for checkpoint in (*_surplus(db, project, forward), *tuned[project.settings.keep_checkpoints :]):
+            if checkpoint not in needed:
+                checkpoints.update(db, checkpoint.id, pruned=True)
         return checkpoints.folders_on_disk(db), checkpoints.champion_and_base_folders(db)
+
+
+def _surplus(db: Database, project: Project, earlier: list[Checkpoint]) -> list[Checkpoint]:
+    """Another base model stays only while a checkpoint that comes from it does. Untrained, it counts as one itself."""
+    earlier = [one for one in earlier if not (one.is_challenger and one.model == project.next_model)]
+    parents = {one.parent_id for one in checkpoints.every(db, project.id)}
+    counted = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS or one.id not in parents]
+    kept = [one.id for one in counted[: project.settings.keep_checkpoints]]
+    lines = (checkpoints.lineage(db, each) for each in (project.champion_id, *kept))
+    under = {one.id for line in lines for one in line if one.kind in checkpoints.FOUNDATIONS}
+    return [one for one in earlier if one.id not in {*kept, *under}]

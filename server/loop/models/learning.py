@@ -35,7 +35,7 @@ def learn(loop: Loop, project: Project, kind: trainings.Kind, round_id: int | No
 
 def train(loop: Loop, project: Project, kind: trainings.Kind, round_id: int | None, plan: TrainingPlan) -> bool:
     """False if the result had to be thrown away, because the champion or its data was taken back meanwhile."""
-    request = _request(loop, project, plan, kind)
+    request = request_for(loop, project, plan, kind)
     result = run(loop, project, plan.start, request)
     with loop.db.write():
         kept = _store(loop, project, kind, round_id, plan, request, result)
@@ -45,14 +45,14 @@ def train(loop: Loop, project: Project, kind: trainings.Kind, round_id: int | No
 
 def run(loop: Loop, project: Project, parent: Checkpoint, request: TrainRequest) -> TrainResult:
     housekeeping.prune(loop.workspace, project)  # a crash may have left a model, or keep_checkpoints been lowered
-    housekeeping.check_room(loop.workspace, parent)
+    housekeeping.check_room(loop.workspace, housekeeping.bytes_of(loop.workspace, parent))
     result = loop.run(project, Train(request))
     if result.promoted:
         checksums.write(request.out)
     return result
 
 
-def _request(loop: Loop, project: Project, plan: TrainingPlan, kind: trainings.Kind) -> TrainRequest:
+def request_for(loop: Loop, project: Project, plan: TrainingPlan, kind: trainings.Kind) -> TrainRequest:
     settings, training, is_background = project.settings, project.settings.only(TrainSettings), kind == "background"
     is_too_small = held_out.is_used(loop.db, project) and holding_out.is_too_small(len(plan.dev))
     if kind == "last":

@@ -56,11 +56,15 @@ def next_plan(db: Database, project: Project, kind: str) -> TrainingPlan | None:
         return None
     new, earlier = [label for label in labels if label not in learned], [label for label in labels if label in learned]
     plan = plan_for(db, project, lineage, new, earlier)
-    versions = [label.translation_id for label in (labels if background else new)]
-    # Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round.
-    inputs = fingerprint(versions) if background else fingerprint(start.folder, versions, plan.dev, recipe(project))
+    versions = [label.translation_id for label in new]
+    inputs = background_inputs(labels) if background else fingerprint(start.folder, versions, plan.dev, recipe(project))
     tried = trainings.was_tried(db, project.id, inputs, (checkpoint.id for checkpoint in lineage))
     return replace(plan, inputs=inputs) if new and not tried else None
+
+
+def background_inputs(labels: Sequence[Label]) -> str:
+    """Background data gets one try. Were the champion part of its inputs, a refused file would be tried every round."""
+    return fingerprint([label.translation_id for label in labels])
 
 
 def learned_of(

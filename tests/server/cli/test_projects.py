@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.support.projects import DEV, POOL, QUICK, as_flags, german, write_corpus
+from tests.support.projects import DEV, POOL, QUICK, SPARE, as_flags, german, write_corpus
 
 
 @pytest.fixture
@@ -139,3 +139,12 @@ def test_a_token_is_printed_alone_and_stored_hashed(riffle):
 def test_settings_are_shown_as_one_would_set_them(riffle, shop):
     shown = {line.split()[0]: line.split()[1:2] for line in riffle("project", "settings", "shop").out.splitlines()}
     assert [shown[name] for name in ("budget_words", "reviewed_only", "preset")] == [["null"], ["false"], ["default"]]
+
+
+def test_an_audition_prints_a_ranking_and_the_base_model_can_change(riffle, shop, tiny_m2m100):
+    riffle("add", "shop", write_corpus(Path("done.jsonl"), SPARE[:24]), "--as", "labeled")
+    printed = riffle("audition", "shop", tiny_m2m100).out
+    assert "t5 (base)" in printed and "chrF++ on 10 sentences, before and after learning 20 pairs" in printed
+    assert len(json.loads(riffle("audition", "shop", tiny_m2m100, "--json").out)["models"]) == 2
+    assert "A round of 60 words" in riffle("project", "base", "shop", tiny_m2m100).err
+    assert shop()["model"] == str(tiny_m2m100)

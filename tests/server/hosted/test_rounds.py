@@ -6,7 +6,7 @@ import pytest
 
 from riffle.integration.hosted.errors import HostedError
 from riffle.server.access import allowed
-from riffle.server.actions import exports, glossary, retractions, sheets
+from riffle.server.actions import auditions, bases, exports, glossary, retractions, sheets
 from riffle.server.actions.translating import translate
 from riffle.server.environment import Environment
 from riffle.server.errors import Forbidden, RiffleError
@@ -198,3 +198,13 @@ def test_over_http_the_operator_must_allow_a_hosted_model(listed, is_allowed):
             assert not is_allowed
         else:
             assert is_allowed
+
+
+def test_a_hosted_model_is_auditioned_and_takes_over_from_a_local_one(office, hosted_api):
+    shop = office(max_new_tokens=None, epochs=1).stock().start().finish_round()
+    listed = auditions.candidates(shop.project, ["openai:big"], may_download=False, consent="")
+    _, hosted = auditions.audition(shop.loop, shop.project, listed)
+    assert hosted.before.chrf < 20 < 80 < hosted.after.chrf and hosted_api.host in hosted.notices[0]
+    bases.change_base(shop.db, shop.project, "openai:big")
+    assert meet_requests(shop.loop, shop.project)
+    assert (shop.project.model, shop.status.champion.dev.chrf) == ("openai:big", 100)

@@ -142,3 +142,13 @@ def test_zhaos_preset_transfers_keeps_the_optimizer_and_reports_bleu_at_beam_5(r
     assert [(row["metric"], row["words"]) for row in rows()] == [("bleu", 0), ("bleu", 12)] and re.search(
         "test BLEU", done.out
     )
+
+
+def test_with_no_dev_file_a_run_holds_its_own_out_and_pays_for_nothing_else(riffle, data, rows, jobs):
+    pool, _, _, *rest = data
+    riffle("simulate", pool, *rest, "--rounds", 2, "--count", 8, "--shuffles", 1, "--out", "out")
+    assert [(row["round"], row["words"]) for row in rows()] == [(0, 0), (1, 24), (2, 48)]
+    assert all(row["test_chrf"] is not None for row in rows())
+    first, last = (job["request"] for job in jobs.named("train"))
+    assert (len(first.new), len(first.dev), last.learns_dev, len(last.new) + len(last.earlier)) == (6, 2, True, 16)
+    assert "There was no dev file" in Path("out/report.html").read_text()

@@ -4,13 +4,15 @@ import pytest
 
 from riffle.server.actions import exports, projects, translating
 from riffle.server.jobs.decoding import Evaluate
+from riffle.server.loop import held_out_sizes
 from riffle.server.loop.advance import meet_requests
+from riffle.server.loop.points import level_reached
 from riffle.server.reports.curve import curve
 from riffle.server.reports.models import list_checkpoints
 from riffle.server.reports.rounds import list_trainings
 from riffle.server.store import checkpoints, invariants, translations
 from tests.support.desk import Desk
-from tests.support.projects import POOL, SPARE
+from tests.support.projects import DEV, POOL, SPARE, TEST
 
 
 @pytest.fixture
@@ -93,3 +95,59 @@ def test_a_real_last_run_reports_no_score_on_what_it_learned(office):
     assert "is an estimate" in (shop.folder / "model" / "README.md").read_text()
     folder = shop.runner.trainings[-1].out
     assert not [job for job in shop.runner.jobs if isinstance(job, Evaluate) and job.spec.location == str(folder)]
+
+
+def test_the_oldest_are_released_into_training_beyond_the_limit(desk, monkeypatch):
+    monkeypatch.setattr(held_out_sizes, "MOST", 6)
+    shop = desk().start().finish_round()
+    first = held(shop)
+    run = shop.finish_round().runner.trainings[-1]
+    assert (len(run.dev), len(first - held(shop))) == (6, 2)
+    assert first - held(shop) <= sources(run.new) and not invariants.breaches(shop.db)
+
+
+def test_a_project_that_goes_on_after_its_last_run_is_measured_on_text_that_it_has_not_learned(desk):
+    shop = desk(budget_words=180).start().finish_round().finish_round().finish_round()
+    shop.set(budget_words=600)
+    run = shop.start().finish_round().runner.trainings[-1]
+    assert kinds(shop) == ["base", "round", "round", "round"]
+    assert not sources(run.dev) & sources([*run.new, *run.earlier])
+    assert learned(shop) + len(run.dev) == 80 and not invariants.breaches(shop.db)
+
+
+def test_a_dev_set_that_comes_later_takes_over_and_is_never_learned(desk):
+    shop = desk(budget_words=180).start().finish_round()
+    shop.add("dev", DEV)
+    shop.add("test", TEST)
+    shop.finish_round().finish_round()
+    assert (kinds(shop)[-1], learned(shop), held(shop)) == ("round", 60, set(DEV))
+    assert not any(run.learns_dev or sources(run.new) & {*DEV, *TEST} for run in shop.runner.trainings)
+
+
+def test_a_test_set_is_not_learned_by_the_last_run(desk):
+    shop = desk(budget_words=120, test_sentences=4).start()
+    while shop.open():
+        shop.finish_round()
+    last = shop.runner.trainings[-1]
+    assert (last.learns_dev, len(last.test), sources(last.test) & sources([*last.new, *last.earlier])) == (
+        True,
+        4,
+        set(),
+    )
+
+
+def test_training_again_after_the_last_run_trains_nothing(desk):
+    shop = desk(budget_words=180).start().finish_round().finish_round().finish_round()
+    assert not projects.request_training(shop.db, shop.project).will_train
+    assert len(shop.start().runner.trainings) == 3
+
+
+def test_an_easier_draw_of_held_out_text_is_no_gain(desk):
+    """No training changes an output here, but the second round's set scores 20 higher."""
+    shop = desk(target_chrf=48, plateau_rounds=2).start().finish_round()
+    shop.db.run("UPDATE scores SET chrf = 30, low = 29, high = 31")
+    shop.finish_round()
+    points = curve(shop.db, shop.project).points
+    assert [(each.dev_chrf, each.gain) for each in points] == [(50, None), (50, 0), (50, 0)]
+    assert level_reached(shop.db, shop.project) < 40
+    assert "the last 2 rounds gained under" in shop.project.reason
