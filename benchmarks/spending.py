@@ -1,5 +1,6 @@
 """A project with Riffle's defaults that spends a budget, with a corpus's references for translators."""
 
+import csv
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.saving.plain import MODEL, Pair
-from riffle.integration.formats import ReadOptions, Unit, read_units, write_units
+from riffle.integration.formats import Unit, write_units
 from riffle.integration.oracle import Oracle
 from riffle.server.actions import documents, exports, imports
 from riffle.server.actions.projects import check_new, store_new
@@ -58,7 +59,8 @@ class Spending:
         out = self.folder / "delivered" / SOURCE_FILE
         out.parent.mkdir(exist_ok=True)
         documents.deliver_one(self.loop, self.loop.fresh(self.project), SOURCE_FILE, out)
-        return [unit.target or "" for unit in read_units(out, ReadOptions())]
+        with out.open(encoding="utf-8-sig", newline="") as file:
+            return [row["target"] for row in csv.DictReader(file)]
 
     def exported_model(self) -> Path:
         exports.export_model(self.loop, self.loop.fresh(self.project), self.folder / "model")

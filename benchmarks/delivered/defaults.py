@@ -18,15 +18,12 @@ from benchmarks.spending import Spending
 def spend(document: Document, folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     shutil.rmtree(folder, ignore_errors=True)
     spending = Spending(folder, document.pairs, document.language, {"budget_words": document.budget, **settings})
-
-    def delivered_chrf() -> float:
-        return round(corpus_chrf(spending.delivered(), document.pairs), 2)
-
     rounds = []
     for cost in spending.rounds():
         snapshots.keep(spending.loop.workspace, snapshots.path(folder, cost.paid_words))
-        rounds.append(asdict(cost) | {"chrf": delivered_chrf()})
-    return {"chrf": delivered_chrf(), "threads": torch.get_num_threads(), "rounds": rounds}
+        rounds.append(asdict(cost))
+    chrf = round(corpus_chrf(spending.delivered(), document.pairs), 2)
+    return {"chrf": chrf, "threads": torch.get_num_threads(), "rounds": rounds}
 
 
 def measure(corpora: Path, name: str, seed: int, work: Path) -> None:
