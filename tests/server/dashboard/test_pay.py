@@ -109,7 +109,7 @@ def test_a_new_budget_is_confirmed_and_another_setting_is_saved_at_once(office, 
     assert shop.project.settings.budget_words is None
     confirm(page, "Save")
     says(page, "The settings are saved")
-    page.get_by_label("shuffles", exact=True).fill("2")
+    page.get_by_label("Most rounds").fill("2")
     press(page, "Save")
-    expect(page.get_by_label("shuffles", exact=True)).to_have_value("2")
-    assert (shop.project.settings.budget_words, shop.project.settings.shuffles) == (500, 2)
+    expect(page.get_by_label("Most rounds")).to_have_attribute("value", "2")
+    assert (shop.project.settings.budget_words, shop.project.settings.rounds) == (500, 2)
