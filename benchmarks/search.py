@@ -102,7 +102,9 @@ def measure(workspace: Workspace) -> dict[str, dict[str, int]]:
             if (page := client.get("/projects/big/translations", query_string=query)).status_code != 200:
                 raise SystemExit(f"{name}: {page.status}")
             times.append((time.perf_counter() - wall, time.process_time() - cpu))
-        found["ms"][name], found["cpu_ms"][name] = (round(1000 * statistics.median(each)) for each in zip(*times, strict=True))
+        found["ms"][name], found["cpu_ms"][name] = (
+            round(1000 * statistics.median(each)) for each in zip(*times, strict=True)
+        )
     return found
 
 

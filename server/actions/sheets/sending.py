@@ -74,6 +74,7 @@ def export_batch(
     back goes before all else, as a sheet for its author alone. With `finish`, the sheet has all that this file still
     needs, and nothing else. With no `out`, it goes on a personal link."""
     db = loop.db
+    loop.fresh(project).check_not_archived()
     file = None if finish is None else imports.find_with_units(db, project, finish)
     if file and size:
         raise RiffleError("A sheet that finishes a file is as large as the file needs. Give it no size.")

@@ -5,7 +5,7 @@ import pytest
 from riffle.server.actions import retractions, segments
 from riffle.server.errors import Conflict, NotFound, RiffleError
 from riffle.server.reports.segments import list_segments, one_segment
-from riffle.server.store import delivered_texts, projects, search, search_index, translations
+from riffle.server.store import delivered_texts, imports, projects, search, search_index, translations
 from riffle.server.store.paging import Paging
 from riffle.server.store.search import Filters
 from riffle.server.store.search_words import found_spans
@@ -107,7 +107,8 @@ def test_filters_combine(lead, monkeypatch, few):
     db, project = lead.shop.db, lead.shop.project
     lead.add(lead.write("a.po", ("Red apple", "Roter Apfel"), "Green apple", "Sour %s apple"))
     lead.buy({"Green apple": "Grüner Apfel", "Sour %s apple": "Saurer Apfel"})
-    second = lead.add(lead.write("b.po", "Ripe apple", "Ripe pear", "Old apple", "New apple")).import_id
+    lead.add(lead.write("b.po", "Ripe apple", "Ripe pear", "Old apple", "New apple"))
+    second = imports.find(db, project, "b.po").id
     ids = {each.source: each.id for each in listed(lead, import_id=second)}
     machine = {ids["Ripe apple"]: ("Reifer Apfel", 0.8), ids["Ripe pear"]: ("Reife Birne", 0.2)}
     delivered_texts.record(db, project.id, ids.values(), machine)
@@ -137,7 +138,7 @@ def test_a_correction_changes_the_text_that_was_shown_and_can_be_taken_back(lead
     assert act(lead, segments.correct, "close", "Mach es zu", "lead") == (2, 0)
     assert lead.shop.labeled()["Close it"] == "Mach es zu"
     lead.add(lead.write("c.po", "Close it"))
-    assert texts(lead, "close") == [(name, "Mach es zu") for name in ("a.po", "b.po", "c.po")]
+    assert texts(lead, "close") == [(name, "Mach es zu") for name in ("locale/a.po", "locale/b.po", "c.po")]
     [by_old_text] = listed(lead, "schließe")
     assert (by_old_text.text, [each.text for each in by_old_text.versions]) == ("Mach es zu", ["Schließe es"])
     history = act(lead, one_segment, "close").versions

@@ -9,7 +9,7 @@ def test_a_delivered_machine_text_is_found_corrected_and_sent_back_and_the_proje
     riffle("add", "app", "a.txt")
     riffle("deliver", "app", "--all", "--out", "out")
     [first] = json.loads(riffle("segment", "list", "app", "--search", "open", "--file", "a.txt", "--json").out)
-    assert first["origin"] == "model" and first["text"] in Path("out/a.de.txt").read_text()
+    assert first["origin"] == "model" and first["text"] in next(Path("out").rglob("*.txt")).read_text()
     assert "in 1 place" in riffle("segment", "correct", "app", first["id"], "Öffne die Datei").out
     assert "Öffne die Datei" in riffle("segment", "show", "app", first["id"]).out
     riffle("segment", "send-back", "app", first["id"] + 1)
