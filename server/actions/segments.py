@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..errors import Conflict, NotFound
 from ..loop.work.ordering import Order, order
-from ..store import delivered_texts, recalls, search, segment_verdicts, segments, trust, units, versions
+from ..store import delivered_texts, held_out, recalls, search, segment_verdicts, segments, trust, units, versions
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.search import Listed
@@ -68,6 +68,8 @@ def send_back(db: Database, project: Project, segment_id: int, comment: str = ""
         answers = (each for each in live if each.task_id and (text is None or each.target.strip() == text.strip()))
         if answer := next(answers, None):
             return suspects.send_back(db, project, answer.id, comment)
+        if text is None:  # An edit of the model's draft must not be what the model is scored on.
+            held_out.release(db, [segment.id])
         is_ordered = _order(db, project, segment, text or _unfinished_text(db, segment.id), comment.strip())
         if not is_ordered and text is None:
             raise Conflict(f"Segment {segment.id} cannot be ordered: {_why_not_for_sale(db, segment.id)}")

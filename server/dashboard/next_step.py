@@ -43,14 +43,15 @@ def _before_work(now: Status) -> Step | None:
 def _held_up(project: Project, now: Status) -> Step | None:
     """What waits for the lead, whether or not the rounds run."""
     if now.suspects:
-        why = f"Held out of training for your verdict: {counted(now.suspects, 'suspect translation')}."
+        why = f"The checks have stopped {counted(now.suspects, 'translation')}, for you to accept or send back."
         return Step(why, "Judge the suspect translations", "translations?status=suspect")
     out = tasks.count_out(services().db, project.id)
     goes_by_sheet = services().loop.channel_for(project) is None
     if waiting := now.sent_back or (goes_by_sheet and out.get(None)):
-        return Step(f"Ordered, and not sent yet: {counted(waiting, 'sentence')}.", "Send a batch", "batches")
+        why = f"You have ordered {counted(waiting, 'sentence')} that no translator has been sent."
+        return Step(why, "Send a batch", "batches")
     if now.spending.unpaid_words:
-        why = f"Late work is unpaid: {counted(now.spending.unpaid_words, 'word')}."
+        why = f"Nobody has been paid for {counted(now.spending.unpaid_words, 'word')} of late work."
         return Step(why, "See the statement", "team#statement")
     if goes_by_sheet and (rows := out.get("sheet")):
         return Step(f"Translators have {counted(rows, 'row')}.", "Take in their work", "batches#import")

@@ -145,6 +145,8 @@ def _is_worth_listing(segment: SegmentInfo, version: SegmentVersion, filters: Fi
         return True
     if version.in_use:
         return False
+    if segment.text is None and version is segment.versions[0]:
+        return True  # It says what became of the last translation.
     if filters.status not in (None, "accepted"):
         return version.status == filters.status
     if filters.translator and not same_person(segment.translator, filters.translator):

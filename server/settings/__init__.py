@@ -38,6 +38,13 @@ GROUPS: dict[str, type[BaseModel]] = {
 }
 
 Group = TypeVar("Group", bound=BaseModel)
+_PLAINER = {
+    "int_parsing": "it must be a whole number",
+    "int_from_float": "it must be a whole number",
+    "float_parsing": "it must be a number",
+    "bool_parsing": "it must be true or false",
+}
+"""For the kinds of error that pydantic words for programmers."""
 
 
 class ProjectSettings(
@@ -117,7 +124,7 @@ def _problem_alone(name: str, value: Any) -> str | None:
 
 
 def _explained(problem: ErrorDetails) -> str:
-    cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    cause = _PLAINER.get(problem["type"]) or problem["msg"].removeprefix("Value error, ").rstrip(".")
     subject = f"The setting {problem['loc'][0]} cannot be {problem['input']!r:.80}: " if problem["loc"] else ""
     return f"{subject}{cause}."
 

@@ -128,6 +128,7 @@ def test_filters_combine(lead, monkeypatch, few):
     assert found(lead, translator="ana", import_id=second) == []
     retractions.retract(db, project, translator="ana")
     assert found(lead, "green", status="retracted") == found(lead, "green", origin="none") == ["Green apple"]
+    assert [each.status for each in listed(lead, "green")[0].versions] == ["retracted"]
 
 
 def test_a_correction_changes_the_text_that_was_shown_and_can_be_taken_back(lead):
