@@ -3,7 +3,8 @@
     python -m benchmarks.search --work /tmp/search
 
 The workspace stays in WORK, and a second run uses it again. Every segment has a translation: a fifth come from a file,
-5,000 are paid work, and the rest are stored as the model's. The words are made up, and as unevenly frequent as real ones.
+5,000 are paid work, and the rest are stored as the model's. The words are made up, and their frequencies follow
+Zipf's law, so the commonest is in about two thirds of the segments.
 """
 
 import argparse
