@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 QUICK := tests/test_*.py tests/selection tests/integration/formats tests/server/translation tests/server/store \
 	tests/training/codes tests/server/actions/test_batches.py tests/server/actions/test_trust.py
 
-.PHONY: demo check quick-tests test test-sqlite test-postgres tools lint docs install
+.PHONY: demo check quick-tests test test-sqlite test-postgres test-lowest tools lint docs install
 
 demo: $(INSTALLED)
 	$(BIN)/riffle demo
@@ -31,6 +31,15 @@ test-sqlite: tools
 test-postgres: tools
 	$(PYTEST) -n 0 --postgres $(ON_POSTGRES)
 
+# The oldest versions that pyproject.toml allows. The second install adds the tools and leaves those as they are.
+LOWEST := $(BIN)/uv pip install --quiet --system-certs --python .venv-lowest/bin/python
+test-lowest: $(INSTALLED)
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet --no-deps --no-compile -c constraints.txt torch
+	$(LOWEST) --resolution lowest-direct -e '.[export,cluster]'
+	$(LOWEST) -e '.[export,cluster,dev]'
+	OMP_NUM_THREADS=1 .venv-lowest/bin/python -m pytest -n 2 --dist loadfile -m 'not (studio or gpu)' $(PYTEST_ARGS)
+
 tools: $(INSTALLED)
 	sh .ci/install-tools $(BIN)/playwright
 
@@ -47,7 +56,8 @@ install: $(INSTALLED)
 
 # pip fetches PyTorch, so that pip's settings can choose a CPU or CUDA build. uv is much quicker for the rest.
 $(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Riffle needs Python 3.11 or newer. Name one: make PYTHON=python3.11 ...")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Riffle needs Python 3.11, 3.12 or 3.13. Name one: make PYTHON=python3.11 ...")'
+	@test "$$(uname -sm)" != "Darwin x86_64" || { echo "PyTorch has no build for Intel Macs. Use Docker: see docs/deployment.md."; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --no-compile -c constraints.txt uv torch
 	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e '.[studio,export,cluster,dev]'
