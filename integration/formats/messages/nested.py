@@ -37,7 +37,7 @@ class Nested(Messages):
     @cached_property
     def target(self) -> Self | None:
         """A file with several languages as its first keys takes one more."""
-        if not self.target_path and len(self._languages) > 1 and self._language(SOURCE):
+        if not self.target_path and len({each.key for each in self._languages}) > 1 and self._language(SOURCE):
             return self
         return super().target
 

@@ -66,6 +66,7 @@ def wanted_group(document: "Messages", group: Entry, path: str = "", note: str =
         if last[entry.key] is not entry:
             if any(leaf.has_text for leaf in entry.leaves()):
                 document.left_out(row, "a later entry has the same key")
+            made = made if last[entry.key].plural is None else []  # It could end up after the plural's forms.
         elif entry.untranslatable:
             document.left_out(row, "marked as not to be translated")
         elif entry.plural is not None:

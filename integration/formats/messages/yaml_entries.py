@@ -91,6 +91,9 @@ class YamlReader:
         if str(event.tag) in _TEXT_TAGS and (event.style or not _NOT_TEXT.fullmatch(event.value)):
             entry.text = whole_characters(event.value, self._row_at(start))
 
+    def _before(self, position: int) -> str:
+        return self._text[self._text.rfind("\n", 0, position) + 1 : position]
+
     def _after_properties(self, start: int, end: int) -> int:
         found = _PROPERTIES.match(self._text, start, max(start, end))
         return found.end() if found else start
@@ -98,8 +101,9 @@ class YamlReader:
     def _add_comments(self, entry: Entry, position: int) -> None:
         comments = Comments(self._text)
         for comment in _COMMENT.finditer(self._text, position, entry.head):
-            if not self._text[self._text.rfind("\n", 0, comment.start()) + 1 : comment.start()].strip():
+            if not self._before(comment.start()).strip():
                 comments.add(*comment.span(), comment[1])
-        comments.give(entry)
+        if comments.give(entry).comment_start is not None and self._before(entry.start) != self._before(entry.head):
+            entry.comment_start = None  # Another entry can take its place only at its own indentation.
         if trailing := _TRAILING_COMMENT.match(self._text, entry.end):
             entry.end, entry.note = trailing.end(), f"{entry.note}\n{trailing[1].strip()}".strip()

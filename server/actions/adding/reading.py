@@ -43,7 +43,7 @@ class Reader:
         if self._outdated:
             yield (
                 f"Counted as unfinished, and for sale: {counted(self._outdated, 'translation')} whose source has "
-                "changed. Confirm any that are still right with: riffle unit correct"
+                "changed. If one is still right, correct its unit to the same text."
             )
 
     def read(self, number: int, file: NewImport, copy: Path, target_copy: Path | None) -> bool:

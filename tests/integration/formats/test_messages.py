@@ -1,6 +1,7 @@
 """The files of apps: what is read from them, and what a delivery makes of them."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -111,6 +112,19 @@ def test_rails_gets_the_forms_that_russian_needs_and_no_alias_without_its_anchor
         "      help: |\n        Water early.\n        Weed often.\n"
         "    days:\n    - Monday\n    - Tuesday\n"
     )
+
+
+def test_a_comment_at_the_margin_does_not_move_the_entries_beside_it(app):
+    file = app("a.yml", "en:\n  a: A\n  b: B\n", "de:\n# Alt\n  b: Be\n")
+    assert file.deliver(str) == "de:\n# Alt\n  a: A\n  b: Be\n"
+
+
+@pytest.mark.parametrize("name", [path.name for path in CASES.iterdir()])
+def test_another_indentation_reads_the_same(app, name):
+    wider = re.sub(r"(?m)^ +", lambda indent: indent[0] * 2, (CASES / name).read_text("utf-8"))
+    if not name.endswith(".yml"):
+        wider = re.sub(r"(?m)^ +", lambda indent: "\t" * (len(indent[0]) // 4), wider)
+    assert app(name, wider).units == app(name).units
 
 
 def test_each_plural_form_says_which_numbers_it_is_for(app):
