@@ -12,5 +12,5 @@ MAX_TEXT_BYTES = 20 * 2**20
 MAX_DEPTH = 100
 # The XML of a DOCX or PPTX file, and of an XLIFF file or worksheet being delivered.
 MAX_DOCUMENT_BYTES = 100 * 2**20
-# What must be parsed in one piece of a DOCX file.
-MAX_WORD_BLOCK_BYTES = 20 * 2**20
+# What must be parsed in one piece of a DOCX or PPTX file, which takes 20 times as much memory.
+MAX_PARSED_BYTES = 20 * 2**20

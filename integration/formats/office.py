@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from . import limits
 from .errors import FormatError
 from .files import check_document_size, damaged, opening_archive
 from .xml_files import Element, etree, parse
@@ -97,6 +98,11 @@ class Package:
 def opening_package(path: Path) -> Iterator[Package]:
     with opening_archive(path) as archive:
         yield Package(path, archive)
+
+
+def check_parsed_size(size: int, what: str) -> None:
+    if size > limits.MAX_PARSED_BYTES:
+        raise FormatError(f"{what} takes over {limits.MAX_PARSED_BYTES // 2**20} MB of XML. Split it up or shorten it.")
 
 
 def relationships_of(part: str) -> str:

@@ -11,7 +11,7 @@ class ReadOptions(BaseModel):
     source_lang: str | None = Field(default=None, description="The tag of the language to read as the source.")
     target_lang: str | None = Field(default=None, description="The tag of the language to read as the target.")
     encoding: str | None = Field(
-        default=None, description="The encoding of a text, CSV, TSV or JSON Lines file, if it is not UTF-8."
+        default=None, description="The encoding of a text file, such as CSV or SRT, if it is not UTF-8."
     )
     source_column: str | None = Field(
         default=None,

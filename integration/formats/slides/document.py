@@ -21,7 +21,8 @@ from .direction import TITLES, Direction, placeholder_of
 from .paragraphs import Paragraph, highlight
 from .parts import KINDS, Part, text_parts
 
-MACHINE_COLOR, PROBLEM_COLOR = "FFFF00", "FF00FF"
+# Dark enough for white text, which slides often have, and light enough for black.
+MACHINE_COLOR, PROBLEM_COLOR = "B8860B", "FF00FF"
 # Some programs give a picture the name of its file for a description.
 PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|gif|bmp|svg|tiff?|[ew]mf)$", re.IGNORECASE)
 UNREAD = {

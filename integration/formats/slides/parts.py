@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..files import damaged
-from ..office import Package, relationship_id
+from ..office import Package, check_parsed_size, relationship_id
 from ..xml_files import name_of
 
 # In the order in which they are read. A diagram's drawing repeats the text of its data.
@@ -54,6 +54,7 @@ def _with_related(package: Package, part: Part, seen: set[str]) -> Iterator[Part
     if part.name in seen:
         return
     seen.add(part.name)
+    check_parsed_size(package.size(part.name), f"slide {part.slide}")
     yield part
     if wanted := LEADS_TO.get(part.kind):
         related = (each for each in package.related(part.name).values() if each.kind in wanted)

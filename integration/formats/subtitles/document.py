@@ -23,7 +23,7 @@ from .cues import Cue, srt_cues, vtt_cues
 from .lines import FASTEST_READING, LONGEST_LINE, length, shared_out, with_pairs_closed, wrapped
 from .turns import Turn, chains, space_at, turns_of
 
-WORDS = r"(?P<br>[ \t]*+\n\s*+)|[ \t]++|\.\.\.|>>|&gt;&gt;|[-‐–—…]|[^\s<{\\.…]++|."
+WORDS = r"(?P<br>[ \t]*+\n\s*+)|[ \t]++|\.\.\.|>>|&gt;&gt;|[-‐–—…]|[^\s<{\\.…]++(?: [^\s<{\\.…]++)*+|."
 MOST_LINES = 3
 TOO_LONG = "a line is too long to read: it takes the room of {:.0f} characters, and {} fit"
 TOO_FAST = "the cue is too long to read in its {:.1f} seconds: it takes the room of {:.0f} characters, and {:.0f} fit"
@@ -133,7 +133,7 @@ class Srt(Subtitles):
     )
     # SRT has no escapes. An invisible word joiner keeps players from taking text for a tag, a break or a timing.
     JOINER_PLACE = re.compile(
-        r"(?<=<)(?=[ /]*+[a-zA-Z])|(?<=\{)(?=\\|[a-zA-Z]:)|(?<=\\)(?=[Nnh])|(?<=\d)(?=:\d++:\d)|(?<=--)(?=>)"
+        r"(?<=<)(?=[ /]*+[a-zA-Z])|(?<=\{)(?=\\|[a-zA-Z]:)|(?<=\\)(?=[Nnh]|$)|(?<=\d)(?=:\d++:\d)|(?<=--)(?=>)"
     )
 
     def cues(self) -> Iterator[Cue]:

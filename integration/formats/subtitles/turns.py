@@ -46,7 +46,7 @@ class Turn:
 
 
 def turns_of(cue: Cue, tokens: list[Token]) -> list[Turn]:
-    """A line break is a text token named `br`. Each word and each space is a token of its own."""
+    """A line break is a text token named `br`. A leading dash and an ellipsis are tokens of their own."""
     edges = [0, *_turn_starts(tokens), len(tokens)]
     stretches = [tokens[start:end] for start, end in pairwise(edges)]
     turns = []

@@ -8,9 +8,7 @@ from typing import IO
 
 from docx.oxml.parser import element_class_lookup
 
-from .. import limits
-from ..errors import FormatError
-from ..office import serialized
+from ..office import check_parsed_size, serialized
 from ..xml_files import SAFE, Element, etree, explained, root_of
 from .properties import W, tags
 from .revisions import deletes_block
@@ -39,16 +37,10 @@ def batches(file: IO[bytes], shelf: "Shelf") -> Iterator[Element]:
             yield batch
             shelf.put(batch)
             held = 0
-        check_held(held)
+        check_parsed_size(held, "a paragraph or a tracked deletion")
     with explained():
         root = parser.close()
     yield root
-
-
-def check_held(size: int) -> None:
-    if size > limits.MAX_WORD_BLOCK_BYTES:
-        most = limits.MAX_WORD_BLOCK_BYTES // 2**20
-        raise FormatError(f"a paragraph, a tracked deletion or its styles take over {most} MB of XML. Split the file.")
 
 
 def _finished(container: Element) -> Iterator[Element]:

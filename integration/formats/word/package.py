@@ -1,9 +1,8 @@
 """The parts of a DOCX file."""
 
 from ..files import damaged
-from ..office import Package
+from ..office import Package, check_parsed_size
 from ..xml_files import root_of
-from .batches import check_held
 from .properties import W
 from .styles import Styles
 
@@ -26,5 +25,5 @@ def styles_of(package: Package) -> Styles:
     part = package.first_related(package.main, "styles")
     if part is None:
         return Styles(None)
-    check_held(package.size(part))
+    check_parsed_size(package.size(part), "its list of styles")
     return Styles(package.whole(part))

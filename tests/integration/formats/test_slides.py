@@ -119,7 +119,7 @@ def test_machine_text_and_lost_tags_are_highlighted(one_paragraph, delivered):
     path = one_paragraph(run("One", "", "<a:noFill/><a:latin/>"), "<a:br/>", run("Go "), run("now", 'i="1"'))
     out, report = delivered(path, {"Go <g1>now</g1>": "Los"})
     paragraph = paragraph_in(out)._p
-    assert (paragraph.xpath(".//a:highlight/*/@val"), report.problems) == (["FFFF00", "FF00FF"], [(1, WRONG_TAGS)])
+    assert (paragraph.xpath(".//a:highlight/*/@val"), report.problems) == (["B8860B", "FF00FF"], [(1, WRONG_TAGS)])
     assert [etree.QName(each).localname for each in paragraph.xpath("a:r[1]/a:rPr/*")] == [
         "noFill",
         "highlight",
@@ -148,6 +148,9 @@ def test_a_broken_or_oversized_file_is_refused_with_its_cause(deck, save, read, 
             new.writestr(name, old.read(name).replace(b"Point", b"<Point"))
     with pytest.raises(FormatError, match=r"c.pptx, ppt/slides/slide\d.xml, line 2: the XML is broken"):
         read(broken)
+    monkeypatch.setattr(limits, "MAX_PARSED_BYTES", 1000)
+    with pytest.raises(FormatError, match="slide 1 takes over"):
+        read(deck)
     monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 20_000)
-    with pytest.raises(FormatError, match="MB of XML"):
+    with pytest.raises(FormatError, match="its text takes over"):
         read(deck)

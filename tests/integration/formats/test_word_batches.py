@@ -46,8 +46,8 @@ def test_the_size_of_a_batch_changes_nothing(tmp_path, read, delivered, monkeypa
 
 def test_only_what_cannot_be_cut_counts_against_the_limit(tmp_path, read, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_BYTES", 500)
-    monkeypatch.setattr(limits, "MAX_WORD_BLOCK_BYTES", 2000)
+    monkeypatch.setattr(limits, "MAX_PARSED_BYTES", 2000)
     many = p(run("Word")) * 100
     assert len(read(write_docx(tmp_path, many + control(table(row(many), *[row(p(run("Row")))] * 100))))) == 300
-    with pytest.raises(FormatError, match="a paragraph, a tracked deletion or its styles take over"):
+    with pytest.raises(FormatError, match="a paragraph or a tracked deletion takes over"):
         read(write_docx(tmp_path, p(run("Word") * 100)))
