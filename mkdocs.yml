@@ -50,6 +50,9 @@ nav:
       - xliff.md
       - sheets.md
       - word.md
+      - slides.md
+      - web-pages.md
+      - subtitles.md
   - Explanation:
       - saving.md
       - training.md
