@@ -33,7 +33,9 @@ def read_curves(paths: Iterable[Path], score: str) -> list[list[Point]]:
     for path in paths:
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.strip() and (row := json.loads(line)).get(score) is not None:
-                curves[path, row["strategy"], row["seed"]][row["round"]] = Point(row["words"], row[score])
+                curves[path, row.get("arm", row["strategy"]), row["seed"]][row["round"]] = Point(
+                    row["words"], row[score]
+                )
     return [[curve[number] for number in sorted(curve)] for curve in curves.values()]
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from itertools import chain
 from typing import Self
@@ -42,6 +42,17 @@ class NearDuplicates:
         other = copy(self)
         other._picked = set()
         return other
+
+
+def group_numbers(texts: Sequence[str], also_alike: Iterable[tuple[int, int]] = ()) -> list[int]:
+    """For each text, a number that it shares with its near-duplicates, and with theirs."""
+    from scipy.cluster.hierarchy import DisjointSet  # SciPy is slow to import.
+
+    groups, first_with = DisjointSet(range(len(texts))), dict[int, int]()
+    alike = ((at, first_with.setdefault(each, at)) for at, text in enumerate(texts) for each in _fingerprints(text))
+    for one, other in chain(alike, also_alike):
+        groups.merge(one, other)
+    return [groups[at] for at in range(len(texts))]
 
 
 def _fingerprints(text: str) -> list[int]:

@@ -31,15 +31,18 @@ def select(
     signals: Signals | None,
     *,
     labeled: Sequence[str] = (),
+    labeled_targets: Sequence[str | None] | None = None,
     aim: Sequence[str] = (),
     references: Sequence[str] | None = None,
     seed: int = 0,
     fill: bool = False,
+    round: int = 1,
 ) -> Selection:
     """Pick the longest prefix of the strategy's ranking that fits the budget.
 
-    `labeled` holds the sources that are translated, or out for translation. `aim` is a sample of the text that the
-    user really wants translated. `references`, one for each segment, reach the two oracles and no other strategy.
+    `labeled` holds the sources that are translated, or out for translation, and `labeled_targets` their translations.
+    `aim` is a sample of the text that the user really wants translated. `references`, one for each segment, reach the
+    two oracles and no other strategy.
     With `fill`, the room that the prefix leaves goes to the best segments that still fit.
     """
     strategy = find_strategy(settings.strategy)
@@ -53,7 +56,9 @@ def select(
             f"{settings.strategy} needs a model. Give it a model's signals, or choose another strategy."
         )
     signals = cast(Signals, signals)
-    whole = Pool(pool, _costs(pool), labeled, [text for text in aim if text.strip()], signals, settings, seed)
+    targets = [None] * len(labeled) if labeled_targets is None else labeled_targets
+    aim = [text for text in aim if text.strip()]
+    whole = Pool(pool, _costs(pool), labeled, aim, signals, settings, seed, targets, round, budget)
     held_back: defaultdict[str, list[int]] = defaultdict(list)
     indices = _without_junk(whole, held_back)
     if not len(indices) or not budget.allows(1, 1):
@@ -64,7 +69,7 @@ def select(
         return _checked(strategy.load()(part, *answers), part)
 
     clean = whole.subset(indices)
-    bare = replace(clean, labeled=(), aim=())
+    bare = replace(clean, labeled=(), labeled_targets=(), aim=())
     duplicates = NearDuplicates(labeled) if settings.hold_back_junk else None
     listed = shortlist(clean, strategy, budget, duplicates, lambda chunk: rank(bare.subset(chunk), indices[chunk]))
     candidates, indices = clean.subset(listed), indices[listed]

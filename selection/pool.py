@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .budget import Budget
 from .settings import SelectionSettings
 from .signals import Signals
 
@@ -23,6 +24,11 @@ class Pool:
     signals: Signals
     settings: SelectionSettings
     seed: int
+    labeled_targets: Sequence[str | None] = ()
+    """The translation of each of `labeled`. None for one that is still out, or is held out to score models."""
+    round: int = 1
+    budget: Budget = Budget()  # noqa: RUF009 (it is frozen)
+    """What this selection may spend."""
 
     def __len__(self) -> int:
         return len(self.texts)

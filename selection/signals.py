@@ -21,6 +21,10 @@ class Signals(Protocol):
         """A summary of the next-token distributions along the greedy decode, end token included."""
         ...
 
+    def token_probabilities(self, texts: Sequence[str]) -> list[NDArray[np.floating]]:
+        """For each text, the probability of each token of its greedy translation, end token included."""
+        ...
+
     def dropout_drafts(self, texts: Sequence[str], passes: int, seed: int) -> list[list[str]]:
         """For each text, `passes` translations made with dropout on."""
         ...

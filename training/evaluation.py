@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from .decoding.settings import DecodeSettings
 from .decoding.translate import translate
+from .metric_names import Metric
 from .metrics import score_outputs
 from .models.translator import Translator
 from .progress import Progress, silent
 from .results import Evaluation, Pair
-from .settings import Metric
 
 
 def evaluate(
@@ -18,8 +18,8 @@ def evaluate(
     metric: Metric = "chrf++",
     progress: Progress = silent,
 ) -> Evaluation:
-    outputs = translate(translator, [source for source, _ in pairs], decoding, progress)
-    return score_outputs(outputs, [target for _, target in respelled(pairs, decoding)], metric)
+    outputs = translate(translator, sources := [source for source, _ in pairs], decoding, progress)
+    return score_outputs(outputs, [target for _, target in respelled(pairs, decoding)], metric, sources)
 
 
 def respelled(pairs: Sequence[Pair], decoding: DecodeSettings) -> list[Pair]:

@@ -4,9 +4,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from .metric_names import Metric
 from .models.size import MOST_WEIGHTS_OF_A_SMALL_MODEL
-
-Metric = Literal["chrf++", "chrf+", "chrf", "bleu"]
 
 USUAL_RANK = 16
 
@@ -31,7 +30,9 @@ class TrainSettings(BaseModel):
         description="Passes over the data per shuffle; unset, picked on dev and remembered.",
     )
     batch_size: int = Field(default=8, ge=1, le=4096, description="Pairs per optimizer step.")
-    dev_metric: Metric = Field(default="chrf++", description="The dev score that picks among models.")
+    dev_metric: Metric = Field(
+        default="chrf++", description="The dev score that picks among models: chrf++, chrf+, chrf, bleu, or a plugin's."
+    )
     start_from: Literal["champion", "base"] = Field(
         default="champion",
         description="Continue from the champion on the new labels, or restart from the base model on all labels.",

@@ -115,7 +115,8 @@ def _champion_dev(champion: Translator, request: TrainRequest, progress: Progres
     known, metric = request.champion_dev, request.settings.dev_metric
     if known is None:
         return evaluate(champion, request.dev, request.decoding, metric, _named("scoring the champion", progress))
-    return known if known.metric == metric else score_outputs(known.outputs, [t for _, t in request.dev], metric)
+    sources, references = zip(*request.dev, strict=True)
+    return known if known.metric == metric else score_outputs(known.outputs, references, metric, sources)
 
 
 def _score(

@@ -1,4 +1,4 @@
-"""The models and addresses that a caller over HTTP may name. A command is the operator's own, and may name any."""
+"""The models, code and addresses that a caller over HTTP may name. The operator's commands may name any."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -50,6 +50,9 @@ def check_settings(environment: Environment, before: Mapping[str, Any], changes:
     new = {name: value for name, value in merge(before, changes).items() if value and value != before.get(name)}
     for name in new.keys() & {"reverse_model", "refine_model"}:
         _check_model(environment, new[name])
+    for name in ("strategy", "dev_metric"):
+        if ":" in new.get(name, ""):
+            raise Forbidden(f"Over HTTP, {name} can only be an installed name. Set any other with the riffle command.")
     if "notify_url" in new and not any(
         _is_under(new["notify_url"], each) for each in _entries(environment.riffle_allowed_urls)
     ):

@@ -24,12 +24,16 @@ def _share(help: str) -> Any:
 
 
 Pool = Annotated[Path | None, Argument(metavar="POOL", help="The pairs to choose from.")]
-Dev = Annotated[Path | None, _file("Pairs on which models are chosen. A simulation without them holds its own out.")]
-Test = Annotated[Path | None, _file("Pairs on which models are reported.")]
+Dev = Annotated[Path | None, _file("Pairs on which models are chosen. See docs/lab.md for a run without them.")]
+Test = Annotated[Path | None, _file("Pairs on which models are reported. Without it, POOL is split.")]
 Config = Annotated[Path | None, _file("A TOML file with any of these arguments. Flags override it.")]
-Strategies = Annotated[list[str] | None, Option("--strategy", metavar="S", help="Repeat it to compare.")]
+Strategies = Annotated[
+    list[str] | None, Option("--strategy", metavar="S", help="A name, or MODULE:FUNCTION. Repeat it to compare.")
+]
 Seeds = Annotated[int | None, Option(help="How many seeds, counting up from --seed. [default: 1]")]
-CutDown = Annotated[int | None, Option(metavar="N", help="Use a fixed sample of this many of its pairs.")]
+CutDown = Annotated[
+    int | None, Option(metavar="N", help="Use a fixed sample of this many pairs, or split this many off POOL.")
+]
 RayAddress = Annotated[str | None, Option(metavar="HOST:PORT", help="Run on this Ray cluster.")]
 Parallel = Annotated[int | None, Option(metavar="N", help="How many runs go at once. [default: 1]")]
 OUT_HELP = "For results.jsonl and report.html. Run the command again to resume."
@@ -43,6 +47,19 @@ def simulate(
     test: Test = None,
     config: Config = None,
     strategies: Strategies = None,
+    arms: Annotated[
+        list[str] | None,
+        Option(
+            "--arm", metavar="NAME:KEY=VALUE,...", help="A strategy with parameters, settings or a model of its own."
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None, Option(metavar="ARM", help="What the others are tested against. [default: random]")
+    ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        Option("--metric", metavar="M", help="A name, or MODULE:FUNCTION. Repeat it; the first decides the report."),
+    ] = None,
     rounds: Annotated[int | None, Option(metavar="R", help="[default: 5]")] = None,
     count: Count = None,
     words: Words = None,
@@ -54,7 +71,9 @@ def simulate(
     skips: Annotated[float | None, _share("skips")] = None,
     errors: Annotated[float | None, _share("answers with words left out and a typo")] = None,
     accepted_drafts: Annotated[float | None, _share("answers with the model's draft")] = None,
-    keep_models: Annotated[bool | None, Option("--keep-models", help="Keep the champions in DIR/workspace.")] = None,
+    keep_models: Annotated[
+        bool | None, Option("--keep-models/--no-keep-models", help="Keep each run's last model, to add rounds later.")
+    ] = None,
     pool_size: CutDown = None,
     dev_size: CutDown = None,
     test_size: CutDown = None,
@@ -81,8 +100,12 @@ def simulate(
 
     with progress_bar() as progress:
         report = simulate(materials, out, progress)
-    columns = ["strategy", "seed", "round", "sentences", "words", "dev_chrf", "test_chrf"]
-    show_table(columns, ([row[name] for name in columns] for row in report.rows))
+    columns = ["arm", "seed", "round", "sentences", "words", "dev_chrf", "test_chrf"]
+    more = list(report.rows[0].get("test_metrics", ()))
+    show_table(
+        columns + more,
+        ([row[name] for name in columns] + [row["test_metrics"][name] for name in more] for row in report.rows),
+    )
     say("", *report.findings, f"The report is {report.page}")
 
 
@@ -144,7 +167,7 @@ def study(
     if project is not None and name in ("text", "failure-modes") and not (pool or config or out):
         return _show_project(name, project)
     if project is not None or out is None:
-        raise RiffleError("Give POOL, --dev, --test and --out. For text and failure-modes, --project alone also works.")
+        raise RiffleError("Give POOL and --out. For text and failure-modes, --project alone also works.")
     materials = _gather(name, **given)
     with progress_bar() as progress:
         report = study(name, materials, out, progress)
@@ -158,7 +181,11 @@ def _gather(command: str, /, config: Path | None, assignments: list[str] | None,
     given = {
         name: value for name, value in flags.items() if name in Experiment.model_fields and value not in (None, [])
     }
-    return gather(Experiment.read(config, command, settings=options.changes(assignments), **given), tell)
+    return gather(
+        Experiment.read(config, command, settings=options.changes(assignments), **given),
+        tell,
+        needs_dev=command != "simulate",
+    )
 
 
 def _show_project(study: str, name: str) -> None:

@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
 from ...selection import strategy_names
+from ...training.metric_names import metric_names
 from ..access import allowed
 from ..actions.projects import change_settings, checked_changes
 from ..errors import USER_ERRORS, Forbidden, RiffleError, WrongSettings
@@ -112,4 +113,6 @@ def _choices(name: str) -> list[str]:
     kind = ProjectSettings.model_fields[name].annotation
     if name == "strategy":
         return list(strategy_names())
+    if name == "dev_metric":
+        return metric_names()
     return ["true", "false"] if kind is bool else list(get_args(kind)) if get_origin(kind) is Literal else []

@@ -12,9 +12,9 @@ from ...training.codes.comparing import placeholder_problem
 from ...training.codes.output import Output
 from ...training.decoding.hints import Hints
 from ...training.decoding.settings import DecodeSettings
+from ...training.metric_names import Metric
 from ...training.models.spec import ModelSpec
 from ...training.results import Evaluation, Pair
-from ...training.settings import Metric
 from .job import Job, JobContext
 
 if TYPE_CHECKING:

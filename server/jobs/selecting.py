@@ -31,6 +31,8 @@ class Select(Job[Selected]):
     references: list[str] | None = None
     cache: Path | None = None
     fill: bool = False
+    labeled_targets: list[str | None] | None = None
+    round: int = 1
     needs: Needs | None = None
     """If given, they decide in place of the strategy."""
 
@@ -49,6 +51,8 @@ class Select(Job[Selected]):
             references=self.references,
             seed=self.seed,
             fill=self.fill,
+            labeled_targets=self.labeled_targets,
+            round=self.round,
         )
         return Selected(selection, signals.too_long)
 

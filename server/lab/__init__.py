@@ -1,6 +1,6 @@
 """Riffle from Python: select, train, simulate and study, with no project or server."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from ..standalone.selecting import Picked, select_from
 from ..standalone.setup import AlignedFiles, Corpus, set_up
 from ..standalone.training import train_from
 from .experiment import Experiment
+from .plugins import strategy_name
 from .report import Report
 from .session import gather
 
@@ -47,7 +48,7 @@ class Trained:
 def select(
     pool: Corpus,
     *,
-    strategy: str | None = None,
+    strategy: str | Callable[..., Any] | None = None,
     count: int | None = None,
     words: int | None = None,
     labeled: Corpus | None = None,
@@ -64,7 +65,14 @@ def select(
     """The sentences most worth translating, best first, within a budget of `count` sentences or `words` words."""
     if (count is None) == (words is None) or (count or words or 0) < 1:
         raise RiffleError("Give one budget of at least 1: either count or words.")
-    setup = set_up(model, source_lang, target_lang, _with(settings, strategy=strategy, seed=seed), warn, reading)
+    setup = set_up(
+        model,
+        source_lang,
+        target_lang,
+        _with(settings, strategy=strategy and strategy_name(strategy), seed=seed),
+        warn,
+        reading,
+    )
     files = {"labeled_file": labeled, "aim_file": aim}
     return select_from(setup, pool, Budget(count, words), with_drafts=drafts, progress=progress, **files)
 
@@ -91,10 +99,10 @@ def train(
 
 
 def simulate(experiment: Experiment, out: Path | str, progress: Progress = silent) -> Report:
-    """Run the loop for each strategy and seed, with the pool's translations for a translator. It resumes in `out`."""
+    """Run the loop for each arm and seed, with the pool's translations for a translator. It resumes in `out`."""
     from . import simulation
 
-    return simulation.simulate(gather(experiment, warn), Path(out), progress)
+    return simulation.simulate(gather(experiment, warn, needs_dev=False), Path(out), progress)
 
 
 def study(name: str, experiment: Experiment, out: Path | str, progress: Progress = silent) -> Report:

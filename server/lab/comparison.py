@@ -1,93 +1,105 @@
-"""The report of a simulation: strategies against random, at equal cost."""
+"""The report of a simulation: each arm against a baseline, at equal cost."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from statistics import fmean, median
 
 from ..wording import counted
+from . import differences
+from .differences import Facts
 from .report import Plot, Report, plots
 from .report.tables import Table, metric_name, written
 from .rows import Row
 from .statistics.curves import Curve, shared_reach
 from .statistics.estimates import Estimate, holm, is_clear, mean_of, paired_p
 
-BASELINE = "random"
+RANDOM = "random"
 COSTS = ("words", "sentences")
 NOISE = "within the noise"
 
 Runs = dict[int, list[Row]]
-"""A strategy's rounds, by seed."""
+"""An arm's rounds, by seed."""
 
 
-def compare(rows: list[Row], times: list[Row]) -> Report:
-    finished = {(row["strategy"], row["seed"]): row["seconds"] for row in times if row["finished"]}
-    strategies: dict[str, Runs] = defaultdict(lambda: defaultdict(list))
+def compare(rows: list[Row], times: list[Row], facts: Mapping[str, Facts], baseline: str | None = None) -> Report:
+    """The first of the rows' `test_metrics` decides, or with none their `test_score`."""
+    finished = {(row["arm"], row["seed"]): row["seconds"] for row in times if row["finished"]}
+    metric, *others = rows[0].get("test_metrics") or [rows[0]["metric"]]
+    arms: dict[str, Runs] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if (row["strategy"], row["seed"]) in finished:
-            strategies[row["strategy"]][row["seed"]].append(row)
-    score = f"test {metric_name(rows[0]['metric'])}"
-    parts: list[Table | Plot] = [_curves(strategies, cost, score) for cost in COSTS]
-    summary = [_summary(name, strategies, [finished[name, seed] for seed in runs]) for name, runs in strategies.items()]
+        if (row["arm"], row["seed"]) in finished:
+            decided = {"test_score": row["test_metrics"][metric]} if "test_metrics" in row else {}
+            arms[row["arm"]][row["seed"]].append(row | decided)
+    at_random = [name for name in (RANDOM, *arms) if name in arms and facts[name]["strategy"] == RANDOM]
+    baseline, score = baseline or [*at_random, *arms][0], f"test {metric_name(metric)}"
+    parts: list[Table | Plot] = [_curves(arms, cost, score, baseline) for cost in COSTS]
+    summary = [_summary(name, arms, others, [finished[name, seed] for seed in runs]) for name, runs in arms.items()]
     caption = (
         f"Means over seeds of {score}. The area under the curve is divided by its width, which is the cost that every "
         "run reached. Compute is one seed's, by the clock; the first run also scores the base model for all."
     )
-    parts.append(Table("summary", caption, summary))
-    rivals = {name: runs for name, runs in strategies.items() if runs.keys() & strategies.get(BASELINE, {}).keys()}
+    parts += [Table("summary", caption, summary), differences.table(facts)]
+    rivals = {name: runs for name, runs in arms.items() if runs.keys() & arms[baseline].keys()}
     if len(rivals) < 2:
         findings = [f"{row['strategy']} ends at {score} {written(row['final score'])}." for row in summary]
-        return Report("Simulation", [*findings, "Run random and another --strategy to have them compared."], parts)
-    random = rivals.pop(BASELINE)
-    tests = _paired_tests(rivals, random)
-    ahead = [_rounds_ahead(name, runs, random) for name, runs in rivals.items()]
+        return Report("Simulation", [*findings, "Add a --strategy or an --arm to have them compared."], parts)
+    reference = rivals.pop(baseline)
+    tests = _paired_tests(rivals, reference)
+    ahead = [_rounds_ahead(name, runs, reference) for name, runs in rivals.items()]
     parts += [
         Table(
-            "against-random",
-            "The gain in area under the curve, up to the cost that both reached. Each is a t-test paired by seed, "
-            "with Holm's correction for all the tests of this table.",
+            "against-random" if baseline in at_random else "against-the-baseline",
+            f"The gain over {baseline} in area under the curve, up to the cost that both reached. Each is a t-test "
+            "paired by seed, with Holm's correction for all the tests of this table.",
             tests,
         ),
-        _words_needed({BASELINE: random} | rivals),
+        _words_needed({baseline: reference} | rivals, baseline),
         Table(
             "ahead-in-every-round",
             "The ordering paper's criterion. It ignores both the noise and the words paid.",
             ahead,
         ),
     ]
-    return Report("Strategies against random", _findings(tests, ahead, score), parts)
+    findings = _findings(tests, ahead, score, baseline) + differences.findings(facts, baseline)
+    return Report(f"Strategies against {baseline}", findings, parts)
 
 
 def _curve(rounds: list[Row], cost: str) -> Curve:
     return Curve([row[cost] for row in rounds], [row["test_score"] for row in rounds])
 
 
-def _curves(strategies: dict[str, Runs], cost: str, score: str) -> Plot:
+def _curves(arms: dict[str, Runs], cost: str, score: str, baseline: str) -> Plot:
     series = {}
-    for name, runs in strategies.items():
+    for name, runs in arms.items():
         by_round = list(zip(*runs.values(), strict=False))
         series[name] = [
             (fmean(row[cost] for row in rows), mean_of([row["test_score"] for row in rows])) for rows in by_round
         ]
     caption = "Each point is a round, and each band the interval of its mean over seeds."
-    return Plot(f"learning-curves-by-{cost}", caption, plots.lines(series, f"{cost} paid", score, BASELINE))
+    return Plot(f"learning-curves-by-{cost}", caption, plots.lines(series, f"{cost} paid", score, baseline))
 
 
-def _summary(name: str, strategies: dict[str, Runs], seconds: list[float]) -> Row:
-    runs = list(strategies[name].values())
+def _summary(name: str, arms: dict[str, Runs], other_metrics: list[str], seconds: list[float]) -> Row:
+    runs = list(arms[name].values())
     row: Row = {"strategy": name, "seeds": len(runs)} | {
         cost: round(fmean(run[-1][cost] for run in runs)) for cost in COSTS
     }
     row["final score"] = mean_of([run[-1]["test_score"] for run in runs])
+    for metric in other_metrics:
+        row[f"final {metric_name(metric)}"] = mean_of([run[-1]["test_metrics"][metric] for run in runs])
     for cost in COSTS:
-        reach = shared_reach([_curve(run, cost) for each in strategies.values() for run in each.values()])
+        reach = shared_reach([_curve(run, cost) for each in arms.values() for run in each.values()])
         row[f"area by {cost}"] = mean_of([_curve(run, cost).area(reach) for run in runs])
     return row | {"compute seconds": fmean(seconds)}
 
 
-def _paired_tests(rivals: dict[str, Runs], random: Runs) -> list[Row]:
+def _paired_tests(rivals: dict[str, Runs], reference: Runs) -> list[Row]:
     rows = []
     for cost in COSTS:
         for name, runs in rivals.items():
-            pairs = [(_curve(run, cost), _curve(random[seed], cost)) for seed, run in runs.items() if seed in random]
+            pairs = [
+                (_curve(run, cost), _curve(reference[seed], cost)) for seed, run in runs.items() if seed in reference
+            ]
             reach = shared_reach([curve for pair in pairs for curve in pair])
             gains = [own.area(reach) - other.area(reach) for own, other in pairs]
             found = {"gain": mean_of(gains), "p": paired_p(gains)}
@@ -104,9 +116,9 @@ def _verdict(gain: Estimate, p: float | None) -> str:
     return ("better" if gain.value > 0 else "worse") if is_clear(p) else NOISE
 
 
-def _words_needed(strategies: dict[str, Runs]) -> Table:
-    goal, rows = fmean(run[-1]["test_score"] for run in strategies[BASELINE].values()), []
-    for name, runs in strategies.items():
+def _words_needed(arms: dict[str, Runs], baseline: str) -> Table:
+    goal, rows = fmean(run[-1]["test_score"] for run in arms[baseline].values()), []
+    for name, runs in arms.items():
         costs = [_curve(run, "words").cost_of(goal) for run in runs.values()]
         reached = [round(cost) for cost in costs if cost is not None]
         # A seed that never got there counts as the slowest, or failing would flatter a strategy.
@@ -122,16 +134,16 @@ def _words_needed(strategies: dict[str, Runs]) -> Table:
         )
     return Table(
         "words-needed",
-        f"To reach random's mean final score, {goal:.2f}. The median needs most seeds to reach it.",
+        f"To reach {baseline}'s mean final score, {goal:.2f}. The median needs most seeds to reach it.",
         rows,
     )
 
 
-def _rounds_ahead(name: str, runs: Runs, random: Runs) -> Row:
+def _rounds_ahead(name: str, runs: Runs, reference: Runs) -> Row:
     leads = [
-        [own["test_score"] - other["test_score"] for own, other in zip(run[1:], random[seed][1:], strict=False)]
+        [own["test_score"] - other["test_score"] for own, other in zip(run[1:], reference[seed][1:], strict=False)]
         for seed, run in runs.items()
-        if seed in random
+        if seed in reference
     ]
     means = [fmean(round) for round in zip(*leads, strict=False)]
     return {
@@ -142,14 +154,14 @@ def _rounds_ahead(name: str, runs: Runs, random: Runs) -> Row:
     }
 
 
-def _findings(tests: list[Row], ahead: list[Row], score: str) -> list[str]:
+def _findings(tests: list[Row], ahead: list[Row], score: str, baseline: str) -> list[str]:
     findings = []
     for row in tests:
         if row["at equal"] == "words":
             verdict = f"is {row['verdict']}" if row["corrected p"] is not None else row["verdict"]
             findings.append(
-                f"At equal words, {row['strategy']} minus random is {written(row['gain'])} in {score}, "
+                f"At equal words, {row['strategy']} minus {baseline} is {written(row['gain'])} in {score}, "
                 f"with {counted(row['seeds'], 'seed')}. That {verdict}."
             )
     always = ", ".join(row["strategy"] for row in ahead if row["ahead in every round"] == "yes")
-    return [*findings, f"Ahead of random in every round, on the mean over seeds: {always or 'none'}."]
+    return [*findings, f"Ahead of {baseline} in every round, on the mean over seeds: {always or 'none'}."]

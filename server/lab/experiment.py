@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from ...integration.formats import ReadOptions
 from ..errors import RiffleError
 from ..standalone.setup import AlignedFiles, Corpus
+from .plugins import Plugin
 
 COMMANDS = ("simulate", "subsets", "variance", "shuffles", "order-features", "failure-modes", "text")
 MOST_EXTENDS = 10
@@ -27,7 +28,7 @@ class Experiment(BaseModel):
 
     pool: Corpus
     dev: Corpus | None = None
-    test: Corpus
+    test: Corpus | None = None
     source_lang: str | None = None
     target_lang: str | None = None
     model: str | None = None
@@ -42,7 +43,10 @@ class Experiment(BaseModel):
     dev_size: Size | None = None
     test_size: Size | None = None
 
-    strategies: list[str] = []
+    strategies: list[Plugin] = []
+    arms: list[str] | dict[str, dict[str, Any]] = []
+    baseline: str | None = None
+    metrics: list[Plugin] = []
     seed: int | None = None
     seeds: int = Field(default=1, ge=1, le=1000)
     rounds: int | None = None
@@ -56,7 +60,7 @@ class Experiment(BaseModel):
     skips: Share = 0
     errors: Share = 0
     accepted_drafts: Share = 0
-    keep_models: bool = False
+    keep_models: bool = True
 
     subsets: Size | None = None
     batch_sizes: list[Size] = []
@@ -67,7 +71,7 @@ class Experiment(BaseModel):
     ray_address: str | None = None
     parallel: int = Field(default=1, ge=1, le=256)
 
-    @field_validator("strategies", "batch_sizes", "learning_rates")
+    @field_validator("strategies", "metrics", "batch_sizes", "learning_rates")
     @classmethod
     def _without_repeats(cls, values: list[Any]) -> list[Any]:
         return list(dict.fromkeys(values))
@@ -140,7 +144,7 @@ def _anchored(layer: dict[str, Any], config: Path) -> dict[str, Any]:
 def _explained(problem: Mapping[str, Any]) -> str:
     name = problem["loc"][0] if problem["loc"] else None
     if problem["type"] == "missing":
-        return f"There is no {name} file. Give {'POOL' if name == 'pool' else f'--{name}'}, or name it in --config."
+        return "There is no pool file. Give POOL, or name it in --config."
     if problem["type"] == "extra_forbidden":
         return f"The config has no key called {name!r}. Settings go under [settings]; docs/lab.md lists the rest."
     cause = problem["msg"].removeprefix("Value error, ")

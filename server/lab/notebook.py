@@ -5,7 +5,7 @@ import os
 import platform
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +27,7 @@ class Notebook:
 
     def __init__(self, out: Path) -> None:
         self.out, self._writing = out, threading.Lock()
-        self.rows, self.times = _read(out / RESULTS_FILE), _read(out / TIMES_FILE)
+        self.rows, self.times = read_rows(out / RESULTS_FILE), read_rows(out / TIMES_FILE)
 
     def find(self, key: Row) -> Row | None:
         return next((row for row in self.rows if key.items() <= row.items()), None)
@@ -46,9 +46,8 @@ class Notebook:
     def rewrite(self, rows: list[Row], times: list[Row]) -> None:
         with self._writing:
             self.rows, self.times = rows, times
-            for name, lines in ((RESULTS_FILE, rows), (TIMES_FILE, times)):
-                with replacing(self.out / name) as temporary:
-                    temporary.write_text("".join(json.dumps(row) + "\n" for row in lines), encoding="utf-8")
+            write_rows(self.out / RESULTS_FILE, rows)
+            write_rows(self.out / TIMES_FILE, times)
 
     def design(self) -> dict[str, Any]:
         return json.loads((self.out / DESIGN_FILE).read_text("utf-8"))
@@ -66,6 +65,7 @@ def opened(out: Path, design: dict[str, Any]) -> Iterator[Notebook]:
         stored["settings"] = defaults | {"buy_matches": design["settings"]["buy_matches"]} | stored["settings"]
         if "dev" in stored["data"]:  # No set is bought then, and these two once had other defaults.
             stored["settings"] |= {name: design["settings"][name] for name in ("dev_sentences", "test_sentences")}
+        stored["settings"] = {name: stored["settings"][name] for name in design["settings"]}
     if stored and stored != design:
         raise Conflict(
             f"{out} holds an experiment with other data or settings ({', '.join(_differences(stored, design))}). "
@@ -102,7 +102,7 @@ def _differences(stored: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str
             yield f"{name} differs" if isinstance(old, dict) else f"{name} was {old}"
 
 
-def _read(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[Row]:
     """A last line that a crash cut short is dropped, and its run is made again."""
     if not path.exists():
         return []
@@ -112,6 +112,11 @@ def _read(path: Path) -> list[Row]:
         return [json.loads(line) for line in whole.splitlines() if line.strip()]
     except ValueError as error:
         raise Conflict(f"{path} has a damaged line ({error}). Delete that line to make its run again.") from None
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> None:
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def _append(path: Path, rows: list[Row], row: Row) -> None:

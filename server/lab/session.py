@@ -23,6 +23,7 @@ from ..wording import counted
 from . import notebook
 from .experiment import Experiment
 from .notebook import Notebook
+from .splitting import split
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -33,6 +34,7 @@ class Materials:
     experiment: Experiment
     setup: Setup
     spec: ModelSpec
+    model_facts: tuple[str, str | None]
     data: dict[str, list[Pair]]
     """By role. A source stands in only one of pool, labeled, dev and test."""
 
@@ -68,11 +70,13 @@ class Session(Materials):
         return self.runner.run(job, lambda stage, *counts: self.progress(f"{label}: {stage}", *counts))
 
 
-def gather(experiment: Experiment, tell: Tell) -> Materials:
+def gather(experiment: Experiment, tell: Tell, *, needs_dev: bool = True) -> Materials:
+    """A set that is not given is split off the pool. A simulation that is given a test set can do without dev."""
     settings = experiment.settings | ({} if experiment.seed is None else {"seed": experiment.seed})
     setup = set_up(experiment.model, experiment.source_lang, experiment.target_lang, settings, tell, experiment.reading)
-    for strategy in experiment.strategies:
-        resolve({"strategy": strategy})
+    for name, given in (("strategy", experiment.strategies), ("dev_metric", experiment.metrics)):
+        for each in given:
+            resolve({name: each} if isinstance(each, str) else {})
     spec, data, taken = setup.checked_spec(), {}, set()
     # Test comes first, so that a source in both sets leaves dev.
     for role in ("test", "dev", "labeled", "pool"):
@@ -85,13 +89,22 @@ def gather(experiment: Experiment, tell: Tell) -> Materials:
         if len(kept) < len(pairs):
             tell(f"Left {counted(len(pairs) - len(kept), 'source')} out of the {role} file, as another file has them.")
         taken |= pairs.keys()
-        data[role] = _cut_down(kept, getattr(experiment, f"{role}_size", None))
+        data[role] = kept
+    sizes = {role: getattr(experiment, f"{role}_size") for role in ("test", "dev") if role not in data}
+    if sizes == {"dev": None} and not needs_dev:
+        tell("There is no dev set, so each run holds out a part of what it buys. --dev-size splits one off instead.")
+    elif sizes:
+        given = [pair for role, pairs in data.items() if role != "pool" for pair in pairs]
+        data |= split(data["pool"], sizes, given)
+        tell(f"Split the corpus: {', '.join(f'{role} {len(data[role]):,}' for role in ('pool', *sizes))}.")
+    roles = [role for role in ("test", "dev", "labeled", "pool") if role in data]
+    data = {role: _cut_down(data[role], getattr(experiment, f"{role}_size", None)) for role in roles}
     if experiment.background is not None:
         data["background"] = setup.read_pairs(experiment.background)
     if experiment.monolingual is not None:
         backwards = replace(setup, source_lang=setup.target_lang, target_lang=setup.source_lang)
         data["monolingual"] = [(text, "") for text in backwards.read_sources(experiment.monolingual)]
-    return Materials(experiment, setup, spec, data)
+    return Materials(experiment, setup, spec, model_facts(spec), data)
 
 
 @contextmanager
@@ -101,12 +114,12 @@ def session(
     """`fixed` is what, besides the data, the model and the settings, may not change when the experiment is resumed."""
     experiment, spec, environment = materials.experiment, materials.spec, read_environment()
     cluster = environment.cluster(experiment.ray_address)
-    # A comparison's rows name their strategy and seed, so more of those can be added.
-    varied = {"strategy", "seed"} if command in ("simulate", "text") else {"strategy"}
+    # A comparison's rows name their strategy, seed and round, so more of those can be added.
+    varied = {"strategy", *{"simulate": ("seed", "rounds"), "text": ("seed",)}.get(command, ())}
     design = {
         "command": command,
-        "model": Path(spec.location).resolve().name if Path(spec.location).is_dir() else spec.location,
-        "weights_sha256": _weights_hash(Path(spec.location)),
+        "model": materials.model_facts[0],
+        "weights_sha256": materials.model_facts[1],
         "source_lang": spec.source_lang,
         "target_lang": spec.target_lang,
         **fixed,
@@ -118,7 +131,22 @@ def session(
         if experiment.parallel > 1:
             runner = ProcessRunner(cluster=cluster, at_once=experiment.parallel)
             stack.callback(runner.close)
-        yield Session(experiment, materials.setup, spec, materials.data, book, runner, progress)
+        if experiment.test is None or (experiment.dev is None and "dev" in materials.data):
+            _write_split(materials, out)
+        yield Session(experiment, materials.setup, spec, materials.model_facts, materials.data, book, runner, progress)
+
+
+def model_facts(spec: ModelSpec) -> tuple[str, str | None]:
+    """Its name, which does not depend on where a folder lies, and the hash of a folder's weights."""
+    folder = Path(spec.location)
+    return folder.resolve().name if folder.is_dir() else spec.location, _weights_hash(folder)
+
+
+def _write_split(materials: Materials, out: Path) -> None:
+    (out / "split").mkdir(exist_ok=True)
+    for role in materials.data.keys() & {"pool", "dev", "test"}:
+        rows = ({"source": source, "target": target} for source, target in materials.data[role])
+        notebook.write_rows(out / "split" / f"{role}.jsonl", rows)
 
 
 def sha256_of(value: object) -> str:

@@ -1,13 +1,16 @@
 """One selection from a file."""
 
 from dataclasses import dataclass
+from typing import NoReturn, cast
 
 from ... import selection
-from ...selection import Budget, SelectionSettings
+from ...selection import Budget, SelectionSettings, Signals
+from ...selection.registry import find_strategy
 from ...training.decoding.settings import DecodeSettings
 from ...training.models.inspection import family_of
 from ...training.progress import Progress, silent
 from ..environment import read_environment
+from ..errors import RiffleError
 from ..jobs.runner import InlineRunner
 from ..jobs.selecting import Select, Selected
 from ..wording import counted
@@ -21,6 +24,11 @@ class Picked:
     score: float | None
     source: str
     draft: str | None
+
+
+class _NoModel:
+    def __getattr__(self, signal: str) -> NoReturn:
+        raise RiffleError(f"The strategy asks a model for {signal}. Give --model, --source-lang and --target-lang.")
 
 
 def select_from(
@@ -39,14 +47,20 @@ def select_from(
     pool, chosen = [source for source in targets if source not in labeled], settings.only(SelectionSettings)
     references = [targets[source] or "" for source in pool] if selection.needs_references(chosen.strategy) else None
     given = {"labeled": list(labeled), "aim": list(aim), "references": references, "seed": settings.seed}
+    given["labeled_targets"] = list(labeled.values())
     decoding = settings.only(DecodeSettings)
-    if spec := (with_drafts or selection.needs_model(chosen.strategy)) and setup.checked_spec():
+    # Whether a user's own strategy needs a model shows only when it asks for one.
+    may_do_without = not find_strategy(chosen.strategy).is_built_in and not (setup.source_lang or setup.target_lang)
+    if (
+        spec := (with_drafts or (selection.needs_model(chosen.strategy) and not may_do_without))
+        and setup.checked_spec()
+    ):
         job = Select(spec, pool, budget, chosen, decoding, **given)
         result = InlineRunner(read_environment().cluster()).run(job, progress)
     else:
         if setup.model != settings.default_model:
             family_of(setup.model)  # unused here, but a misspelt name should not pass unnoticed
-        result = Selected(selection.select(pool, budget, chosen, None, **given), 0)
+        result = Selected(selection.select(pool, budget, chosen, cast(Signals, _NoModel()), **given), 0)
     if held := ", ".join(f"{len(held):,} {reason}" for reason, held in result.selection.held_back.items()):
         setup.tell(f"Held back: {held}. To turn this off: --set hold_back_junk=false")
     if result.too_long:

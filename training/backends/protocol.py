@@ -25,6 +25,7 @@ class Signals(TypedDict):
     too_long: bool
     """Whether the text was past the model's limit, and so was read in pieces."""
     draft: NotRequired[str]
+    token_p1: NotRequired[list[float]]
     mean_p1: NotRequired[float]
     mean_margin: NotRequired[float]
     mean_entropy: NotRequired[float]

@@ -103,6 +103,7 @@ class Seq2SeqBackend(ABC):
             signals: Signals = {
                 **self._source_signals(own, [decoded.embedding for decoded in decodes]),
                 "draft": join_outputs(self._translator, outputs),
+                "token_p1": [each for one in decodes for each in one.steps[:, 0].tolist()],
                 "mean_p1": p1 / steps,
                 "mean_margin": margin / steps,
                 "mean_entropy": entropy / steps,

@@ -1,5 +1,6 @@
 """What selection asks of a model, computed once for each text. Importing this does not import torch."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from hashlib import blake2b
@@ -27,10 +28,11 @@ Statistic = Literal["mean_p1", "mean_margin", "mean_entropy", "total_entropy"]
 Work = Literal["scoring", "scoring with dropout", "embedding"]
 Scored = tuple[bytes, Signals]
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this when a change to decoding makes cached signals stale."""
 _PART_ROWS, _PART_SECONDS = 2048, 20
 _EMBEDDING_ROWS_IN_MEMORY = 8192
+_TEXTS = ("draft", "token_p1")
 
 
 class ModelSignals:
@@ -68,6 +70,10 @@ class ModelSignals:
     def statistic(self, name: Statistic, texts: Sequence[str]) -> NDArray[np.floating]:
         """A summary of the next-token distributions along the greedy decode, end token included."""
         return self._column("scoring", name, texts)
+
+    def token_probabilities(self, texts: Sequence[str]) -> list[NDArray[np.floating]]:
+        """For each text, the probability of each token of its greedy translation, end token included."""
+        return [np.array(json.loads(row)) for row in self._column("scoring", "token_p1", texts)]
 
     def dropout_drafts(self, texts: Sequence[str], passes: int, seed: int) -> list[list[str]]:
         """For each text, `passes` translations made with dropout on."""
@@ -145,7 +151,10 @@ class ModelSignals:
 
     def _store(self, work: Work, rows: dict[bytes, Mapping[str, Any]]) -> None:
         columns: dict[str, Any] = {name: [row[name] for row in rows.values()] for name in next(iter(rows.values()))}
-        columns = {name: values if name == "draft" else np.array(values) for name, values in columns.items()}
+        # A column has one width, so rows of many lengths are kept as text.
+        if (by_token := columns.pop("token_p1", None)) and work == "scoring":
+            columns["token_p1"] = [json.dumps([round(each, 6) for each in row]) for row in by_token]
+        columns = {name: values if name in _TEXTS else np.array(values) for name, values in columns.items()}
         embedding = columns.pop("embedding")
         if work != "embedding":
             self._cache_for(work).add(list(rows), **columns)

@@ -200,8 +200,8 @@ class Sweep:
 
     def _lead(self, ahead: Evaluation, behind: Evaluation) -> tuple[float, NDArray[np.float64]]:
         """The difference in score on dev, and on each of its bootstrap resamples."""
-        references, metric = [target for _, target in self.setup.dev], self.setup.settings.dev_metric
-        first, second = (Statistics(each.outputs, references, metric).resampled() for each in (ahead, behind))
+        (sources, references), metric = zip(*self.setup.dev, strict=True), self.setup.settings.dev_metric
+        first, second = (Statistics(each.outputs, references, metric, sources).resampled() for each in (ahead, behind))
         return ahead.score - behind.score, first - second
 
     def _beats(self, shuffle: ScoredModel, soup: ScoredModel) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ....training.metric_names import BUILT_IN
 from ..rows import Row
 from ..statistics.estimates import Estimate
 
@@ -44,4 +45,4 @@ def percent(share: Estimate) -> Estimate:
 
 
 def metric_name(metric: str) -> str:
-    return "BLEU" if metric == "bleu" else metric.replace("chrf", "chrF")
+    return "BLEU" if metric == "bleu" else metric.replace("chrf", "chrF") if metric in BUILT_IN else metric

@@ -85,7 +85,9 @@ def _step(lab: Session, snapshot: Snapshot, trained: list[Pair], lists: dict[str
     vectors = [np.array(row) / (np.linalg.norm(row) or 1) for row in snapshot.embeddings]
     similarities = [float(first @ second) for first, second in zip(vectors[::2], vectors[1::2], strict=True)]
     values = (
-        Statistics(outputs, [target for _, target in test], lab.settings.dev_metric).score(),
+        Statistics(
+            outputs, [target for _, target in test], lab.settings.dev_metric, [source for source, _ in test]
+        ).score(),
         *(len(use.overused), use.never_generated, use.missing_trained, use.outside_right, use.outside_wrong),
         fmean(similarities or [0.0]),
     )

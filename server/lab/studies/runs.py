@@ -12,6 +12,7 @@ from ....training.settings import TrainSettings
 from ...errors import RiffleError
 from ...jobs.selecting import Select
 from ...jobs.training import SoupStep, TrainInOrder
+from .. import plugins
 from ..report.tables import metric_name
 from ..rows import Row
 from ..session import Materials, Session
@@ -63,6 +64,17 @@ def subset(lab: Session, number: int, count: int) -> list[Pair]:
 
 def shuffled(lab: Session, items: Sequence[Any], *name: object) -> list[Any]:
     return random.Random(f"{lab.settings.seed} shuffle {name}").sample(items, len(items))
+
+
+def strategies(lab: Session, usual: Sequence[str]) -> dict[str, str]:
+    """The hash of each one's code, by name. It is a part of a row's key, so an edited strategy is run again."""
+    found = {}
+    for given in lab.experiment.strategies or usual:
+        if (name := plugins.strategy_name(given)) in found:
+            raise RiffleError(f"Two strategies are called {plugins.name_of(given)}. Give each a name of its own.")
+        (code := plugins.strategy_code(name, given)).save(lab.notebook.out)
+        found[name] = code.digest
+    return found
 
 
 def selected(lab: Session, strategy: str, budget: Budget, seed: int) -> list[Pair]:

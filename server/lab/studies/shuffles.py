@@ -53,7 +53,7 @@ def plan(materials: Materials) -> runs.Plan:
 
 
 def run(lab: Session, plan: runs.Plan) -> Report:
-    cells = lab.each(partial(_cell, lab, plan), product(lab.experiment.strategies or STRATEGIES, plan.counts))
+    cells = lab.each(partial(_cell, lab, plan), product(runs.strategies(lab, STRATEGIES).items(), plan.counts))
     score, gains, winners = runs.score_name(lab), _gains(cells), _winners(cells)
     table = [
         {"strategy": cell.strategy, "count": cell.count, "words": cell.unshuffled["words"]}
@@ -98,9 +98,12 @@ def run(lab: Session, plan: runs.Plan) -> Report:
     return Report("Shuffles", findings, parts)
 
 
-def _cell(lab: Session, plan: runs.Plan, which: tuple[str, int]) -> Cell:
-    strategy, count = which
-    cell, folder = {"strategy": strategy, "count": count}, lab.notebook.out / "soups" / fingerprint(*which)
+def _cell(lab: Session, plan: runs.Plan, which: tuple[tuple[str, str], int]) -> Cell:
+    (strategy, code), count = which
+    cell, folder = (
+        {"strategy": strategy, "code": code, "count": count},
+        lab.notebook.out / "soups" / fingerprint(*which),
+    )
     picks = cache(lambda: runs.selected(lab, strategy, Budget(count, None), lab.settings.seed))
 
     def mean_of_first(shuffles: int) -> ModelSpec:

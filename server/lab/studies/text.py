@@ -36,9 +36,9 @@ def run(lab: Session, plan: runs.Plan) -> Report:
             sizes = {"words": sum(map(count_words, sources)), "vocabulary": len(vocabulary(sources))}
             return profile(sources, pool_words, test_words).model_dump() | sizes
 
-        return lab.notebook.once({"strategy": which[0], "seed": which[1]}, result)
+        return lab.notebook.once({"strategy": which[0], "code": strategies[which[0]], "seed": which[1]}, result)
 
-    strategies = lab.experiment.strategies or STRATEGIES
+    strategies = runs.strategies(lab, STRATEGIES)
     rows = lab.each(one, product(strategies, lab.seeds))
     groups = {name: [row for row in rows if row["strategy"] == name] for name in strategies}
     table = [_means(name, group) for name, group in groups.items()]

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ....selection import Budget, SelectionSettings, count_words, needs_references, select
+from ....selection.registry import find_strategy
 from ....training.decoding.settings import DecodeSettings
 from ...jobs.selecting import Select
-from ...store import events, recalls, segments
+from ...store import events, recalls, rounds, segments, translations
 from ...store.batches import Purpose, SelectionSummary
 from ...store.projects import Project
 from ...store.tasks import Task
+from ...text import normalize
 from ...translation import paragraphs
 from ...wording import counted
 from ..context import Loop
@@ -79,11 +81,19 @@ def prepare(loop: Loop, project: Project, wanted: Budget, translator: str | None
         decoding=settings.only(DecodeSettings),
         seed=project.seed_for("pick", len(covered)),
         labeled=covered,
+        labeled_targets=None if find_strategy(settings.strategy).is_built_in else _targets(loop, project, covered),
+        round=last.number + 1 if (last := rounds.last_finished(db, project.id)) else 1,
         aim=segments.imported_as(db, project.id, "aim"),
         references=[references.get(source, "") for source in pool] if references else None,
         cache=loop.workspace.signals_path(champion.folder) if champion else None,
     )
     return Search(job, ids)
+
+
+def _targets(loop: Loop, project: Project, sources: list[str]) -> list[str | None]:
+    learnable = (label.pair for label in translations.trainable(loop.db, project))
+    known = {normalize(source): target for source, target in learnable}
+    return [known.get(source) for source in sources]
 
 
 def choose(
@@ -140,6 +150,7 @@ def _without(search: Search, bought: Sequence[int]) -> Search:
         pool=[job.pool[at] for at in kept],
         budget=Budget(sentences and sentences - len(texts), words and words - sum(map(count_words, texts))),
         labeled=job.labeled + texts,
+        labeled_targets=None if job.labeled_targets is None else job.labeled_targets + [None] * len(texts),
         references=job.references and [job.references[at] for at in kept],
     )
     return replace(search, job=rest, segment_ids=[ids[at] for at in kept])

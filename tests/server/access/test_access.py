@@ -157,6 +157,13 @@ def test_a_caller_sets_only_an_address_that_the_operator_allows(visitor, url, st
     assert visitor().patch("/api/v1/projects/shop/settings", json={"notify_url": url}).status_code == status
 
 
+@pytest.mark.parametrize("setting", ["strategy", "Dev-Metric"])
+def test_a_caller_names_no_module_to_run(visitor, setting):
+    client, settings = visitor(), {setting: "mine:function"}
+    assert client.patch("/api/v1/projects/shop/settings", json=settings).status_code == 403
+    assert client.post("/api/v1/projects", json=NEW | {"settings": settings}).status_code == 403
+
+
 def test_an_address_is_cut_after_its_host_in_the_audit_log(shop, riffle):
     riffle("project", "set", "shop", "notify_url=https://chat.test?key=PASSWORD")
     assert "https://chat.test?…" in (shown := riffle("audit").out) and "PASSWORD" not in shown

@@ -69,7 +69,7 @@ def test_the_report_stands_alone_with_its_plots_and_tables_beside_it(riffle, dat
     page.on("request", lambda request: asked.append(request.url))
     page.goto(address := Path("out/report.html").resolve().as_uri())
     assert asked == [address] and page.locator("svg").count() == len(list(Path("out").glob("*.svg"))) == 2
-    assert page.locator("table").count() == 4 and "noise" in page.locator("ul").inner_text()
+    assert page.locator("table").count() == 5 and "noise" in page.locator("ul").inner_text()
     tests = list(csv.DictReader(Path("out/against-random.csv").read_text("utf-8-sig").splitlines()))
     assert [row["at equal"] for row in tests] == ["words", "sentences"] and float(tests[0]["gain low"]) <= float(
         tests[0]["gain"]

@@ -96,14 +96,14 @@ def test_a_comparison_tells_a_gain_from_noise_and_from_merely_longer_sentences(c
     rows, times = [], []
     for strategy, words, bonus in (("random", 100, 0), ("good", 100, 2), ("twin", 100, 0), ("long", 200, 0)):
         for seed in range(5):
-            run = {"strategy": strategy, "seed": seed}
+            run = {"arm": strategy, "seed": seed}
             times.append(run | {"seconds": 1, "finished": True})
             for round in range(4):
                 score = 40 + (round * words / 100 + bonus + chance.normal(0, 0.2) if round else 0)
                 rows.append(
                     run | {"words": round * words, "sentences": 10 * round, "test_score": score, "metric": "bleu"}
                 )
-    report = compare(rows, times)
+    report = compare(rows, times, {row["arm"]: {"strategy": row["arm"], "code": ""} for row in rows})
     tests = {(row["strategy"], row["at equal"]): row for row in report.table("against-random")}
     assert [tests[name, "words"]["verdict"] for name in ("good", "twin", "long")] == [
         "better",
