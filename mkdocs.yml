@@ -31,6 +31,8 @@ nav:
   - How-to guides for others:
       - translators.md
       - lab.md
+      - metrics.md
+      - reproducing.md
       - deployment.md
       - access.md
       - operations.md

@@ -23,7 +23,7 @@ class Source:
     read: Callable[[list[Path]], Iterator[Pair]]
 
     def pairs(self, clones: Path) -> list[Pair]:
-        """It clones the repository into `clones` unless it is there, and fetches only those files. Spaces are folded."""
+        """With spaces folded. It clones the repository into `clones`, and fetches only the files that it needs."""
         clone = clones / self.address.rsplit("/", 1)[1]
         if not clone.exists():
             subprocess.run(["git", "clone", "--filter=blob:none", "--no-checkout", self.address, clone], check=True)

@@ -18,8 +18,9 @@ class FileWords(NamedTuple):
 
 
 def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) -> list[FileWords]:
-    """A segment that is still needed is new in the first file that has it, by path, and repeated everywhere else.
+    """A segment that is still needed is new in one file, and repeated everywhere else.
 
+    That is a file for people only, or else the first by path.
     One with no letters is delivered as it is, and so counts as finished.
     """
     unsure = """SELECT id, text FROM segments WHERE project_id = ? AND role = 'pool' AND state = 'free'
@@ -28,15 +29,17 @@ def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) 
     return db.all(
         FileWords,
         f"""WITH grouped AS (
-            SELECT i.id AS import_id, i.name, s.id, s.words, s.state, count(*) AS units, CASE
+            SELECT i.id AS import_id, i.name, s.id, s.words, s.state, p.priority, count(*) AS units, CASE
                 WHEN u.target NOT NULL OR u.correction_id NOT NULL OR s.state = 'translated' THEN 'finished'
                 WHEN s.id IN (SELECT value FROM json_each(:letterless)) THEN 'finished'
                 WHEN s.state = 'matched' OR s.id IN {LISTED} THEN 'matched' ELSE 'needed' END AS kind
-            FROM imports i CROSS JOIN units u ON u.import_id = i.id CROSS JOIN segments s ON s.id = u.segment_id
+            FROM imports i LEFT JOIN file_priorities p ON p.project_id = i.project_id AND p.name = i.name
+            CROSS JOIN units u ON u.import_id = i.id CROSS JOIN segments s ON s.id = u.segment_id
             WHERE i.project_id = :project AND i.state = 'active' AND i.role = 'pool' GROUP BY i.id, s.id, kind
         ), ranked AS (
-            SELECT *, kind = 'needed' AND row_number() OVER (PARTITION BY id, kind ORDER BY name, import_id) = 1
-            AS is_new FROM grouped
+            SELECT *, kind = 'needed' AND row_number() OVER (
+                PARTITION BY id, kind ORDER BY priority IS NOT 'people-only', name, import_id
+            ) = 1 AS is_new FROM grouped
         )
         SELECT import_id, sum((kind = 'finished') * units * words) AS finished,
             sum((kind = 'matched') * units * words) AS matched,

@@ -44,6 +44,9 @@ class PromptedSignals:
         values = [each.mean_probability if name == "mean_p1" else each.mean_margin for each in sure]
         return np.array(values) * [each.is_known for each in sure]
 
+    def token_probabilities(self, texts: Sequence[str]) -> NoReturn:
+        raise lacking(self._name, "the probability of every token")
+
     def dropout_drafts(self, texts: Sequence[str], passes: int, seed: int) -> NoReturn:
         raise lacking(self._name, "dropout")
 

@@ -8,10 +8,10 @@ from ..codes.guard import translate_guarded
 from ..codes.output import Output
 from ..codes.template import template_of
 from ..decoding.hints import Hints
+from ..metric_names import Metric
 from ..metrics import score_outputs
 from ..progress import Progress, silent
 from ..results import Evaluation, Pair
-from ..settings import Metric
 from .prompts import PromptHints
 from .replies import PROBLEMS
 
@@ -32,7 +32,8 @@ def evaluate(
     backend: PromptedBackend, pairs: Sequence[Pair], hints: HintsBySource, metric: Metric, progress: Progress = silent
 ) -> Evaluation:
     outputs, respell = translate(backend, [source for source, _ in pairs], hints, progress), backend.settings.speller()
-    return score_outputs([output.text for output in outputs], [respell.apply(target) for _, target in pairs], metric)
+    sources, references = [source for source, _ in pairs], [respell.apply(target) for _, target in pairs]
+    return score_outputs([output.text for output in outputs], references, metric, sources)
 
 
 def refine(

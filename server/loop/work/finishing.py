@@ -17,6 +17,7 @@ from .ordering import Order, order
 
 def orders(loop: Loop, project: Project, file: Import, *, with_drafts: bool) -> list[Order]:
     """In the file's order. A segment that a translator skipped is asked for again."""
+    project.check_not_archived()
     db, had = loop.db, paragraphs.finished_by_sentence(loop.db, project)
     waiting = priorities.waiting_in_file(db, file.id, "free", "set_aside")
     ids = completing.with_letters(db, (each for each in waiting if each not in had))

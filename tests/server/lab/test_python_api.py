@@ -20,7 +20,7 @@ def test_the_documented_examples_run(tmp_path, monkeypatch, tiny_t5, capsys):
     names = {}
     for example in EXAMPLES:
         exec(example.replace("google-t5/t5-small", str(tiny_t5)), names)
-    assert len(EXAMPLES) == 4 and [pick.rank for pick in names["picks"]] == [1, 2]
+    assert len(EXAMPLES) == 5 and [pick.rank for pick in names["picks"]] == [1, 2]
     assert (names["trained"].folder / "model.safetensors").exists() and names["report"].page.exists()
     assert "delfy" in capsys.readouterr().out
 

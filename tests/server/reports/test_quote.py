@@ -52,6 +52,8 @@ def test_every_word_is_finished_repeated_matched_or_new(shop):
     assert (quoted.total.words, quoted.total.cost, quoted.now.people_share) == (15, 0.4, round(6 / 14, 4))
     assert (quoted.budgets[-1].words, quoted.budgets[-1].people_share, quoted.budgets[-1].chrf) == (4, 1, 100)
     assert (tasks.out(shop.db, shop.project.id), shop.project.champion_id) == ([], None)
+    priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
+    assert [each.new for each in quote(shop.loop, shop.project).files] == [0, 4]
 
 
 def test_the_forecast_rises_with_the_budget_and_a_second_quote_decodes_nothing(shop):
