@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("track", type=Path)
     parser.add_argument("--work", type=Path, required=True, help="a folder with 15 GB free")
     sizes = {"pool-size": 100, "count": 24, "dev-size": 4, "test-size": 4}
-    for name, default in (sizes | {"epochs": 2}).items():
+    for name, default in (sizes | {"epochs": 1}).items():
         parser.add_argument(f"--{name}", dest=name, type=int, default=default)
     given = vars(parser.parse_args())
     track, model = given["track"], given["work"] / "model"

@@ -1,5 +1,6 @@
 """Reads a model's weights with transformers, downloading them first if they are on the hub."""
 
+import gc
 import logging
 import os
 import time
@@ -11,6 +12,7 @@ from tqdm import tqdm
 
 from ..progress import Progress
 from .families import T5, Family
+from .size import is_large
 from .spec import saved_spec
 
 _log = logging.getLogger(__name__)
@@ -31,6 +33,8 @@ def read_weights(location: str, family: Family, progress: Progress) -> tuple[Any
         weights_only=True,
         tqdm_class=_bar_that_reports_to(progress),
     )
+    if is_large(model):
+        gc.collect()  # The last job's model may wait in a reference cycle, and two would not fit.
     if _has_stray_output_layer(model, family) and not saved_spec(location):
         _log.warning(
             "The config of %s ties its output layer (lm_head) to its embeddings, but its files hold different values "

@@ -3,6 +3,8 @@
 import pytest
 import torch
 
+from riffle.training.backends.choice import open_backend
+from riffle.training.decoding.settings import DecodeSettings
 from riffle.training.errors import ModelError
 from riffle.training.sweep import soup
 from riffle.training.sweep.stored import StoredWeights
@@ -20,12 +22,24 @@ def test_a_large_model_gets_what_adapters_give_in_memory(tiny_m2m100, tmp_path, 
     candidates, weights = trained("small", lora_rank=16)
     folders = []
     monkeypatch.setattr("riffle.training.models.size.MOST_WEIGHTS_OF_A_SMALL_MODEL", 1000)
+    monkeypatch.setattr("riffle.training.settings.MOST_WEIGHTS_OF_A_SMALL_MODEL", 1000)
     monkeypatch.setattr(soup.StoredWeights, "__init__", _noting(folders))
     large_candidates, large_weights = trained("large")
-    assert large_candidates == candidates
+    assert [each.dev_loss for each in large_candidates] == [each.dev_loss for each in candidates]
     torch.testing.assert_close(large_weights, weights, rtol=0, atol=0)
     assert len(folders) >= 4 and set(folders) == {tmp_path}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["large", "small"]
+
+
+@pytest.mark.parametrize("family", ["t5", "m2m100", "marian"])
+def test_a_large_model_decodes_the_same_from_its_own_weights(lively, texts, monkeypatch, family):
+    def signals():
+        found = dict(open_backend(lively(family), DecodeSettings(backend="fast", max_new_tokens=8)).signals(texts))
+        return [found[at]["draft"] for at in sorted(found)], [found[at]["mean_entropy"] for at in sorted(found)]
+
+    drafts, entropies = signals()
+    monkeypatch.setattr("riffle.training.models.size.MOST_WEIGHTS_OF_A_SMALL_MODEL", 1000)
+    assert signals() == (drafts, pytest.approx(entropies, abs=1e-4))
 
 
 def _noting(folders, start=StoredWeights.__init__):

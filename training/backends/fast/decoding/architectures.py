@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ....models.size import is_large
 from ...dropout import USUAL_RATE, Rates
 from .linear import Function, after_activation, fuse, weight_of
 from .network import Block, Decoder, Encoder, Stack
@@ -15,27 +16,28 @@ from .vocabulary import Vocabulary
 
 def read_encoder(model: Any, dtype: torch.dtype) -> Encoder:
     read = _t5_stack if _is_t5(model) else _bart_stack
+    stack = read(model.get_encoder(), dtype, in_place=_saves_memory(model, dtype))
     # A CPU's attention products are too small to gain from bfloat16.
-    return Encoder(read(model.get_encoder(), dtype), torch.float32 if model.device.type == "cpu" else dtype)
+    return Encoder(stack, torch.float32 if model.device.type == "cpu" else dtype)
 
 
 def read_decoder(model: Any, dtype: torch.dtype, longest: int) -> Decoder:
     """`longest` is the most positions that it will be asked to decode."""
-    decoder = model.get_decoder()
+    decoder, in_place = model.get_decoder(), _saves_memory(model, dtype)
     if _is_t5(model):
         stack = _t5_stack(decoder, dtype, longest)
         crosses = [block.layer[1].EncDecAttention for block in decoder.block]
-        projections = [fuse(cross.k, cross.v, dtype=dtype) for cross in crosses]
+        projections = [fuse(cross.k, cross.v, dtype=dtype, in_place=in_place) for cross in crosses]
         scale = model.config.d_model**-0.5 if model.config.scale_decoder_outputs else 1.0
     else:
         stack = _bart_stack(decoder, dtype)
         crosses = [layer.encoder_attn for layer in decoder.layers]
-        projections = [fuse(cross.k_proj, cross.v_proj, dtype=dtype) for cross in crosses]
+        projections = [fuse(cross.k_proj, cross.v_proj, dtype=dtype, in_place=in_place) for cross in crosses]
         scale = 1.0
     # Marian bans its padding token in this way.
     banned = [word[0] for word in model.generation_config.bad_words_ids or () if len(word) == 1]
     bias = getattr(model, "final_logits_bias", None)
-    return Decoder(stack, projections, Vocabulary(weight_of(model.lm_head), bias, scale, banned, dtype))
+    return Decoder(stack, projections, Vocabulary(weight_of(model.lm_head), bias, scale, banned, dtype, in_place))
 
 
 def dropout_rates(model: Any, rate: float | None) -> Rates:
@@ -47,12 +49,17 @@ def dropout_rates(model: Any, rate: float | None) -> Rates:
     return Rates(rate or config.dropout or USUAL_RATE, config.attention_dropout, config.activation_dropout)
 
 
+def _saves_memory(model: Any, dtype: torch.dtype) -> bool:
+    """Of a large model on a CPU, only the decoder's layers are copied, as their small products gain most from it."""
+    return model.device.type == "cpu" and dtype == torch.float32 and is_large(model)
+
+
 def _is_t5(model: Any) -> bool:
     return model.config.model_type == "t5"
 
 
-def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
-    config, linear = module.config, partial(fuse, dtype=dtype)
+def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1, in_place: bool = False) -> Stack:
+    config, linear = module.config, partial(fuse, dtype=dtype, in_place=in_place)
     act = _activation(module.block[0].layer[-1].DenseReluDense.act)
     blocks = []
     for layer, block in enumerate(module.block):
@@ -63,7 +70,7 @@ def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
             cross = block.layer[1].EncDecAttention
             blocks.append(Block("cross", layer, norms[1], linear(cross.q), linear(cross.o)))
         widen = linear(feed.wi_0, feed.wi_1) if config.is_gated_act else linear(feed.wi)
-        blocks.append(Block("feed", layer, norms[-1], widen, after_activation(feed.wo, act, dtype)))
+        blocks.append(Block("feed", layer, norms[-1], widen, after_activation(feed.wo, act, dtype, in_place)))
 
     compute_bias = module.block[0].layer[0].SelfAttention.compute_bias
     # The bias depends on distance alone, so the last position's row ends with every earlier position's.
@@ -80,9 +87,9 @@ def _t5_stack(module: Any, dtype: torch.dtype, longest: int = 1) -> Stack:
     )
 
 
-def _bart_stack(module: Any, dtype: torch.dtype) -> Stack:
+def _bart_stack(module: Any, dtype: torch.dtype, in_place: bool = False) -> Stack:
     """M2M100, NLLB, mBART and Marian differ only in their positions and in where they normalise."""
-    linear, act = partial(fuse, dtype=dtype), _activation(module.layers[0].activation_fn)
+    linear, act = partial(fuse, dtype=dtype, in_place=in_place), _activation(module.layers[0].activation_fn)
     blocks = []
     for layer, part in enumerate(module.layers):
         own, norm = part.self_attn, _layer_norm(part.self_attn_layer_norm)
@@ -90,7 +97,7 @@ def _bart_stack(module: Any, dtype: torch.dtype) -> Stack:
         if hasattr(part, "encoder_attn"):
             cross, norm = part.encoder_attn, _layer_norm(part.encoder_attn_layer_norm)
             blocks.append(Block("cross", layer, norm, linear(cross.q_proj), linear(cross.out_proj)))
-        narrow = after_activation(part.fc2, act, dtype)
+        narrow = after_activation(part.fc2, act, dtype, in_place)
         blocks.append(Block("feed", layer, _layer_norm(part.final_layer_norm), linear(part.fc1), narrow))
 
     places = module.embed_positions

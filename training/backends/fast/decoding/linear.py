@@ -21,8 +21,8 @@ _mkldnn: Any = torch.ops.mkldnn
 _onednn: Any = torch.ops.onednn
 
 
-def product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Function:
-    """`inputs @ weight.T + bias`, computed in `dtype`."""
+def product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype, in_place: bool = False) -> Function:
+    """`inputs @ weight.T + bias`, computed in `dtype`. With `in_place`, no quicker copy of `weight` is made."""
     if dtype == torch.int8:
         return _quantised(weight, bias)
     weight, bias = weight.to(dtype), None if bias is None else bias.to(dtype)
@@ -30,7 +30,7 @@ def product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Function
         # The hardware's arithmetic is a float32 sum of rounded inputs, and this is quicker than torch's emulation.
         wide = product(weight, bias, torch.float32)
         return lambda inputs: wide(inputs.to(dtype)).to(dtype)
-    if not _is_x86(weight):
+    if in_place or not _is_x86(weight):
         return lambda inputs: functional.linear(inputs.to(dtype), weight, bias)
     # torch's own product lays the weights out again at every call, which halves its speed when the rows are few.
     packed = _mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
@@ -41,25 +41,28 @@ def product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Function
     return multiply
 
 
-def fuse(*modules: Any, dtype: torch.dtype) -> Function:
+def fuse(*modules: Any, dtype: torch.dtype, in_place: bool = False) -> Function:
     """One product that gives the outputs of several `nn.Linear`s side by side."""
+    if in_place:
+        parts = [product(weight_of(module), module.bias, dtype, in_place) for module in modules]
+        return parts[0] if len(parts) == 1 else lambda inputs: torch.cat([part(inputs) for part in parts], dim=1)
     weights = [weight_of(module) for module in modules]
     bias = None if modules[0].bias is None else torch.cat([module.bias for module in modules])
     return product(torch.cat(weights) if len(weights) > 1 else weights[0], bias, dtype)
 
 
-def after_activation(module: Any, activation: Function, dtype: torch.dtype) -> Function:
+def after_activation(module: Any, activation: Function, dtype: torch.dtype, in_place: bool = False) -> Function:
     """The product that ends a feed-forward block."""
     if activation is torch.relu_ and module.weight.is_cpu and dtype != torch.bfloat16:
-        return SparseProduct(weight_of(module), module.bias)
-    return fuse(module, dtype=dtype)
+        return SparseProduct(weight_of(module), module.bias, in_place)
+    return fuse(module, dtype=dtype, in_place=in_place)
 
 
 class SparseProduct:
     """A trained ReLU leaves most inputs at exactly zero, so adding up the weights of the rest is the same sum."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        self._weight, self._bias = weight.float(), bias
+    def __init__(self, weight: Tensor, bias: Tensor | None, in_place: bool = False) -> None:
+        self._weight, self._bias, self._in_place = weight.float(), bias, in_place
 
     def __call__(self, inputs: Tensor) -> Tensor:
         rows, width = inputs.shape
@@ -76,7 +79,7 @@ class SparseProduct:
 
     @cached_property
     def _dense(self) -> Function:
-        return product(self._weight, self._bias, torch.float32)
+        return product(self._weight, self._bias, torch.float32, self._in_place)
 
     @cached_property
     def _bands(self) -> list[Tensor]:

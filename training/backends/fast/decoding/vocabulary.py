@@ -22,7 +22,13 @@ class Vocabulary:
     """
 
     def __init__(
-        self, weight: Tensor, bias: Tensor | None, input_scale: float, banned: Sequence[int], dtype: torch.dtype
+        self,
+        weight: Tensor,
+        bias: Tensor | None,
+        input_scale: float,
+        banned: Sequence[int],
+        dtype: torch.dtype,
+        in_place: bool = False,
     ) -> None:
         size = len(weight)
         offsets = torch.full((size + -size % _GROUP,), _NEVER, device=weight.device)
@@ -30,7 +36,7 @@ class Vocabulary:
         offsets[list(banned)] = _NEVER
         self._block = _CPU_BLOCK if weight.is_cpu else _GPU_BLOCK
         self._products = [
-            product(functional.pad(rows, (0, 0, 0, len(own) - len(rows))), own, dtype)
+            product(_padded(rows, len(own)), own, dtype, in_place)
             for rows, own in zip(weight.split(self._block), offsets.split(self._block), strict=True)
         ]
         self._input_scale = input_scale * _LOG2_E
@@ -67,6 +73,10 @@ class Vocabulary:
         first, member = members.max(1, keepdim=True)
         second = torch.maximum(peaks.scatter_(1, group, _NEVER).amax(1), members.scatter_(1, member, _NEVER).amax(1))
         return (group * _GROUP + member)[:, 0], first[:, 0], second
+
+
+def _padded(rows: Tensor, length: int) -> Tensor:
+    return rows if len(rows) == length else functional.pad(rows, (0, 0, 0, length - len(rows)))
 
 
 def _reduce(logits: Tensor) -> tuple[Tensor, ...]:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ....fitting.adapters import has_adapters
+from ....fitting.adapters import adapter_rank
 from ....fitting.examples import IGNORED, Example
 from ....models.translator import Translator
 from ....settings import TrainSettings
@@ -27,7 +27,7 @@ class FastLoss:
         else:
             self._embeddings = SeenEmbeddings(model, examples, torch.bfloat16 if bf16 else torch.float32)
         self.seen_embeddings = self._embeddings.changes
-        sparse = self._device.type == "cpu" and not bf16 and not has_adapters(model)
+        sparse = self._device.type == "cpu" and not bf16 and not adapter_rank(translator, settings)
         self._network = network_of(model)(
             model, self._embeddings, settings.train_dropout, settings.gradient_checkpointing, sparse
         )
