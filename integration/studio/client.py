@@ -2,15 +2,16 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from . import projects
 from .connection import URL_FIX, Connection, Refused
 from .errors import StudioError
 from .polling import read_changes
 from .records import Changes, OutgoingTask, Screen
-from .screens import MODEL_VERSION, SOURCE_KEY, draft_result, read_result, task_payload, with_context
+from .screens import MODEL_VERSION, SOURCE_KEY, SURROUNDINGS, draft_result, read_result, task_data, task_payload
 from .tasks import UNANSWERED, UNTOUCHED, ProjectTasks, Task, chunks, uid_of
 
 AT_WORK = timedelta(minutes=30)  # someone seen this recently may have a task on their screen
@@ -47,6 +48,10 @@ class Studio:
     def ensure_project(self, key: str, title: str, screen: Screen, source_lang: str, target_lang: str) -> int:
         """The id of the project for this key and screen, created if there is none."""
         return projects.ensure_project(self._connection, key, title, screen, source_lang, target_lang)
+
+    def upgrade_layout(self, project_id: int, screen: Screen, source_lang: str, target_lang: str) -> bool:
+        """Replace a layout that another release made. False if it is this one's, however people have changed it."""
+        return projects.upgrade_layout(self._connection, project_id, screen, source_lang, target_lang)
 
     def ensure_webhook(self, project_id: int, url: str, secret: str) -> None:
         """Have each answer, edit or deleted task POST `{"action": ...}` to `url`, with the secret in a header."""
@@ -87,10 +92,21 @@ class Studio:
         """Have Label Studio send one webhook to `url`, from a project that is deleted again."""
         projects.call_back(self._connection, url)
 
-    def refresh_drafts(
-        self, project_id: int, drafts: Mapping[str, str], model: str, contexts: Mapping[str, str] | None = None
-    ) -> set[str]:
-        """Replace the drafts and contexts of tasks that nobody has opened, and return their uids."""
+    def update(self, project_id: int, tasks: Sequence[OutgoingTask]) -> None:
+        """Bring up to date what the tasks show, and the drafts of those that have no answer."""
+        wanted, on_screen = {task.uid: task for task in tasks}, self._maybe_on_screen(project_id)
+        for task in self._tasks(project_id).with_uids(wanted, fields=["predictions", "is_labeled"]):
+            new = wanted[task["data"]["uid"]]
+            data = task["data"] | task_data(new)
+            changed = {key for key in data if data[key] != task["data"].get(key)}
+            # Label Studio saves the whole task, which could mark one that is being submitted as unanswered again.
+            if changed and not (task["id"] in on_screen and changed <= set(SURROUNDINGS)):
+                self._change(lambda sdk, task=task, data=data: sdk.tasks.update(str(task["id"]), data=data))
+            if new.draft and not task["is_labeled"]:
+                self._set_draft(task, new.draft, new.model)
+
+    def refresh_drafts(self, project_id: int, drafts: Mapping[str, str], model: str) -> set[str]:
+        """Replace the drafts of tasks that nobody has opened, and return their uids."""
         if not drafts:
             return set()
         refreshed: set[str] = set()
@@ -98,8 +114,7 @@ class Studio:
             on_screen = self._maybe_on_screen(project_id)
             for task in self._tasks(project_id).with_uids(uids, UNTOUCHED, ["predictions"]):
                 uid = task["data"]["uid"]
-                data = with_context(task["data"], contexts[uid]) if contexts and uid in contexts else task["data"]
-                if task["id"] not in on_screen and drafts[uid] and self._set_draft(task, drafts[uid], model, data):
+                if task["id"] not in on_screen and drafts[uid] and self._set_draft(task, drafts[uid], model):
                     refreshed.add(uid)
         if refreshed:
             projects.ensure_prefill(self._connection, project_id)
@@ -139,18 +154,19 @@ class Studio:
         people = sum(datetime.now(UTC) - user.last_activity < AT_WORK for user in users if user.last_activity)
         return {task["id"] for task in self._tasks(project_id).first(people, UNANSWERED)[0]} if people else set()
 
-    def _set_draft(self, task: Task, draft: str, model: str, data: dict[str, str]) -> bool:
+    def _set_draft(self, task: Task, draft: str, model: str) -> bool:
         result = draft_result(draft, model)
         ours = [each for each in map(dict, task["predictions"]) if each["model_version"] == MODEL_VERSION]
+        if not ours:
+            return self._change(
+                lambda sdk: sdk.predictions.create(task=task["id"], result=result, model_version=MODEL_VERSION)
+            )
+        is_same = read_result(ours[0]["result"], skipped=False)[1] == draft
+        return is_same or self._change(lambda sdk: sdk.predictions.update(ours[0]["id"], result=result))
+
+    def _change(self, request: Callable[[Any], object]) -> bool:
         try:
-            if data != task["data"]:
-                self._connection.call(lambda sdk: sdk.tasks.update(str(task["id"]), data=data))
-            if not ours:
-                self._connection.call(
-                    lambda sdk: sdk.predictions.create(task=task["id"], result=result, model_version=MODEL_VERSION)
-                )
-            elif read_result(ours[0]["result"], skipped=False)[1] != draft:
-                self._connection.call(lambda sdk: sdk.predictions.update(ours[0]["id"], result=result))
+            self._connection.call(request)
         except Refused as error:
             if error.status == 404:  # deleted a moment ago
                 return False

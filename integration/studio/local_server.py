@@ -19,6 +19,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
+from riffle.integration.studio import local_additions  # by its full name, as a script has no package
+
 # The pages name analytics and error-reporting hosts whatever the settings say. With this, browsers leave them alone.
 OWN_HOST_ONLY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
 
@@ -33,6 +35,7 @@ def main(host: str, port: int) -> None:
     prepare_database()
     ensure_owner(json.loads(Path("login.json").read_text("utf-8")))
     import_module("core.urls")  # or the first request would pay for it
+    local_additions.route_tasks()
     gc.freeze()
     gc.enable()
     server = create_server(keep_private(application), sockets=[listener], threads=8)
@@ -57,6 +60,7 @@ def load_label_studio() -> WSGIApplication:
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+    base.MIDDLEWARE.append(f"{local_additions.__name__}.middleware")
     return import_module("django.core.wsgi").get_wsgi_application()
 
 

@@ -19,7 +19,8 @@ from .tasks import ANSWERED, ProjectTasks, uid_of, where
 SETTLE_SECONDS = 60  # longer than a write can wait for the database
 BEGINNING = "1970-01-01T00:00:00.000000Z"
 # One list names the fields of tasks and of the annotations inside them.
-FIELDS = ["annotations", "created_at", "updated_at", "result", "was_cancelled", "completed_by", "lead_time"]
+FIELDS = ["annotations", "created_at", "updated_at", "result", "was_cancelled", "lead_time"]
+FIELDS += ["completed_by", "updated_by"]
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,16 @@ def read_changes(tasks: ProjectTasks, saved: str | None, email_of: Callable[[int
 
 def _answer(uid: str, annotation: dict[str, Any], email_of: Callable[[int | None], str]) -> Answer:
     kind, text, comment = read_result(annotation["result"], annotation["was_cancelled"])
+    first, last = annotation["completed_by"], annotation["updated_by"] or annotation["completed_by"]
     return Answer(
         uid=uid,
         answer_id=f"{annotation['id']}@{_stamp(annotation['created_at'])}",  # a restored database repeats ids
         kind=kind,
         text=text,
-        translator=email_of(annotation["completed_by"]),
+        translator=email_of(last),
         seconds=annotation["lead_time"],
         comment=comment,
+        first_by=email_of(first) if first not in (None, last) else "",
     )
 
 

@@ -1,18 +1,30 @@
 """Creating a Label Studio project, and keeping its settings and webhook as Riffle needs them."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
 from .connection import Connection, Refused
 from .errors import StudioError
-from .records import WEBHOOK_SECRET_HEADER, Screen
-from .screens import INSTRUCTIONS, MODEL_VERSION, label_config
+from .records import WEBHOOK_SECRET_HEADER, OutgoingTask, Screen
+from .screens import INSTRUCTIONS, MODEL_VERSION, SOURCE_KEY, label_config, task_data
 
 TITLE_LENGTHS = range(3, 51)
 WEBHOOK_ACTIONS: list[Any] = ["ANNOTATION_CREATED", "ANNOTATIONS_CREATED", "ANNOTATION_UPDATED", "TASKS_DELETED"]
 PREFILL: dict[str, Any] = {"model_version": MODEL_VERSION, "show_collab_predictions": True}
+UNHELPFUL_COLUMNS = (
+    *("id", "inner_id", "completed_at", "created_at", "updated_at", "updated_by", "avg_lead_time", "draft_exists"),
+    *("total_annotations", "cancelled_annotations", "annotations_results", "annotations_ids", "file_upload"),
+    *(
+        "total_predictions",
+        "predictions_score",
+        "predictions_model_versions",
+        "predictions_results",
+        "storage_filename",
+    ),
+)
 
 
 def ensure_project(
@@ -22,19 +34,45 @@ def ensure_project(
     mark = f"<!-- Riffle finds this project by {hashlib.sha256(f'{screen}:{key}'.encode()).hexdigest()[:24]} -->"
     if found := [project_id for project_id, layout in _layouts(connection) if mark in layout]:
         return min(found)
-    opening, rest = label_config(screen, source_lang, target_lang).split("\n", 1)
     project = connection.call(
         lambda sdk: sdk.projects.create(
             title=_fit_title(title),
             description="Click Label All Tasks to start.",
-            label_config=f"{opening}\n  {mark}\n{rest}",
+            label_config=_marked(label_config(screen, source_lang, target_lang), mark),
             expert_instruction=INSTRUCTIONS[screen],
             skip_queue="IGNORE_SKIPPED",  # Riffle decides what becomes of a skipped segment
             show_collab_predictions=True,
         )
     )
     assert project.id is not None
+    _show_sentences_in_table(connection, project.id)
     return project.id
+
+
+def upgrade_layout(connection: Connection, project_id: int, screen: Screen, source_lang: str, target_lang: str) -> bool:
+    layout = label_config(screen, source_lang, target_lang)
+    present = connection.call(lambda sdk: sdk.projects.get(project_id), project_id).label_config or ""
+    if _version(layout) in present or not (mark := re.search(r"<!-- Riffle finds this project by \w+ -->", present)):
+        return False
+    changes: dict[str, Any] = {"label_config": _marked(layout, mark[0]), "expert_instruction": INSTRUCTIONS[screen]}
+    connection.call(lambda sdk: sdk.projects.update(project_id, **changes), project_id)
+    return True
+
+
+def _version(layout: str) -> str:
+    return f"<!-- Layout {hashlib.sha256(layout.encode()).hexdigest()[:12]} -->"
+
+
+def _marked(layout: str, mark: str) -> str:
+    return layout.replace("\n", f"\n  {mark}\n  {_version(layout)}\n", 1)
+
+
+def _show_sentences_in_table(connection: Connection, project_id: int) -> None:
+    """By default the table starts with a dozen columns of counts, and the sentences are off the screen."""
+    data = [f"data.{key}" for key in task_data(OutgoingTask("", "", None)) if key not in (SOURCE_KEY, "remark")]
+    hidden = [f"tasks:{column}" for column in (*UNHELPFUL_COLUMNS, *data)]
+    view: Any = {"title": "Sentences", "hiddenColumns": {"explore": hidden, "labeling": hidden}}
+    connection.call(lambda sdk: sdk.views.create(project=project_id, data=view), project_id)
 
 
 def _layouts(connection: Connection) -> Iterator[tuple[int, str]]:

@@ -7,6 +7,7 @@ Screen = Literal["translate", "review"]
 AnswerKind = Literal["translation", "skip", "bad_source", "empty", "returned"]
 
 WEBHOOK_SECRET_HEADER = "X-Riffle-Secret"
+CHECK_PATH = "/check"  # after the webhook's address
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,14 @@ class OutgoingTask:
     context: str = ""
     terms: str = ""
     comment: str = ""  # why it was flagged or sent back
+    # HTML, in which the caller has escaped all text
+    before: str = ""
+    after: str = ""
+    matches: str = ""
+    # Email addresses and a time in UTC. Only the local Label Studio's queue heeds them.
+    not_for: str = ""
+    kept_for: str = ""
+    kept_until: str = ""
 
 
 @dataclass(frozen=True)

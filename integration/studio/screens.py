@@ -7,11 +7,13 @@ from xml.sax.saxutils import quoteattr
 
 from babel import Locale
 
+from ..formats.scripts import RIGHT_TO_LEFT_SCRIPTS, script_of
 from .records import AnswerKind, OutgoingTask, Screen
 
 # Label Studio fills the edit box only from predictions of the project's one model version, so this never changes.
 MODEL_VERSION = "riffle"
 SOURCE_KEY = "src_text"  # under the key "source", the screen shows the task's JSON instead of the sentence
+SURROUNDINGS = ("before", "after", "matches")
 
 INSTRUCTIONS: dict[Screen, str] = {
     "translate": (
@@ -21,7 +23,8 @@ INSTRUCTIONS: dict[Screen, str] = {
     ),
     "review": (
         "<p>To accept a translation, click <b>Submit</b>. To correct it, edit it first.</p>"
-        "<p>To have it done again, tick <b>Return to translator</b>, say why, and submit.</p>"
+        "<p>To have it done again, tick <b>Return to translator</b>, say why, and submit. "
+        "Your edits go back with it.</p>"
         "<p>Leave your own translations to someone else: reviewing them does not count.</p>"
     ),
 }
@@ -38,6 +41,8 @@ def label_config(screen: Screen, source_lang: str, target_lang: str) -> str:
     return _Layout(read("screen.xml")).substitute(
         source_heading=_heading("Source", source_lang),
         target_heading=_heading("Translation" if screen == "translate" else "Translation to review", target_lang),
+        source_direction=_direction(source_lang),
+        target_direction=_direction(target_lang),
         review_controls=read("review_controls.xml") if screen == "review" else "",
     )
 
@@ -48,16 +53,25 @@ def _heading(label: str, tag: str) -> str:
     return quoteattr(f"{label}: {language}".replace("$", ""))
 
 
+def _direction(tag: str) -> str:
+    """CSS. If the language's script is not known, each line goes by its first letter."""
+    if (script := script_of(tag)) is None:
+        return "unicode-bidi: plaintext;"
+    return f"unicode-bidi: isolate; direction: {'rtl' if script in RIGHT_TO_LEFT_SCRIPTS else 'ltr'};"
+
+
+def task_data(task: OutgoingTask) -> dict[str, str]:
+    data = {SOURCE_KEY: task.source, "remark": task.comment, "context": task.context, "terms": task.terms}
+    data |= {key: getattr(task, key) for key in SURROUNDINGS}
+    data |= {"not_for": task.not_for.casefold(), "kept_for": task.kept_for.casefold(), "kept_until": task.kept_until}
+    return {key: _storable(text) for key, text in data.items()} | {"uid": task.uid}
+
+
 def task_payload(task: OutgoingTask) -> dict[str, Any]:
-    shown = {SOURCE_KEY: task.source, "context": task.context, "terms": task.terms, "remark": task.comment}
-    payload: dict[str, Any] = {"data": {**{key: _storable(text) for key, text in shown.items()}, "uid": task.uid}}
+    payload: dict[str, Any] = {"data": task_data(task)}
     if task.draft:
         payload["predictions"] = [{"model_version": MODEL_VERSION, "result": draft_result(task.draft, task.model)}]
     return payload
-
-
-def with_context(data: dict[str, str], context: str) -> dict[str, str]:
-    return data | {"context": _storable(context)}
 
 
 def draft_result(draft: str, model: str) -> list[dict[str, Any]]:
@@ -76,11 +90,9 @@ def read_result(result: object, skipped: bool) -> tuple[AnswerKind, str, str]:
         return "skip", "", comment
     if "bad_source" in flags:
         return "bad_source", "", comment
-    if "returned" in flags:
-        return "returned", "", comment
-    texts = _strings(result, "translation", "text")
     # With a second box on the screen, the draft comes first and the person's text last.
-    return ("translation", texts[-1], comment) if texts else ("empty", "", comment)
+    text = "".join(_strings(result, "translation", "text")[-1:])
+    return "returned" if "returned" in flags else "translation" if text else "empty", text, comment
 
 
 def _strings(result: object, control: str, key: str) -> list[str]:

@@ -105,7 +105,7 @@ def _as_answer(project: Project, link: Link, task: Task, given: Submission) -> A
         if task.done:
             raise Conflict("This sentence has your translation already. Tell the project lead what is wrong with it.")
         return Answer(task.uid, "sheet", "bad_source", "", link.translator, given.seconds)
-    text = isolating.as_typed(project, given.text, task.source, task.draft)
+    text = isolating.as_typed(project, task, given.text)
     if not text.strip() or "\0" in text:
         raise RiffleError("Write a translation first.")
     if len(text) > limits.MAX_SEGMENT_CHARACTERS:

@@ -195,11 +195,14 @@ def mark_outdated(db: Database, segment_id: int) -> None:
     )
 
 
+def outdate(db: Database, tasks: Iterable[Task]) -> None:
+    db.run(f"UPDATE tasks SET outdated = outdated + 1 WHERE id IN {LISTED}", listed=listed(task.id for task in tasks))
+
+
 def mark_shown(db: Database, tasks: Iterable[Task]) -> None:
     """One that has changed again since it was read stays outdated."""
-    with db.write():
-        for task in tasks:
-            _change(db, [task], f"outdated = {task.outdated:d}", outdated=0)
+    for task in tasks:
+        _change(db, [task], f"outdated = {task.outdated:d}", outdated=0)
 
 
 def mark_drafted(db: Database, tasks: Iterable[Task], checkpoint_id: int) -> None:

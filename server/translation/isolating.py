@@ -12,6 +12,7 @@ from ...training.codes.markup import find_markup
 from ...training.codes.patterns import SlowPatternError, pattern_codes
 from ..languages import direction
 from ..store.projects import Project
+from ..store.tasks import Task
 
 OPEN, CLOSE = "\u2066", "\u2069"
 _OTHER_OPENERS = "\u2067\u2068"
@@ -30,23 +31,26 @@ def pieces(text: str, patterns: Sequence[str] = ()) -> list[tuple[str, bool]]:
     return [piece for piece in (*found, (text[position:], False)) if piece[0]]
 
 
-def isolated(project: Project, text: str, language: str) -> str:
-    if direction(language) == "ltr" or OPEN in text:
+def for_editing(project: Project, task: Task, text: str, language: str) -> str:
+    """One of a task's texts, with the marks if its language needs them."""
+    if direction(language) == "ltr" or not is_marked(project, task):
         return text
     found = pieces(text, project.settings.code_patterns)
     return "".join(f"{OPEN}{piece}{CLOSE}" if is_code else piece for piece, is_code in found)
 
 
-def is_marked(project: Project, source: str, draft: str | None) -> bool:
+def is_marked(project: Project, task: Task) -> bool:
     """Whether a task's edit box may get the marks. Not if its texts have their own, which must come back."""
     is_right_to_left = "rtl" in (direction(project.source_lang), direction(project.target_lang))
-    return is_right_to_left and OPEN not in source and OPEN not in (draft or "")
+    return is_right_to_left and OPEN not in task.source and OPEN not in (task.draft or "")
 
 
-def as_typed(project: Project, text: str, source: str, draft: str | None) -> str:
-    """An answer without the marks, even if an edit has left half of a pair. Isolates of other kinds stay whole."""
-    if not is_marked(project, source, draft):
-        return text
+def as_typed(project: Project, task: Task, text: str) -> str:
+    return unmarked(text) if is_marked(project, task) else text
+
+
+def unmarked(text: str) -> str:
+    """Without the marks, even if an edit has left half of a pair. Isolates of other kinds stay whole."""
     kept, opened = [], []
     for character in text:
         if character in OPEN + _OTHER_OPENERS:

@@ -18,6 +18,12 @@ class MemoryStudio:
     def ensure_project(self, key, title, screen, *languages):
         return 1 if screen == "translate" else 2
 
+    def upgrade_layout(self, *_):
+        return False
+
+    def update(self, project_id, outgoing):
+        self.tasks |= {task.uid: (project_id, task) for task in outgoing if task.uid in self.tasks}
+
     def publish(self, project_id, outgoing):
         self.tasks |= {task.uid: (project_id, task) for task in outgoing}
 

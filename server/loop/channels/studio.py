@@ -2,24 +2,23 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from ....integration.studio.client import Studio
 from ....integration.studio.errors import ProjectMissing, StudioError, StudioUnavailable
-from ....integration.studio.records import OutgoingTask, Screen
+from ....integration.studio.records import Screen
 from ...store import events, projects, studio_links, task_changes, tasks
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
-from ...translation.terms import Glossary, glossary_of
 from ...wording import counted
 from ...workspace import Workspace
 from ..work import answers, briefings, recovery
-from ..work.drafts import model_name
+from . import studio_texts
 
 AUDIT_SECONDS = 60  # between comparisons of the open tasks here and there
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 120  # after a failure; it doubles with each
+UPDATED_AT_ONCE = 40  # each takes a request, and the next poll waits for them
 
 SCREENS: tuple[Screen, ...] = ("translate", "review")
 
@@ -72,13 +71,9 @@ class StudioChannel:
 
     def refresh_drafts(self, project: Project, drafts: Mapping[str, str], model: str) -> set[str]:
         listed = [task for uid in drafts if (task := tasks.by_uid(self._db, project.id, uid))]
-        return self._studio.refresh_drafts(
-            self._link(project, "translate"), drafts, model, self._notes(project, listed)
-        )
-
-    def _notes(self, project: Project, listed: list[Task]) -> dict[str, str]:
-        told = briefings.of_tasks(self._db, project, listed)
-        return {task.uid: replace(told[task.uid], terms="").as_text(task.source) for task in listed}
+        task_changes.outdate(self._db, listed)  # their matches or terms may be why the drafts are new
+        shown = {task.uid: studio_texts.shown_draft(project, task, drafts[task.uid]) for task in listed}
+        return self._studio.refresh_drafts(self._link(project, "translate"), shown, model)
 
     def _show(self, project: Project, problem: str) -> None:
         if problem != project.studio_problem:
@@ -98,6 +93,7 @@ class StudioChannel:
             self._withdraw(project, screen, studio_id)
             if may_send:
                 self._publish(project, screen, studio_id)
+            self._update(project, screen, studio_id)
 
     def _stored_link(self, project: Project, screen: Screen) -> studio_links.Link | None:
         return studio_links.every(self._db, project.id).get(screen)
@@ -108,6 +104,11 @@ class StudioChannel:
             return studio_id
         title = project.name if screen == "translate" else f"{project.name} review"
         studio_id = self._studio.ensure_project(project.key, title, screen, project.source_lang, project.target_lang)
+        if self._studio.upgrade_layout(studio_id, screen, project.source_lang, project.target_lang):
+            message = (
+                f"“{title}” in Label Studio has this release's layout now, without any changes made to the old one."
+            )
+            events.record(self._db, project.id, "notice", message)
         stored = self._stored_link(project, screen)
         out = _on(screen, tasks.open_in_studio(self._db, project.id))
         gone = self._studio.missing(studio_id, [task.uid for task in out])
@@ -133,13 +134,14 @@ class StudioChannel:
         cursor = link.cursor if (link := self._stored_link(project, screen)) else None
         changes = self._studio.changes(studio_id, cursor)
         self._recover_unrecorded(project, studio_id, {answer.uid for answer in changes.answers})
-        answers.record(self._db, project, changes.answers)
+        answers.record(self._db, project, [studio_texts.as_typed(self._db, project, each) for each in changes.answers])
         if changes.cursor != cursor:
             studio_links.set_cursor(self._db, project.id, screen, changes.cursor)
 
     def _recover_unrecorded(self, project: Project, studio_id: int, uids: set[str]) -> None:
         if unknown := [uid for uid in uids if tasks.by_uid(self._db, project.id, uid) is None]:
-            recovery.recover(self._db, project, self._studio.published(studio_id, unknown), "studio")
+            found = [studio_texts.as_ordered(project, task) for task in self._studio.published(studio_id, unknown)]
+            recovery.recover(self._db, project, found, "studio")
 
     def _withdraw(self, project: Project, screen: Screen, studio_id: int) -> None:
         if recalled := _on(screen, tasks.recalled(self._db, project.id)):
@@ -173,20 +175,15 @@ class StudioChannel:
         with self._db.write():
             sendable = _on(screen, tasks.ready_for_studio(self._db, project.id))
             task_changes.claim(self._db, sendable, "studio")
-        glossary, contexts = glossary_of(self._db, project), self._notes(project, sendable)
-        self._studio.publish(studio_id, [self._outgoing(task, glossary, contexts[task.uid]) for task in sendable])
+        in_order = briefings.in_reading_order(self._db, sendable)
+        self._studio.publish(studio_id, studio_texts.outgoing(self._db, project, in_order))
         task_changes.mark_sent(self._db, sendable)
 
-    def _outgoing(self, task: Task, glossary: Glossary, context: str) -> OutgoingTask:
-        return OutgoingTask(
-            task.uid,
-            task.source,
-            task.draft,
-            model=model_name(task.draft_checkpoint_id),
-            context=context,
-            terms=glossary.hints(task.source),
-            comment=task.comment,
-        )
+    def _update(self, project: Project, screen: Screen, studio_id: int) -> None:
+        outdated = _on(screen, tasks.outdated(self._db, project.id))[:UPDATED_AT_ONCE]
+        if shown := [task for task in outdated if task.is_out or task.done]:
+            self._studio.update(studio_id, studio_texts.outgoing(self._db, project, shown))
+        task_changes.mark_shown(self._db, outdated)
 
 
 def _on(screen: Screen, listed: list[Task]) -> list[Task]:

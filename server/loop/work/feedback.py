@@ -1,5 +1,7 @@
 """What a translator or a reviewer is told of their answer, before they submit it and afterwards."""
 
+from dataclasses import replace
+
 from ....integration.studio.records import Answer, Objection
 from ...store import tasks, translations, versions
 from ...store.database import Database
@@ -16,9 +18,12 @@ def objection(db: Database, project: Project, answer: Answer) -> Objection | Non
         return None
     if reason := assigning.refusal(db, project, task, answer.translator):
         return Objection([reason], is_final=True)
+    if answer.kind == "empty":
+        return Objection(["The box is empty, so no translation would be stored."])
     if answer.kind != "translation":
         return None
-    findings = checking.findings_of(db, project, task, answer, glossary_of(db, project))
+    # Without the time, as a warning about haste would only teach people to wait.
+    findings = checking.findings_of(db, project, task, replace(answer, seconds=None), glossary_of(db, project))
     return Objection([finding.message for finding in findings]) if findings else None
 
 
