@@ -14,6 +14,7 @@ x-riffle: &riffle
     LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:?copy .env.example to .env and fill it in}
     LABEL_STUDIO_PUBLIC_URL: ${LABEL_STUDIO_PUBLIC_URL:-http://localhost:8080}
     RIFFLE_URL: http://riffle.internal:8400
+    RIFFLE_PUBLIC_URL: ${RIFFLE_PUBLIC_URL:-}
     RIFFLE_NOTIFY_URL: ${RIFFLE_NOTIFY_URL:-}
     RIFFLE_ALLOWED_MODELS: ${RIFFLE_ALLOWED_MODELS:-}
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}

@@ -45,6 +45,9 @@ class Environment(BaseSettings):
     riffle_url: str | None = Field(
         default=None, pattern=WEB_ADDRESS, description="Riffle's address as Label Studio reaches it, for the webhook."
     )
+    riffle_public_url: str | None = Field(
+        default=None, pattern=WEB_ADDRESS, description="Riffle's address as translators reach it, for personal links."
+    )
     riffle_poll_seconds: float = Field(
         default=10, ge=0.1, le=86_400, description="How often Label Studio is asked for answers."
     )

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 
 from ..training.unicode import normal_form
 
-_SECRET = re.compile(r"riffle_[\w-]{40,}|eyJ[\w-]+\.[\w-]+\.[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
+_SECRET = re.compile(
+    r"riffle_[\w-]{40,}|eyJ[\w-]+\.[\w-]+\.[\w-]+|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)|(?<=/link/)[\w-]{24,}"
+)
 
 
 def normalize(text: str) -> str:
@@ -44,5 +46,5 @@ def same_person(first: str | None, second: str | None) -> bool:
 
 
 def without_secrets(text: str) -> str:
-    """Without Riffle's tokens, Label Studio's personal ones, and the logins of addresses."""
+    """Without Riffle's tokens, Label Studio's personal ones, the secrets of links, and the logins of addresses."""
     return _SECRET.sub("[secret]", text)

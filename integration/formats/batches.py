@@ -8,7 +8,7 @@ from .errors import FormatError, naming
 from .files import replacing
 from .options import ReadOptions
 from .records import BatchRow
-from .registry import BATCHES, XLIFF, check_readable, format_of, load
+from .registry import BATCHES, PO, XLIFF, check_readable, format_of, load
 
 
 def write_batch(path: Path, rows: Iterable[BatchRow], source_lang: str, target_lang: str) -> None:
@@ -22,7 +22,7 @@ def read_batch(path: Path, options: ReadOptions) -> list[BatchRow]:
     with naming(path):
         check_readable(path)
         kind = format_of(path, BATCHES)
-        place = "line" if kind is XLIFF else "row"
+        place = "line" if kind in (XLIFF, PO) else "row"
         for count, row in enumerate(kind.load()(path, options).batch_rows(), 1):
             if count > limits.MAX_BATCH_ROWS:
                 raise FormatError(f"there are over {limits.MAX_BATCH_ROWS:,} rows. Split the file.")

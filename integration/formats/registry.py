@@ -90,7 +90,7 @@ BUILT_IN = {
 WRITABLE = tuple(suffix for suffix, each in BUILT_IN.items() if each.writer)
 WITH_PARAGRAPHS = tuple(suffix for suffix, each in BUILT_IN.items() if each.has_paragraphs)
 TABLES = (".xlsx", ".csv", ".tsv")
-BATCHES = (*TABLES, ".xlf", ".xliff")
+BATCHES = (*TABLES, ".xlf", ".xliff", ".po")
 SAVE_AS = dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "XLSX") | dict.fromkeys([".doc", ".odt", ".rtf"], "DOCX")
 SAVE_AS |= dict.fromkeys([".ppt", ".odp"], "PPTX")
 

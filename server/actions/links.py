@@ -29,6 +29,10 @@ class SentLink(sheets.SentBatch):
     id: int | None = Field(description="Of the link, which has its address. None in a dry run.")
 
 
+class AddressedLink(SentLink):
+    url: str | None
+
+
 class Revocation(BaseModel):
     id: int
     tasks: int = Field(description="The rows that were still out, and are free again.")
@@ -38,12 +42,11 @@ class Revocation(BaseModel):
 class Submission(BaseModel):
     """One sentence, as the link's page sends it."""
 
-    id: str = Field(min_length=1, max_length=64, description="Made by the page, and the same in every repeat.")
+    id: str = Field(min_length=8, max_length=64, description="Made by the page, and the same in every repeat.")
     uid: str = Field(max_length=100)
     text: str = ""
     is_bad_source: bool = False
     insists: bool = Field(default=False, description="The person has seen the findings for this very text.")
-    seconds: float | None = Field(default=None, ge=0, le=86_400)
 
 
 def send(
@@ -104,13 +107,13 @@ def _as_answer(project: Project, link: Link, task: Task, given: Submission) -> A
     if given.is_bad_source:
         if task.done:
             raise Conflict("This sentence has your translation already. Tell the project lead what is wrong with it.")
-        return Answer(task.uid, "sheet", "bad_source", "", link.translator, given.seconds)
+        return Answer(task.uid, "sheet", "bad_source", "", link.translator, None)
     text = isolating.as_typed(project, task, given.text)
     if not text.strip() or "\0" in text:
         raise RiffleError("Write a translation first.")
     if len(text) > limits.MAX_SEGMENT_CHARACTERS:
         raise RiffleError(f"A translation can have at most {limits.MAX_SEGMENT_CHARACTERS:,} characters.")
-    return Answer(task.uid, "sheet", "translation", text, link.translator, given.seconds)
+    return Answer(task.uid, "sheet", "translation", text, link.translator, None)
 
 
 def _is_stored(db: Database, task: Task, answer: Answer) -> bool:

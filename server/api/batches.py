@@ -18,7 +18,7 @@ from ..wording import file_name
 from .inputs import DryRun, Id, Input, PageQuery, Upload
 from .routing import Accepted, accepted, for_project, job_schema, page_schema
 
-BatchFormat = Literal["xlsx", "csv", "tsv", "xlf", "xliff"]
+BatchFormat = Literal["xlsx", "csv", "tsv", "xlf", "xliff", "po"]
 
 routes = for_project("batches")
 

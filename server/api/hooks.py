@@ -16,7 +16,7 @@ from ..store import projects
 from ..store.projects import Project
 from ..web.views import services
 
-MOST_ANSWER_BYTES = 2**18
+MOST_ANSWER_BYTES = 2**20
 
 blueprint = APIBlueprint("hooks", __name__, enable_openapi=False)
 

@@ -13,6 +13,7 @@ from . import (
     delivering,
     glossary,
     lab,
+    links,
     models,
     operations,
     priorities,
@@ -60,6 +61,7 @@ for group in (
     segments.segment,
     glossary.glossary,
     team.batch,
+    links.link,
     team.suspect,
     operations.token,
 ):

@@ -31,7 +31,7 @@ def export_batch(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Select a batch, and write it as XLSX, CSV or XLIFF. By default it is a round's size."""
+    """Select a batch, and write it as XLSX, CSV, XLIFF or PO. By default it is a round's size."""
     from ...selection import Budget
     from ..actions.sheets import export_batch
     from .opening import inline_loop, open_project

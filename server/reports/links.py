@@ -14,11 +14,12 @@ from ..store.paging import Page, Paging
 from ..store.projects import Project
 from ..store.tasks import Task
 from ..text import same_person
+from ..translation import isolating
 from ..wording import counted
 from .statement import statement
 
 PATH = "/link"
-PAGE_ROWS, PAGE_CHARACTERS = 20, 3000
+PAGE_ROWS, PAGE_CHARACTERS = 10, 1200
 """The most that a page holds, in sentences and in characters of source. They keep it light."""
 
 RowState = Literal["open", "sent", "held", "flagged"]
@@ -43,8 +44,7 @@ class Row:
     state: RowState
     text: str
     """The latest answer, or else the draft."""
-    version: int
-    """The id of that answer, or 0."""
+    codes: list[str]
     remark: str
 
 
@@ -69,6 +69,11 @@ class Work:
     open_by_page: list[int]
     tally: Tally
 
+    @property
+    def next_open_page(self) -> int | None:
+        """The first other page that has something to do."""
+        return next((at for at, count in enumerate(self.open_by_page, 1) if count and at != self.page), None)
+
 
 def list_links(db: Database, project: Project, address: str | None, paging: Paging | None = None) -> Page[LinkInfo]:
     """`address` is Riffle's own, as translators reach it. With none, the links' addresses are left out."""
@@ -77,6 +82,10 @@ def list_links(db: Database, project: Project, address: str | None, paging: Pagi
 
 def one_link(db: Database, project: Project, link_id: int, address: str | None) -> LinkInfo:
     return _info(db, project, links.by_id(db, project, link_id), address)
+
+
+def of_batch(db: Database, project: Project, batch_id: int, address: str | None) -> LinkInfo | None:
+    return _info(db, project, link, address) if (link := links.of_batch(db, batch_id)) else None
 
 
 def _info(db: Database, project: Project, link: Link, address: str | None) -> LinkInfo:
@@ -98,15 +107,17 @@ def work(db: Database, project: Project, link: Link, page: int | None) -> Work:
         open_by_page = [sum(task.is_out for task in each) for each in pages]
         at = min(max(page, 1), len(pages)) - 1 if page else next((i for i, n in enumerate(open_by_page) if n), 0)
         told = briefings.of_tasks(db, project, pages[at])
-        rows = [(row(db, task), told[task.uid]) for task in pages[at]]
+        rows = [(row(db, project, task), told[task.uid]) for task in pages[at]]
         return Work(rows, 1 + sum(map(len, pages[:at])), at + 1, open_by_page, tally(db, project, link))
 
 
-def row(db: Database, task: Task) -> Row:
+def row(db: Database, project: Project, task: Task) -> Row:
+    pieces = isolating.pieces(task.source, project.settings.code_patterns)
+    codes = list(dict.fromkeys(piece for piece, is_code in pieces if is_code and piece.strip()))
     if own := versions.of_task(db, task.id):
         state = "held" if own[-1].status in ("suspect", "rejected") else "sent"
-        return Row(task, state, own[-1].target, own[-1].id, feedback.on_answer(db, task))
-    return Row(task, "open" if task.is_out else "flagged", task.draft or "", 0, task.comment)
+        return Row(task, state, own[-1].target, codes, feedback.on_answer(db, task))
+    return Row(task, "open" if task.is_out else "flagged", task.draft or "", codes, task.comment)
 
 
 def tally(db: Database, project: Project, link: Link) -> Tally:

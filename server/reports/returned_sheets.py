@@ -26,7 +26,8 @@ def warnings(sheet: Mapping[str, Any], project_name: str) -> Iterator[str]:
     if edited := sheet.get("edited_drafts"):
         yield (
             f"In {counted(edited, 'row')}, the draft column was changed and the translation column is empty. Only the "
-            "translation column counts. If those are the translations, copy them into it and import the sheet again."
+            "translation column counts. If those are the translations, copy them into it and import the sheet again. "
+            "In a PO file, take off their fuzzy marks."
         )
     for row in sheet["refused"]:
         yield f"Row {row['row']} ({row['id']}) cannot be stored: {row['problem']}."

@@ -1,4 +1,4 @@
-"""The web application: the API, the dashboard, the webhook and the health check."""
+"""The web application: the API, the dashboard, personal links, the webhook and the health check."""
 
 from importlib.metadata import version
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from apiflask import APIFlask
 from pydantic import BaseModel
 
-from .. import api, dashboard
+from .. import api, dashboard, link
 from ..api import hooks, metrics
 from ..store import projects
 from ..web import auditing, background, views
@@ -39,4 +39,5 @@ def create_app(services: Services) -> APIFlask:
     api.register(app)
     dashboard.register(app)
     app.register_blueprint(hooks.blueprint)
+    app.register_blueprint(link.blueprint)
     return app

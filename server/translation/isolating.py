@@ -39,6 +39,10 @@ def for_editing(project: Project, task: Task, text: str, language: str) -> str:
     return "".join(f"{OPEN}{piece}{CLOSE}" if is_code else piece for piece, is_code in found)
 
 
+def code_for_editing(project: Project, task: Task, code: str) -> str:
+    return f"{OPEN}{code}{CLOSE}" if direction(project.target_lang) == "rtl" and is_marked(project, task) else code
+
+
 def is_marked(project: Project, task: Task) -> bool:
     """Whether a task's edit box may get the marks. Not if its texts have their own, which must come back."""
     is_right_to_left = "rtl" in (direction(project.source_lang), direction(project.target_lang))

@@ -29,6 +29,7 @@ PLACES = {
     "batch list": Place("batches", "the Batches page", "GET /batches"),
     "batch imports": Place("batches#sheet-imports", "the Batches page", "GET /sheet-imports"),
     "batch pay": Place("team#statement", "“Pay from the free budget” on the Team page", "POST /batches/pay"),
+    "link list": Place("batches#links", "“Personal links” on the Batches page", "GET /links"),
     "retract": Place("team#retractions", "“Retractions” on the Team page", "GET /retractions"),
     "suspect list": Place(
         "translations?status=suspect", "the suspect translations", "GET /translations?status=suspect"

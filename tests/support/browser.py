@@ -29,11 +29,28 @@ def page(browser):
     page.context.close()
 
 
-def new_page(browser):
+@pytest.fixture
+def phone(browser):
+    page = new_page(browser, viewport={"width": 390, "height": 760}, is_mobile=True, has_touch=True)
+    yield page
+    page.context.close()
+
+
+def new_page(browser, **device):
     """A page with cookies of its own."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | device)
     context.set_default_timeout(120_000)
     return context.new_page()
+
+
+def is_within_screen(element):
+    return element.evaluate(
+        """element => {
+            const box = element.getBoundingClientRect(), screen = document.documentElement;
+            const fits = box.left >= 0 && box.right <= screen.clientWidth && box.bottom <= screen.clientHeight;
+            return fits && element.scrollWidth <= element.clientWidth + 1;
+        }"""
+    )
 
 
 def log_in(page, studio, email=None):

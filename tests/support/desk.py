@@ -77,10 +77,10 @@ class Clock:
 
 
 class Desk(Office):
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, languages=("en", "de"), **settings):
         self.folder, self.workspace, self.runner = folder, Workspace(folder / "home"), FakeRunner()
         self.db, self.loop = self.workspace.db, Loop(self.workspace, self.runner, ManualChannel(self.workspace))
-        self._project = projects.add(self.db, "shop", ModelSpec("none", "en", "de"), "MIT", QUICK | settings, None)
+        self._project = projects.add(self.db, "shop", ModelSpec("none", *languages), "MIT", QUICK | settings, None)
         self.sheets = 0
 
     def send(self, count=4, **how):

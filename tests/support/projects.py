@@ -129,7 +129,7 @@ class Office:
         return [task for task in tasks.out(self.db, self.project.id) if (task.state, task.kind) == ("open", kind)]
 
     def answer(self, task, text=None, who="ana", kind="translation", seconds=30, comment=""):
-        text = (german(task.source) if text is None else text) if kind == "translation" else ""
+        text = (german(task.source) if text is None else text) if kind == "translation" else text or ""
         answer = Answer(task.uid, f"{task.uid} {who}", kind, text, who, seconds, comment)
         [outcome] = answers.record(self.db, self.project, [answer])
         self.loop.channel.exchange(self.project)

@@ -6,6 +6,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from werkzeug.serving import make_server
+
+from riffle.server.serving.app import create_app
+from riffle.server.web.services import Services
 
 
 @pytest.fixture
@@ -38,6 +42,23 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def serve_office():
+    """serve_office(office) serves its workspace with no scheduler, and gives the URL."""
+    servers = []
+
+    def start(shop):
+        servers.append(
+            server := make_server("127.0.0.1", 0, create_app(Services(shop.loop, shop.runner)), threaded=True)
+        )
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        return f"http://127.0.0.1:{server.port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ from ..document import Document
 from ..errors import FormatError
 from ..files import read_lines
 from ..line_edits import fits, line_end, write_edited
-from ..records import Unit
+from ..records import BatchRow, Unit
 from ..rendering import Renderer
 from . import editing, keys
+from .batches import read_batch
 from .catalogue import Catalogue
 from .entries import Entry
 from .header import UTF8, new_fields, new_header, with_fields
@@ -39,6 +40,9 @@ class Po(Document):
         if edits:
             _edit_header(catalogue, edits, new_plurals)
         write_edited(self.path, out, edits, catalogue.encoding, renderer)
+
+    def batch_rows(self) -> Iterator[BatchRow]:
+        return read_batch(self.path, self.options)
 
     def stated_target(self) -> str | None:
         return Catalogue(self.path, self.options).language

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
 
-from ..records import Unit
+from ..records import BatchRow, Unit
 from ..rendering import MACHINE_NOTE
 from .header import UTF8, new_fields, new_header
 from .plurals import usual_rule
@@ -21,6 +21,11 @@ def write(path: Path, units: Iterable[Unit], source_lang: str, target_lang: str)
         file.write(new_header(fields | UTF8 | {"X-Source-Language": source_lang}))
         for unit in units:
             file.write("\n" + _entry(unit, _free_context(unit, repeats)))
+
+
+def write_batch(path: Path, rows: Iterable[BatchRow], source_lang: str, target_lang: str) -> None:
+    units = (Unit(row.source, row.translation, context=row.id, note=row.context, unfinished=row.draft) for row in rows)
+    write(path, units, source_lang, target_lang)
 
 
 def _free_context(unit: Unit, repeats: dict[bytes, int]) -> str:

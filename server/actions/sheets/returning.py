@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from ....integration.formats import BatchRow, ReadOptions, read_batch
 from ....integration.studio.records import Answer, OutgoingTask
 from ...errors import Conflict, RiffleError
-from ...loop.work import answers, paying, recovery
+from ...loop.work import answers, assigning, paying, recovery
 from ...store import projects, sheet_imports, tasks, versions
 from ...store.database import Database
 from ...store.projects import Project
@@ -73,7 +73,7 @@ def import_batch(
             raise RiffleError(
                 f"{path.name}{first}: no id in it is a task of {project.name}. Check the project and the file."
             )
-        known, refused = _with_tasks(db, project, filled)
+        known, refused = _with_tasks(db, project, filled, translator)
         new = [(row, task) for row, task in known if not _came_before(db, task, row)]
         import_id = sheet_imports.add(db, project.id, path.name, translator) if new else None
         given = (Answer(row.id, "sheet", "translation", row.translation, translator, None) for row, _ in new)
@@ -112,7 +112,7 @@ def _copies(project: Project, filled: list[BatchRow]) -> set[int]:
 
 
 def _with_tasks(
-    db: Database, project: Project, filled: list[BatchRow]
+    db: Database, project: Project, filled: list[BatchRow], translator: str
 ) -> tuple[list[tuple[BatchRow, Task]], list[RowProblem]]:
     known, refused = [], []
     for row in filled:
@@ -121,6 +121,8 @@ def _with_tasks(
             refused.append(RowProblem(row=row.row, id=row.id, problem="no task has this id"))
         elif normalize(row.source) != normalize(task.source):
             refused.append(RowProblem(row=row.row, id=row.id, problem="its source does not match its id"))
+        elif reason := assigning.refusal(db, project, task, translator):
+            refused.append(RowProblem(row=row.row, id=row.id, problem=reason[0].lower() + reason[1:-1]))
         else:
             known.append((row, task))
     return known, refused

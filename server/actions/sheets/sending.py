@@ -18,7 +18,7 @@ from ...loop import stopping
 from ...loop.context import Loop
 from ...loop.models.champions import ensure_champion
 from ...loop.models.hosting import check_server
-from ...loop.work import briefings, drafts, finishing, paying, picking, planning
+from ...loop.work import assigning, briefings, drafts, finishing, paying, picking, planning
 from ...loop.work.ordering import Order, order
 from ...store import batches, exporting, imports, links, priorities, recalls, segments, task_changes, tasks
 from ...store.batches import SelectionSummary
@@ -163,6 +163,7 @@ def _start(loop: Loop, project: Project, size: Import | Budget | None, translato
     author = None if translator else next((task.meant_for for task in waiting if task.meant_for), None)
     translator = translator or author
     waiting = [task for task in waiting if (same_person(task.meant_for, translator) if task.meant_for else not author)]
+    waiting = [task for task in waiting if not assigning.refusal(loop.db, project, task, translator)]
     size = size or planning.round_size(loop.db, project, held=waiting)
     taken, words = [], 0
     for task in sorted(waiting, key=lambda task: (not task.meant_for, task.role == "labeled")):

@@ -21,7 +21,7 @@ def bar_of(db: Database, project: Project, task: Task) -> Bar | None:
         reason = f"This needs a reviewer other than {person}."
     elif task.kind == "second":
         person = first.translator if (first := versions.first_opinion(db, task.segment_id)) else None
-        reason = f"A second translation, by anyone but {person}."
+        reason = f"This is a second translation, for anyone but {person}."
     elif task.returned_in:
         person = tasks.by_ids(db, project.id, [task.returned_in])[0].translator
         reason = f"This is not for {person}, who sent it back."

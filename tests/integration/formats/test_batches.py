@@ -1,4 +1,7 @@
+import subprocess
+
 import openpyxl
+import polib
 import pytest
 
 from riffle.integration.formats import BATCHES, BatchRow, FormatError, ReadOptions, limits, read_batch, write_batch
@@ -54,6 +57,15 @@ def test_a_batch_at_the_limit_is_read_and_one_row_more_is_refused(tmp_path, monk
     monkeypatch.setattr(limits, "MAX_BATCH_ROWS", 1)
     with pytest.raises(FormatError, match="over 1 rows"):
         read_batch(path, OPTIONS)
+
+
+def test_a_po_entry_counts_once_it_is_no_longer_fuzzy(tmp_path):
+    write_batch(path := tmp_path / "a.po", [*ROWS, BatchRow("t3", "Two\n", "Zwo"), BatchRow("t4", "Two")], "en", "de")
+    approved, _, edited, typed = catalogue = polib.pofile(path)
+    approved.flags, edited.msgstr, typed.msgstr = [], "Zwei?\n", "Zwei"
+    catalogue.save()
+    assert answers(path) == {ROWS[0].id: "- Sag hi", ROWS[1].id: "", "t3": "", "t4": "Zwei"}
+    assert subprocess.run(["msgfmt", "--check", "-o", tmp_path / "a.mo", path], check=False).returncode == 0
 
 
 def test_xliff_is_filled_in(tmp_path):

@@ -1,5 +1,6 @@
 import json
 import queue
+import re
 import uuid
 from datetime import timedelta
 
@@ -113,13 +114,28 @@ def test_refreshing_replaces_the_drafts_of_untouched_tasks(client, api, project,
     assert drafts(api, project) == {**kept, "open": ["New"], "bare": ["New"]}
 
 
-def test_refreshing_replaces_a_tasks_context_and_keeps_the_rest_of_it(client, api, project, monkeypatch):
-    monkeypatch.setattr(client_module, "AT_WORK", timedelta(days=-1))
-    client.publish(project, [OutgoingTask("a", "Open it", "Old", context="Before", terms="open: öffnen")])
-    [before] = api.tasks(project)
-    assert client.refresh_drafts(project, {"a": "New"}, "m2", {"a": "[-<b>-][+$it+]"}) == {"a"}
-    assert [task["data"] for task in api.tasks(project)] == [before["data"] | {"context": "[-<b>-][+$it+]"}]
-    assert (drafts(api, project), client.waiting(project)) == ({"a": ["New"]}, {"a"})
+def test_an_update_changes_what_a_task_shows_but_not_its_answer_or_the_draft_under_that(client, api, project):
+    client.publish(project, outgoing("open", "done"))
+    api.answer(api.ids(project)["done"], "Fertig")
+    client.update(project, [OutgoingTask(uid, "Open it", "New", comment="<b>$it") for uid in ("open", "done", "gone")])
+    assert [(task["data"]["remark"], task["is_labeled"]) for task in api.tasks(project)] == [
+        ("<b>$it", False),
+        ("<b>$it", True),
+    ]
+    assert (drafts(api, project), client.waiting(project)) == ({"open": ["New"], "done": ["Draft done"]}, {"open"})
+
+
+def test_another_releases_layout_is_replaced_once_and_a_leads_own_change_is_kept(client, api):
+    names = uuid.uuid4().hex, "Old", "translate", "en", "de"
+    project = client.ensure_project(*names)
+    client.publish(project, outgoing("a"))
+    api.answer(api.ids(project)["a"], "Eins")
+    layout = api("GET", f"projects/{project}/")["label_config"]
+    api("PATCH", f"projects/{project}/", {"label_config": layout.replace("18px", "20px")})
+    assert not client.upgrade_layout(project, *names[2:])
+    api("PATCH", f"projects/{project}/", {"label_config": re.sub(r".*(<!-- Layout|<HyperText).*\n", "", layout)})
+    assert [client.upgrade_layout(project, *names[2:]) for _ in range(2)] == [True, False]
+    assert (api("GET", f"projects/{project}/")["label_config"], client.ensure_project(*names)) == (layout, project)
 
 
 def test_one_webhook_with_the_latest_secret_tells_of_answers(client, api, project, serve):

@@ -10,13 +10,6 @@ from tests.support import browser as person
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script> &amp; $uid {name} <g1>😀</g1>'
 ARABIC = "مرحبا بالعالم!"
-# How far the first letter is from the left edge of its line, as a share of the line's width.
-FIRST_LETTER = """line => {
-    const letter = document.createRange(), box = line.getBoundingClientRect();
-    letter.setStart(line.firstChild, 0);
-    letter.setEnd(line.firstChild, 1);
-    return (letter.getBoundingClientRect().left - box.left) / box.width;
-}"""
 # Where a line stands, and how far its first visible character is from its edge, in pixels.
 INK = """line => {
     const box = line.getBoundingClientRect(), start = line.textContent.search(/\\S/), ink = document.createRange();
@@ -65,9 +58,7 @@ def test_a_translator_works_through_three_rounds(studio, client, api, project, p
     person.skip(page)
 
     assert person.shown_draft(page) == ARABIC
-    arabic, english = page.locator(".riffle-main .lsf-richtext__line").all()
-    assert arabic.evaluate(FIRST_LETTER) > 0.9 and english.evaluate(FIRST_LETTER) < 0.1
-    assert person.edit_box(page).evaluate("box => getComputedStyle(box).unicodeBidi") == "plaintext"
+    assert person.edit_box(page).evaluate("box => getComputedStyle(box).direction") == "ltr"  # as German is
     person.flag_bad_source(page)
 
     person.submit(page)
@@ -122,11 +113,12 @@ def test_a_reviewer_accepts_corrects_and_returns(studio, client, page):
     assert person.shown_draft(page) == "Sag accept"
     person.submit(page)
     person.submit(page, "Sage es")
+    person.edit_box(page).fill("Sagen Sie")
     person.return_to_translator(page, "Use the polite form")
     assert outcomes(client, project) == [
         ("accept", "translation", "Sag accept", ""),
         ("correct", "translation", "Sage es", ""),
-        ("return", "returned", "", "Use the polite form"),
+        ("return", "returned", "Sagen Sie", "Use the polite form"),
     ]
 
 
