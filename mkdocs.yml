@@ -23,6 +23,7 @@ nav:
       - files.md
       - translations.md
       - pay.md
+      - links.md
       - glossary.md
       - models.md
       - auditions.md

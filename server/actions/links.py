@@ -21,7 +21,7 @@ from .people import known_as
 
 CLOSED = {
     "expired": "This link has expired. Ask the project lead to give it more time.",
-    "revoked": "The project lead has closed this link.",
+    "revoked": "The project lead has closed this link. Ask for a new one if you have more to do.",
 }
 
 

@@ -13,6 +13,7 @@ from flask import Response, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
+from ...training.models.languages import name_of
 from .. import clock
 from ..actions import links as actions
 from ..errors import NotFound, RiffleError
@@ -82,7 +83,7 @@ def _finish(response: Response) -> Response:
 
 def _render(**values: object) -> str:
     """The style and the script are in the page, so that one request is enough on a poor connection."""
-    helpers = {"html": briefing_html, "isolating": isolating, "direction": direction}
+    helpers = {"html": briefing_html, "isolating": isolating, "direction": direction, "name_of": name_of}
     return render_template("link_page.html", style=_static("link.css"), script=_static("link.js"), **helpers, **values)
 
 

@@ -112,7 +112,7 @@ def test_arabic_on_a_phone_with_context_and_findings(start, studio, api, phone):
 
 def test_the_queue_gives_returned_work_to_its_author_and_a_second_translation_to_another(start, studio, api, browser):
     shop = start(("en", "de"), "open the file", "save a file", review_share=1, second_share=1)
-    pages = {email: person.new_page(browser) for email in (ANA, REVIEWER, "ben@example.org")}
+    pages = {email: person.new_page(browser) for email in (ANA, REVIEWER)}
     for email, page in pages.items():
         person.log_in(page, studio, email)
 
@@ -134,8 +134,9 @@ def test_the_queue_gives_returned_work_to_its_author_and_a_second_translation_to
     poll(shop)  # reviews are read after the other tasks are sent
     redo = offered(ANA)
     assert redo["predictions"][0]["result"][0]["value"]["text"] == ["ist die Akte"]
-    assert [offered(email)["id"] != redo["id"] for email in (REVIEWER, "ben@example.org")] == [True, True]
     answer(ANA, redo, "ist die Akte")
+    answer(ANA, offered(ANA), "und das Datei")
     assert offered(ANA) is None
+    assert offered(REVIEWER)["data"]["remark"] == f"This is a second translation, for anyone but {ANA}."
     for page in pages.values():
         page.context.close()

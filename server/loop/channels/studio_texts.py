@@ -24,7 +24,7 @@ def outgoing(db: Database, project: Project, listed: Sequence[Task]) -> list[Out
     told = briefings.of_tasks(db, project, listed)
 
     def shown(task: Task) -> OutgoingTask:
-        briefing, bar = told[task.uid], assigning.bar_of(db, project, task)
+        briefing, bar = told[task.uid], next(iter(assigning.bars(db, project, task)), None)
         author = task.meant_for if task.is_out and task.kind == "translate" else None
         remarks = [task.comment, bar and bar.reason, author and f"This is for {author}, who translated it first."]
         kept_until = datetime.fromisoformat(task.created_at) + KEPT_FOR_AUTHOR

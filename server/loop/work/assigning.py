@@ -8,6 +8,8 @@ from ...store.projects import Project
 from ...store.tasks import Task
 from ...text import same_person
 
+SECOND = "This is a second translation, for anyone but {}."
+
 
 class Bar(NamedTuple):
     person: str
@@ -15,22 +17,21 @@ class Bar(NamedTuple):
     """A sentence that anyone may be shown."""
 
 
-def bar_of(db: Database, project: Project, task: Task) -> Bar | None:
+def bars(db: Database, project: Project, task: Task) -> list[Bar]:
     if task.kind == "review":
-        person = versions.by_id(db, project, task.reviews_id).translator
-        reason = f"This needs a reviewer other than {person}."
-    elif task.kind == "second":
-        person = first.translator if (first := versions.first_opinion(db, task.segment_id)) else None
-        reason = f"This is a second translation, for anyone but {person}."
+        people = [versions.by_id(db, project, task.reviews_id).translator]
+        reason = "This needs a reviewer other than {}."
+    elif task.kind == "second":  # Whoever did the first is barred even after it was sent back.
+        firsts = tasks.of_segment(db, project.id, task.segment_id)
+        people, reason = [each.translator for each in firsts if each.kind == "translate" and each.done], SECOND
     elif task.returned_in:
-        person = tasks.by_ids(db, project.id, [task.returned_in])[0].translator
-        reason = f"This is not for {person}, who sent it back."
+        people = [tasks.by_ids(db, project.id, [task.returned_in])[0].translator]
+        reason = "This is not for {}, who sent it back."
     else:
-        return None
-    return Bar(person, reason) if person else None
+        return []
+    return [Bar(person, reason.format(person)) for person in people if person]
 
 
 def refusal(db: Database, project: Project, task: Task, person: str | None) -> str | None:
     """Why this person's answer to the task would not count, if it would not."""
-    bar = bar_of(db, project, task) if person else None
-    return bar.reason if bar and same_person(bar.person, person) else None
+    return next((bar.reason for bar in bars(db, project, task) if same_person(bar.person, person)), None)

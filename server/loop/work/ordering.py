@@ -8,6 +8,7 @@ from ...store import batches, held_out, projects, segments, task_changes, tasks
 from ...store.batches import Purpose, SelectionSummary
 from ...store.database import Database
 from ...store.projects import Project
+from ...store.segments import Segment
 from ...store.task_changes import NewTask
 from ...store.tasks import Task
 from ...translation import near_drafts
@@ -54,8 +55,8 @@ def order(
         shares = _rate_shares(db, project, orders) if kind == "translate" else {}
         for wanted in orders:
             segment = segments.by_id(db, wanted.segment_id)
-            is_free = segment.state in states and segment.role == wanted.role.replace("labeled", "pool")
-            if kind == "translate" and not is_free:
+            is_free = segment.state in states or (purpose == "redo" and _awaits_only_a_second(db, project, segment))
+            if kind == "translate" and not (is_free and segment.role == wanted.role.replace("labeled", "pool")):
                 continue
             redone = tasks.sent_back(db, project.id, segment.id) if kind == "translate" else None
             share = redone.rate_share if redone else shares.get(segment.id, 1.0)
@@ -83,6 +84,12 @@ def order(
         held_out.add(db, project.id, (task.segment_id for task in covered if task.segment_id in drawn))
         budget.warn_if_nearly_spent(db, project)
         return tasks.of_batch(db, project.id, batch_id)
+
+
+def _awaits_only_a_second(db: Database, project: Project, segment: Segment) -> bool:
+    """A second translation that is still out must not keep a verdict from the first translator."""
+    out = {task.kind for task in tasks.of_segment(db, project.id, segment.id) if task.is_out}
+    return segment.state == "taken" and out - {"review"} == {"second"}
 
 
 def _rate_shares(db: Database, project: Project, orders: Sequence[Order]) -> dict[int, float]:

@@ -10,6 +10,7 @@ from ...store.tasks import Task
 from ...store.versions import Version
 from ...text import fold_spaces, same_person
 from ...translation.near_drafts import difference
+from . import assigning
 from .ordering import Order, in_share, order
 
 
@@ -106,5 +107,5 @@ def _task_of(db: Database, project: Project, version: Version) -> Task:
 def _order_second(db: Database, project: Project, task: Task, version: Version) -> None:
     if not any(other.kind == "second" for other in tasks.of_segment(db, project.id, task.segment_id)):
         # With no draft, as two edits of one draft would agree for that reason alone.
-        comment = f"A second translation, by anyone but {version.translator}."
+        comment = assigning.SECOND.format(version.translator)
         order(db, project, "second", [Order(task.segment_id, task.role, comment=comment)])

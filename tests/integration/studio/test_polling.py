@@ -49,7 +49,7 @@ def test_paging_loses_and_doubles_nothing_while_tasks_are_deleted(
     studio, client, api, project, serve, forward, monkeypatch
 ):
     publish(client, project, "abcd")
-    api("POST", f"projects/{project}/import", [{"src_text": "By hand", "context": "", "terms": "", "remark": ""}])
+    api("POST", f"projects/{project}/import", [api.tasks(project)[0]["data"] | {"src_text": "By hand", "uid": None}])
     ids = api.ids(project)
     for uid in ["a", "b", "b", "c", "d", None]:
         api.answer(ids[uid], "Text")
@@ -88,7 +88,8 @@ def test_changes_that_commit_late_are_read_and_none_is_read_forever(seed, clock)
         for number, stamp in enumerate(stamps):
             if visible_at[number] <= clock.now and stamp > filters[0]["value"]:
                 times = {"created_at": stamp, "updated_at": stamp}
-                annotation = {"id": number, "result": [], "was_cancelled": False, "completed_by": 1, "lead_time": 1}
+                annotation = {"id": number, "result": [], "was_cancelled": False, "lead_time": 1}
+                annotation |= {"completed_by": 1, "updated_by": 1}
                 yield {"data": {"uid": str(number)}, "annotations": [annotation | times], **times}
 
     cursor, reads = None, []

@@ -80,6 +80,14 @@ def test_the_first_translator_is_not_paid_for_the_second_translation(answered):
     assert shop.owed() == {"ana": 3, "ben": 3}
 
 
+def test_work_is_returned_while_its_second_translation_is_out(answered):
+    shop, _ = answered(second_share=1, review_share=1)
+    shop.answer(shop.open("review")[0], who="rev", kind="returned", comment="Too stiff.")
+    assert [task.comment for task in shop.open()] == ["Sent back. Too stiff."]
+    assert shop.answer(shop.open("second")[0], "der die das") == "declined"
+    assert (shop.answer(shop.open()[0], "der die das"), shop.owed()) == ("stored", {"ana": 3, "rev": 3})
+
+
 def test_a_sheet_neither_gives_nor_takes_a_persons_second_translation_of_their_own_work(tmp_path):
     shop = Desk(tmp_path, second_share=1, rate_per_word=1).stock()
     shop.take(first := shop.send(1), "ana")
