@@ -1,5 +1,6 @@
 """Scores a model on a project's own translations, before and after one quick fine-tune. No model is kept."""
 
+import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,7 +66,10 @@ def measured(loop: Loop, project: Project, spec: ModelSpec, pairs: Sample, trial
     if not pairs.learned:
         return _noting(trial, "There is nothing but the dev set, so no model was fine-tuned.")
     started = time.monotonic()
-    with TemporaryDirectory(dir=loop.workspace.folder("scratch")) as scratch:
+    scratch, prefix = loop.workspace.folder("scratch"), f"audition-{project.id}-"
+    for left in scratch.glob(f"{prefix}*"):  # by an audition that was killed
+        shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(prefix=prefix, dir=scratch) as folder:
         request = TrainRequest(
             base=spec,
             champion=spec,
@@ -74,7 +78,7 @@ def measured(loop: Loop, project: Project, spec: ModelSpec, pairs: Sample, trial
             settings=settings,
             decoding=decoding,
             seed=project.seed_for("audition"),
-            out=Path(scratch, "model"),
+            out=Path(folder, "model"),
             champion_dev=before,
             always_promote=True,
             keeps_guess=True,

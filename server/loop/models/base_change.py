@@ -25,8 +25,11 @@ def has_nothing_to_beat(db: Database, project: Project) -> bool:
 def change(loop: Loop, project: Project) -> None:
     """A step of the loop. A model that cannot be used ends the change, so that the rounds go on."""
     db, before = loop.db, project.champion_id
-    if holding_out.can_measure(db, project):
-        learning.learn(loop, project, "extra")  # The champion must not lose for lack of the newest translations.
+    try:
+        if holding_out.can_measure(db, project):
+            learning.learn(loop, project, "extra")  # The champion must not lose for lack of the newest translations.
+    except USER_ERRORS as error:  # This may be the very reason for the change.
+        events.record(db, project.id, "notice", f"The champion is compared as it is, as its training failed. {error}")
     project = loop.fresh(project)
     if project.requested != "base" or project.next_model is None:
         return

@@ -47,6 +47,7 @@ def test_models_are_ranked_once_and_one_that_fails_costs_the_others_nothing(offi
     shop = office().stock()
     shop.add("labeled", SPARE[:24])
     (shutil.copytree(tiny_t5, tmp_path / "broken") / "model.safetensors").write_text("damaged")
+    (shop.workspace.folder("scratch") / f"audition-{shop.project.id}-killed").mkdir()
     report = audition(shop, tmp_path / "broken", tiny_llama)
     first, second, broken = report.models
     assert {first.model, second.model} == {str(tiny_t5), str(tiny_llama)} and "Could not load" in broken.problem

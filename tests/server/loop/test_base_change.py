@@ -113,6 +113,17 @@ def test_a_model_that_fails_ends_the_change_and_the_rounds_go_on(desk, tiny_t5):
     assert line(shop.finish_round()) == ["base", "round", "round"]
 
 
+def test_a_champion_that_cannot_train_does_not_block_the_change(desk, tiny_t5):
+    def fail_once():
+        shop.runner.during_training = lambda: None
+        raise ModelError("The device ran out of memory.")
+
+    shop = desk().stock().start().finish_round()
+    shop.add("labeled", SPARE[:5])
+    shop.runner.during_training = fail_once
+    assert change(shop, tiny_t5, right=3) == str(tiny_t5) and len(shop.runner.trainings[-1].new) == 11
+
+
 def test_a_change_that_is_taken_back_during_its_training_changes_nothing(desk, tiny_t5):
     shop = desk().stock().start().finish_round()
     shop.runner.during_training = lambda: bases.change_base(shop.db, shop.project, "none")
