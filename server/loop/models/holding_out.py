@@ -30,7 +30,7 @@ def update(db: Database, project: Project) -> None:
             return
         if wanted := _wanted(db, project):
             held_out.add(db, project.id, (label.segment_id for label in wanted))
-            message = f"Held out {counted(len(wanted), 'translation')} as the dev set, until the last run learns them."
+            message = f"Added {counted(len(wanted), 'translation')} to those held out until the last run."
             events.record(db, project.id, "notice", message)
         translated = {label.segment_id for label in translations.held(db, project)}
         held_out.release(db, [each for each in held_out.ids(db, project.id) if each in translated][: -sizes.MOST])
