@@ -53,6 +53,7 @@ nav:
       - xliff.md
       - sheets.md
       - word.md
+      - apps.md
       - slides.md
       - web-pages.md
       - subtitles.md

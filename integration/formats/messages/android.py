@@ -3,7 +3,6 @@
 import io
 import re
 from functools import cached_property
-from typing import Self
 
 from .. import xml_files
 from ..cldr import CATEGORIES
@@ -51,7 +50,7 @@ class Android(Messages):
                     self._close(entry, name, found)
         return (top.children or [top])[0]
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         return AndroidText(source).encoded(text)
 
     def edits(self, renderer: Renderer) -> list[Edit]:

@@ -3,7 +3,6 @@
 import codecs
 import re
 from functools import cached_property
-from typing import Self
 
 from ..errors import FormatError
 from .conventions import AppleFolders
@@ -46,7 +45,7 @@ class AppleStrings(Messages):
             raise FormatError(cause, self.row_at(len(self.text) - len(rest)))
         return Entry("", 0, len(self.text), children=entries)
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         escaped = re.sub(r'[\\"\x00-\x1f]', lambda match: _ESCAPES.get(match[0], f"\\U{ord(match[0]):04X}"), text)
         return f'"{escaped}"' if self.written(entry) else f' = "{escaped}"'
 

@@ -54,10 +54,10 @@ class Messages(Keyed):
         """The entry that holds all others."""
         raise NotImplementedError
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         """What replaces the value of one of this file's entries.
 
-        `source` is the source's value as it is written, and `base` is the file that the result goes into.
+        `source` is the source's value as it is written, and `ascii_only` comes from the file that the result goes into.
         """
         raise NotImplementedError
 
@@ -71,6 +71,11 @@ class Messages(Keyed):
 
     def stated_language(self) -> str | None:
         return None
+
+    @cached_property
+    def escapes_all(self) -> bool:
+        """Whether every letter outside ASCII must be written as an escape."""
+        return False
 
     @property
     def indent_step(self) -> str:

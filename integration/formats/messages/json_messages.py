@@ -3,7 +3,6 @@
 import json
 import re
 from functools import cached_property
-from typing import Self
 
 from .entries import Entry
 from .json_entries import json_entries
@@ -23,8 +22,8 @@ class JsonMessages(Nested):
                 describe(entry.get("message") or entry.get("defaultMessage"), entry, _DESCRIBING_KEYS)
         return root
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
-        return json.dumps(text, ensure_ascii=base.escapes_all)
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
+        return json.dumps(text, ensure_ascii=ascii_only)
 
     @cached_property
     def escapes_all(self) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property
-from typing import Self
 
 from javaproperties import InvalidUEscapeError, unescape
 
@@ -35,10 +34,10 @@ class Properties(Messages):
                 entries.append(comments.give(Entry(key, *line.span(), line.span("value"), text)))
         return Entry("", 0, len(self.text), children=entries)
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         if _doubles_apostrophes(source) and _ARGUMENT.search(text):
             text = re.sub("''?", "''", text)
-        unsafe = r"[^ -~]" if base.escapes_all else r"[\x00-\x1f\x7f-\x9f]"
+        unsafe = r"[^ -~]" if ascii_only else r"[\x00-\x1f\x7f-\x9f]"
         return re.sub(rf"\A[ =:]|\\|{unsafe}", _escaped, text)
 
     @cached_property

@@ -47,7 +47,9 @@ class Writer:
 
     def _changed(self, wanted: Wanted, own: Entry) -> Iterator[Edit]:
         if (text := self._texts.get(wanted, own.text)) and text != own.text:
-            yield Edit(*own.value, self._base.encoded(text, own, self._source.written(wanted.source), self._base))
+            yield Edit(
+                *own.value, self._base.encoded(text, own, self._source.written(wanted.source), self._base.escapes_all)
+            )
 
     def _is_missed(self, wanted: Wanted, group: Wanted) -> bool:
         return _is_one_message(group) or self._has_texts(wanted) or wanted.source.alias in self._anchors
@@ -73,7 +75,9 @@ class Writer:
         if source.children and wanted.children is not None:
             yield Edit(source.children[0].start, source.children[-1].end, self._children(wanted))
         elif (text := self._texts.get(wanted, source.text)) and text != source.text:
-            yield Edit(*source.value, self._source.encoded(text, source, self._source.written(source), self._base))
+            yield Edit(
+                *source.value, self._source.encoded(text, source, self._source.written(source), self._base.escapes_all)
+            )
 
     def _children(self, group: Wanted) -> str:
         parts, separator = [], self._source.separator(group.source)

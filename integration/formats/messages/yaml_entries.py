@@ -35,8 +35,8 @@ class YamlReader:
                     raise FormatError("it holds several YAML documents. Keep one.", second.start_mark.line + 1)
         # The parser asserts on a version that it does not know, and lets `chr` fail on an escape.
         except (YAMLError, AssertionError, ValueError, OverflowError) as error:
-            mark, position = getattr(error, "problem_mark", None), getattr(error, "position", None)
-            row = self._row_at(mark.index if mark else position) if mark or position is not None else 0
+            mark = getattr(error, "problem_mark", None)
+            row = self._row_at(mark.index if mark else getattr(error, "position", -1))
             reason = getattr(error, "problem", None) or str(error).partition("\n")[0]
             raise FormatError(f"the YAML is broken ({reason}). Correct it.", row) from None
         if root.children is None and root.text is None and root.value[0] == root.value[1]:

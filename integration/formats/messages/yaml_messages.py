@@ -2,7 +2,6 @@
 
 import json
 import re
-from typing import Self
 
 from .entries import Entry
 from .nested import Nested
@@ -19,7 +18,7 @@ class YamlMessages(Nested):
     def parse(self) -> Entry:
         return YamlReader(self.text, self.row_at).root()
 
-    def encoded(self, text: str, entry: Entry, source: str, base: Self) -> str:
+    def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         old = self.written(entry)
         if not _UNPRINTABLE.search(text):
             if block := _block(text, old, entry.text or ""):

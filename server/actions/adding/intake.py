@@ -103,7 +103,9 @@ class Intake:
     def take_stored(self, file: Import) -> None:
         """Take the workspace's own copy of a file as its next version."""
         stored = self._workspace.folder("imports") / file.file
-        new = self._take(file.name, _copy(stored, self._copies / stored.name), file.options, file.fingerprint, file)
+        copy, target_copy = _copy(stored, self._copies / stored.name), self._copy_target(self._stored_target(file))
+        new = self._take(file.name, copy, file.options, file.fingerprint, file, target_copy)
+        self._set_target(new, file.target_name, target_copy)
         new.folder, new.read_from = file.folder, file.read_from
 
     def take_folder(self, folder: Folder) -> None:

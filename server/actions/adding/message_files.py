@@ -102,11 +102,11 @@ def for_project(folder: Folder, options: ReadOptions, siblings: Sequence[str]) -
         else:
             fit = closeness(inner, options.source_lang) if inner else SAME_LOCALE - 0.5
             catalogues[place.pattern if place else name][name] = size, fit
-    for files in catalogues.values():
+    for twins in catalogues.values():
         # A file for a region, or one beside the default file, often has only what differs.
-        most = max(size for size, _ in files.values())
-        best = max(files, key=lambda name: (2 * files[name][0] >= most, files[name][1]))
-        reasons |= {name: f"{best} stands for it" for name in files if name != best}
+        most = max(size for size, _ in twins.values())
+        best = max(twins, key=lambda name: (2 * twins[name][0] >= most, twins[name][1]))
+        reasons |= {name: f"{best} stands for it" for name in twins if name != best}
     files = {name: path for name, path in folder.files.items() if name not in reasons}
     targets = set(map(paths.target_name, files))
     left_out = [*folder.left_out, *(FileLeftOut(path=name, reason=reason) for name, reason in reasons.items())]
@@ -122,7 +122,7 @@ def _examined(path: Path, options: ReadOptions, is_named: bool, is_expected: boo
     stated = document.stated_language()
     if stated and not is_named and not closeness(stated, options.source_lang):
         return 0, f"it says that it is in {stated}, which is not the source language"
-    doubt = document.doubt(is_named)
+    doubt = document.doubt(is_named or document.convention.expects(path.name))
     return len(document.root.leaves()), doubt and NO_MESSAGES + doubt
 
 
