@@ -32,7 +32,7 @@ class Account:
     """A project's stored setting holds too, so lowering it stops a job that is under way."""
 
 
-def most_tokens_of(prompt: Prompt) -> int:
+def _most_tokens_of(prompt: Prompt) -> int:
     """The model's tokenizer is not known, but no token is shorter than a byte."""
     return TEMPLATE_TOKENS + sum(TURN_TOKENS + len(text.encode()) for _, text in prompt.messages) + prompt.most_tokens
 
@@ -66,7 +66,7 @@ class Meter:
         return self._attempt(prompt)
 
     def _attempt(self, prompt: Prompt) -> Reply:
-        self._hold(held := most_tokens_of(prompt))
+        self._hold(held := _most_tokens_of(prompt))
         change = TokenUse(requests=1)
         try:
             answer = self._client.complete(prompt.messages, prompt.most_tokens)

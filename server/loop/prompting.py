@@ -1,14 +1,12 @@
 """Hands the jobs of a hosted model what its prompts need from the project."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from ...training.models.spec import hosted_name
 from ...training.prompting.prompts import PromptHints
 from ..jobs.job import Job, Result
 from ..jobs.metering import Account
 from ..jobs.prompted import Prompted, sources_of, spec_of
-from ..jobs.training import Train
 from ..store import surroundings
 from ..store.database import Database
 from ..store.projects import Project
@@ -21,9 +19,6 @@ def routed(workspace: Workspace, project: Project, job: Job[Result]) -> Job[Resu
     if (spec := spec_of(job)) and hosted_name(spec.location):
         hints = hints_for(workspace.db, project, sources_of(job))
         return Prompted(job, account_of(workspace, project), hints, project.settings.instructions)
-    if isinstance(job, Train) and job.request.champion_dev and hosted_name(job.request.champion.location):
-        # A local model challenges a hosted champion, whose scores are all that the trainer needs of it.
-        return replace(job, request=job.request.model_copy(update={"champion": job.request.base}))
     return job
 
 

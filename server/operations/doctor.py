@@ -22,7 +22,7 @@ from ..jobs.decoding import Translate
 from ..jobs.job import ListDevices
 from ..jobs.runner import InlineRunner
 from ..loop.context import Loop
-from ..loop.models.hosting import where_text_goes
+from ..loop.models.hosting import model_in_use, where_text_goes
 from ..loop.readiness import rebuild_wait
 from ..loop.work.budget import ledger
 from ..store import damage, invariants, projects
@@ -150,7 +150,7 @@ def _models(workspace: Workspace) -> Findings:
 
 
 def _model(loop: Loop, project: Project) -> tuple[Verdict, str]:
-    if name := hosted_name(loop.spec(loop.champion(project)).location if project.champion_id else project.model):
+    if name := hosted_name(model_in_use(loop.workspace, project)):
         read_environment().hosted_url()
         return "ok", f"{project.name}: {where_text_goes([name])} Nothing was sent to check it, as that costs tokens."
     if project.champion_id is None:

@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 
 from ..environment import read_environment
 from ..loop.models import refining
-from ..loop.models.hosting import hosted_among, where_text_goes
+from ..loop.models.hosting import hosted_among, model_in_use, where_text_goes
 from ..store import checkpoints, token_use
 from ..store.projects import Project
 from ..workspace import Workspace
@@ -27,11 +27,8 @@ class Hosting(BaseModel):
 def hosting(workspace: Workspace, project: Project) -> Hosting | None:
     """None for a project that sends no text out, and never has."""
     db, settings = workspace.db, project.settings
-    champion = [str(workspace.checkpoint_path(each.folder)) for each in checkpoints.lineage(db, project.champion_id)]
-    models, used = (
-        hosted_among(*champion[:1], project.model, settings.refine_model),
-        token_use.of_project(db, project.id),
-    )
+    models = hosted_among(model_in_use(workspace, project), project.next_model, settings.refine_model)
+    used = token_use.of_project(db, project.id)
     if not models and not used.requests:
         return None
     return Hosting(

@@ -27,9 +27,9 @@ LONGEST = 1000
 
 
 def covering(
-    db: Database, project: Project, sources: Sequence[str], *, without_own: bool = False
+    db: Database, project: Project, sources: Sequence[str], count: int = EXAMPLES, *, without_own: bool = False
 ) -> list[tuple[Pair, ...]]:
-    """Up to `EXAMPLES` pairs for each source, the most useful first, and never a dev or test reference.
+    """Up to `count` pairs for each source, the most useful first, and never a dev or test reference.
 
     With `without_own`, a source gets neither its own translation nor that of one which differs from it only in case,
     final punctuation, numbers or codes.
@@ -47,7 +47,7 @@ def covering(
 
     texts = list(map(normalize, sources))
     with db.read():
-        found = {text: tuple(dict.fromkeys(islice(examples_of(text), EXAMPLES))) for text in dict.fromkeys(texts)}
+        found = {text: tuple(dict.fromkeys(islice(examples_of(text), count))) for text in dict.fromkeys(texts)}
     return [found[text] for text in texts]
 
 

@@ -10,6 +10,7 @@ from ..decoding.hints import Hints
 from ..decoding.rated import RatedToken
 from ..decoding.settings import DecodeSettings
 from ..prompting.chat import Chat, Prompt
+from ..prompting.examples import ExampleIndex
 from ..prompting.model import PromptedModel
 from ..prompting.prompts import PromptHints, Wording
 from ..prompting.replies import Fault, read_reply
@@ -79,6 +80,7 @@ class PromptedBackend:
 
     def _examples(self, text: str, hints: Hints) -> list[Pair]:
         recipe = self._model.recipe
-        found = list(hints.examples) if self._refines else self._model.index.covering(text, recipe.examples)
+        index = ExampleIndex(hints.examples) if self._refines else self._model.index
+        found = index.covering(text, recipe.examples)
         sizes = accumulate(len(source) + len(target) for source, target in found)
         return recipe.arranged(found[: sum(size <= EXAMPLE_CHARACTERS for size in sizes)])

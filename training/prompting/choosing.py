@@ -7,7 +7,6 @@ from typing import Any
 from ..backends.prompted import PromptedBackend
 from ..metrics import gain_interval
 from ..models.folders import writing
-from ..models.spec import hosted_name
 from ..progress import Progress
 from ..results import Candidate, Evaluation, Pair, TrainRequest, TrainResult
 from ..sweep.choice import FEWEST_TO_CHOOSE_BY
@@ -43,6 +42,8 @@ class _Contest:
         """`shuffles` is the number of orders."""
         settings = self._request.settings
         self._enter(USUAL if settings.prompt_examples is None else settings.prompt_examples)
+        if self._request.keeps_guess:
+            return
         if settings.prompt_examples is None and not self._enter(MORE):
             self._enter(FEWER)
         if self.best and (count := self.best[0].examples) > 1:
@@ -77,7 +78,7 @@ class _Contest:
 def choose(request: TrainRequest, open_backend: OpenBackend, hints: HintsBySource, progress: Progress) -> TrainResult:
     """What `train` does for a model with weights. A last run only adds its pairs to the recipe that has won."""
     contest, champion_dev = _Contest(request, open_backend, hints, progress), request.champion_dev
-    if champion_dev is None or (hosted_name(request.champion.location) and not request.learns_dev):
+    if champion_dev is None or not request.learns_dev:
         # The glossary may have changed since its last score. If it has not, every reply is in the cache.
         champion_dev = contest.score(read_model(request.champion), request.dev, "scoring the champion")
 

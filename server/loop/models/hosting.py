@@ -6,13 +6,14 @@ from ...environment import read_environment
 from ...errors import RiffleError
 from ...jobs.prompted import Probe
 from ...settings import ProjectSettings
-from ...store import events
+from ...store import checkpoints, events
 from ...store.projects import Project
 from ...text import fingerprint
+from ...workspace import Workspace
 from ..context import Loop
 from ..prompting import account_of
 
-SENT = "sources, their neighbours, the glossary's terms, the instructions and people's translations as examples"
+SENT = "each sentence and those beside it, its glossary terms, the instructions, and people's translations as examples"
 
 _NEED_PROBABILITIES = ("token-probability", "least-confidence", "margin")
 _NEVER_GIVEN = {
@@ -26,13 +27,20 @@ def hosted_among(*locations: str | None) -> list[str]:
     return list(dict.fromkeys(name for each in locations if each and (name := hosted_name(each))))
 
 
+def model_in_use(workspace: Workspace, project: Project) -> str:
+    """The champion's folder once there is one, as an exported folder that the project began from may be gone."""
+    if project.champion_id is None:
+        return project.model
+    return str(workspace.checkpoint_path(checkpoints.by_id(workspace.db, project.id, project.champion_id).folder))
+
+
 def where_text_goes(models: list[str]) -> str:
     if not models:
         return "No text goes to a hosted model any more."
     names, host = " and ".join(models), read_environment().hosted_host
     if host is None:
         return f"{names} cannot be reached until OPENAI_BASE_URL is set on this machine. It will be sent {SENT}."
-    return f"Text goes to {names} at {host}: {SENT}."
+    return f"Text goes to {names} at {host}. That server is sent {SENT}."
 
 
 def check_settings(model: str, settings: ProjectSettings) -> None:
@@ -46,7 +54,7 @@ def check_settings(model: str, settings: ProjectSettings) -> None:
 
 def check_server(loop: Loop, project: Project) -> None:
     """Once for each server, model and need, so that no translator is paid for a project that cannot go on."""
-    if not (name := hosted_name(loop.spec(loop.champion(project)).location)):
+    if not (name := hosted_name(model_in_use(loop.workspace, project))):
         return
     environment, strategy = read_environment(), project.settings.strategy
     needs_probabilities = strategy in _NEED_PROBABILITIES

@@ -62,14 +62,16 @@ def _refined(
 ) -> tuple[dict[str, Output], str | None]:
     """A correction is taken only if the checks find nothing new in it. It keeps the draft's certainty."""
     db, settings, languages = loop.db, project.settings, (project.source_lang, project.target_lang)
-    sources = list(drafts)
-    known, examples = hints_for(db, project, sources), covering(db, project, sources, without_own=without_own)
+    sources, count = list(drafts), EXAMPLES if settings.prompt_examples is None else settings.prompt_examples
+    # The memory offers more than a prompt holds, and the prompt chooses among them as a hosted model's does.
+    examples = covering(db, project, sources, 2 * count, without_own=without_own)
+    known = hints_for(db, project, sources)
     job = Refine(
         refiner=ModelSpec(str(settings.refine_model), *languages),
         drafts={source: draft.text for source, draft in drafts.items()},
         hints={source: replace(known[source], examples=own) for source, own in zip(sources, examples, strict=True)},
         decoding=settings.only(DecodeSettings),
-        examples=EXAMPLES if settings.prompt_examples is None else settings.prompt_examples,
+        examples=count,
         account=account_of(loop.workspace, project),
         keep_loaded=keep_loaded,
     )

@@ -56,6 +56,13 @@ def test_it_goes_off_when_it_no_longer_wins(shop, hosted_api):
     assert hosted_api.requests == [] and "refining is off" in shop.status.refining
 
 
+def test_a_prompt_has_as_many_examples_as_the_setting_asks(shop, hosted_api):
+    shop.add("labeled", SPARE[10:70], "more.jsonl")
+    shop.set(prompt_examples=20)
+    texts(shop, SPARE[:1])
+    assert {len(examples(request)) for request in hosted_api.requests} == {20}
+
+
 def test_a_new_dev_set_is_a_new_trial(shop, hosted_api):
     texts(shop, SPARE[:1])
     shop.add("dev", SPARE[5:8], "more.jsonl")
