@@ -71,7 +71,7 @@ def update_templates(db: Database, segment_ids: Iterable[int]) -> list[int]:
 def _templates(db: Database, shape: int) -> list[Remembered]:
     """Never a dev or test reference, which a text made from it would carry into training."""
     ids = remembered.first_of_shape(db, shape, MOST_TEMPLATES)
-    return [each for segment_id in ids if (each := remembered.best_of(db, segment_id, with_held_out=False))]
+    return [each for segment_id in ids if (each := remembered.best_of(db, segment_id))]
 
 
 def _best(templates: list[Remembered], source: str, variant: bytes, language: str) -> Adapted | None:

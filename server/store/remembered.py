@@ -58,16 +58,15 @@ def sources(db: Database, project_id: int, segment_ids: Iterable[int]) -> dict[i
     return dict(db.conn.execute(sql, {"listed": listed(segment_ids), "project": project_id}).fetchall())
 
 
-def best_of(db: Database, segment_id: int, *, with_held_out: bool) -> Remembered | None:
-    """The segment's most trusted translation. A source of the dev or the test set is held out in every context."""
+def best_of(db: Database, segment_id: int) -> Remembered | None:
+    """The segment's most trusted translation. None for a source of the dev or the test set, in any context."""
     return db.first(
         Remembered,
         f"""SELECT t.id AS translation_id, coalesce(s.lines, s.text) AS source, t.text AS target,
         substr(s.digest, 17) AS variant
-        FROM {_TRANSLATIONS} AND s.id = :segment AND (:with_held_out OR NOT {_IS_HELD_OUT})
+        FROM {_TRANSLATIONS} AND s.id = :segment AND NOT {_IS_HELD_OUT}
         ORDER BY {_MOST_TRUSTED_FIRST} LIMIT 1""",
         segment=segment_id,
-        with_held_out=with_held_out,
     )
 
 

@@ -35,7 +35,7 @@ def covering(
     final punctuation, numbers or codes.
     """
     search = Search(db, project.id)
-    best_of = lru_cache(maxsize=100_000)(partial(remembered.best_of, db, with_held_out=False))
+    best_of = lru_cache(maxsize=100_000)(partial(remembered.best_of, db))
 
     def examples_of(text: str) -> Iterator[Pair]:
         candidates, own_shape = _Candidates(search.rows_by_term(text)), shape(text) if without_own else None

@@ -1,6 +1,6 @@
 """Near matches: people's translations of the sources that are most like a given one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -40,20 +40,17 @@ def nearest(
     limit: int = 1,
     *,
     least: float = 0.0,
-    with_held_out: bool = False,
-    without: Collection[str] = (),
     without_own: bool = False,
 ) -> list[list[Match]]:
     """For each source, up to `limit` matches that score `least` or more, the nearest first.
 
-    Translations of dev and test sources are left out unless `with_held_out` is set. So are those of the sources in
-    `without`, and with `without_own` those of the source that is looked up, and of any that differs from it only in
-    case, final punctuation, numbers or codes.
+    Translations of dev and test sources are left out. With `without_own`, so are those of the source that is looked
+    up, and of any that differs from it only in case, final punctuation, numbers or codes.
     """
     if not remembered.has_any(db, project.id):
         return [[] for _ in sources]
-    search, barred = Search(db, project.id), set(map(normalize, without))
-    best_of = lru_cache(maxsize=100_000)(partial(remembered.best_of, db, with_held_out=with_held_out))
+    search = Search(db, project.id)
+    best_of = lru_cache(maxsize=100_000)(partial(remembered.best_of, db))
 
     def matches_of(text: str) -> list[Match]:
         own_shape = shape(text) if without_own else None
@@ -62,8 +59,7 @@ def nearest(
             known = remembered.sources(db, project.id, candidates[start : start + step].tolist())
             taken = passed_over = 0
             for source, score, segment_id in _ranked(text, known, least):
-                is_barred = source in barred or (without_own and shape(source) == own_shape)
-                if is_barred or not (each := best_of(segment_id)):
+                if (without_own and shape(source) == own_shape) or not (each := best_of(segment_id)):
                     passed_over += 1
                 elif (source, each.target) not in found:
                     found[source, each.target] = Match(each.source, each.target, score, each.translation_id)

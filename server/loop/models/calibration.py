@@ -7,7 +7,6 @@ from ...store.checkpoints import Checkpoint
 from ...store.projects import Project
 from ...text import fingerprint
 from ...translation import confidence
-from ...translation.matches import nearest
 from ..context import Loop
 from . import neighbours, refining
 from .decoding import Decoder
@@ -34,5 +33,4 @@ def calibrate(loop: Loop, project: Project, checkpoint: Checkpoint, *, retries_r
         if refiner:
             drafts = dict(zip(sources, outputs, strict=True))
             outputs = list(refining.try_on(loop, project, checkpoint, drafts, references).values())
-        matches = nearest(db, project, sources, without_own=is_in_memory)
-        confidence.remember_dev(db, project, checkpoint.id, run, sources, outputs, matches)
+        confidence.remember_dev(db, project, checkpoint.id, run, sources, outputs, without_own=is_in_memory)

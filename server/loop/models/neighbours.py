@@ -100,7 +100,7 @@ def _held_out(db: Database, project: Project) -> list[Pair]:
 
 
 def _pairs_of(db: Database, segment_ids: Sequence[int]) -> list[Pair]:
-    found = (remembered.best_of(db, segment_id, with_held_out=False) for segment_id in segment_ids)
+    found = (remembered.best_of(db, segment_id) for segment_id in segment_ids)
     return [(each.source, each.target) for each in found if each]
 
 

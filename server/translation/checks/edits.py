@@ -12,10 +12,7 @@ def edit_share(draft: str, text: str) -> float:
 
 def agreement(a: str, b: str) -> float:
     """Sentence chrF++ from 0 to 100, averaged over both directions because neither is the reference."""
-    from sacrebleu import CHRF  # Slow to import, and rarely needed.
+    from ....training.metrics import sentence_chrf  # sacreBLEU is slow to import.
 
     a, b = tidy(a), tidy(b)
-    if a == b:
-        return 100.0
-    chrf = CHRF(word_order=2)
-    return (chrf.sentence_score(a, [b]).score + chrf.sentence_score(b, [a]).score) / 2
+    return 100.0 if a == b else (sentence_chrf(a, b) + sentence_chrf(b, a)) / 2

@@ -11,14 +11,12 @@ from ...store.database import Database
 from ...store.predictions import Outcome, Prediction
 from ...store.projects import Project
 from ...text import normalize
-from ..matches import Match, nearest
+from ..matches import nearest
 from .features import OF_SOURCE, Vocabulary, features_of
 from .regression import Example, Regression, default
 
 MOST_EXAMPLES, MOST_VOCABULARY_PAIRS = 1000, 5000
 _CHUNK = 2000
-
-Matches = Sequence[Sequence[Match]]
 
 
 def of_bare_model(sources: Sequence[str], outputs: Sequence[Output], source_lang: str, target_lang: str) -> list[float]:
@@ -35,18 +33,17 @@ def of_project(
     checkpoint_id: int,
     sources: Sequence[str],
     outputs: Sequence[Output],
-    matches: Matches | None = None,
     *,
     are_drafts: bool = False,
 ) -> list[float]:
-    """One for each output of the checkpoint. `matches` are those of `nearest`, if they were looked up already.
+    """One for each output of the checkpoint.
 
     Drafts are stored, to be learned from when their translations come. Otherwise nothing is written.
     """
     if not sources:
         return []
     regression, confidences = learned(db, project, checkpoint_id), []
-    for made in described(db, project, sources, outputs, matches):
+    for made in described(db, project, sources, outputs):
         confidences += [round(each, 3) for each in regression.predict([each.features for each in made])]
         if are_drafts:
             predictions.save(db, project.id, checkpoint_id, made)
@@ -67,10 +64,11 @@ def remember_dev(
     run: str,
     sources: Sequence[str],
     outputs: Sequence[Output],
-    matches: Matches | None = None,
+    *,
+    without_own: bool = False,
 ) -> None:
     """The outputs must have been written without sight of the dev set's references."""
-    made = [each for chunk in described(db, project, sources, outputs, matches) for each in chunk]
+    made = [each for chunk in described(db, project, sources, outputs, without_own=without_own) for each in chunk]
     predictions.save(db, project.id, checkpoint_id, made, run)
 
 
@@ -87,14 +85,14 @@ def learned(db: Database, project: Project, checkpoint_id: int) -> Regression:
 
 
 def described(
-    db: Database, project: Project, sources: Sequence[str], outputs: Sequence[Output], matches: Matches | None = None
+    db: Database, project: Project, sources: Sequence[str], outputs: Sequence[Output], *, without_own: bool = False
 ) -> Iterator[list[Prediction]]:
-    """The outputs with their features, some thousands at a time."""
+    """The outputs with their features, some thousands at a time. `without_own` is that of `nearest`."""
     vocabulary = _vocabulary(tuple(predictions.latest_pairs(db, project.id, MOST_VOCABULARY_PAIRS)))
     languages = project.source_lang, project.target_lang
     for start in range(0, len(sources), _CHUNK):
         part = slice(start, start + _CHUNK)
-        found = nearest(db, project, sources[part]) if matches is None else matches[part]
+        found = nearest(db, project, sources[part], without_own=without_own)
         yield [
             Prediction(source, output.text, features_of(source, output, languages, vocabulary, next(iter(own), None)))
             for source, output, own in zip(sources[part], outputs[part], found, strict=True)

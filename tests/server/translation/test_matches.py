@@ -50,12 +50,11 @@ def test_an_earlier_version_is_searched_but_not_a_text_that_was_marked_or_correc
     assert found(lead, "Open the files") == ["Datei öffnen", "Boxen"]
 
 
-def test_held_out_and_given_sources_are_left_out(lead):
+def test_held_out_and_own_sources_are_left_out(lead):
     lead.shop.add("dev", DEV[:1])
     lead.pairs("memory", (DEV[0], "durchgesickert"), (f"{DEV[0]} now", "jetzt"))
     assert found(lead, DEV[0]) == ["jetzt"]
-    assert len(found(lead, DEV[0], with_held_out=True)) == 2
-    assert found(lead, DEV[0], without=[f"{DEV[0]}  now"]) == found(lead, f"{DEV[0]} now", without_own=True) == []
+    assert found(lead, f"{DEV[0]} now", without_own=True) == []
 
 
 def test_many_retracted_sources_do_not_hide_one_that_stands(lead):
