@@ -26,6 +26,7 @@ nav:
       - links.md
       - glossary.md
       - models.md
+      - hosted.md
       - auditions.md
       - back-translation.md
       - libretranslate.md
