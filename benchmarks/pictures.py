@@ -24,7 +24,7 @@ from riffle.server.workspace import Workspace
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 NAME, WIDTH = "interface-de", 1200
-PICTURES = {"dashboard.png": ("", "section:has(#curve)"), "rounds.png": ("/rounds", "details.card")}
+PICTURES = {"dashboard.png": ("", "section:has(#curve)"), "rounds.png": ("/rounds", "section:has(figure)")}
 """Each picture's page, and the element below which it is cut off."""
 
 

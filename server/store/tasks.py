@@ -170,8 +170,9 @@ def out(db: Database, project_id: int) -> list[Task]:
 
 
 def count_out(db: Database, project_id: int) -> dict[Channel | None, int]:
-    """The tasks to translate that are out, by channel. Those under None have not gone anywhere yet."""
-    sql = f"SELECT channel, count(*) FROM tasks WHERE project_id = ? AND {OUT} AND kind != 'review' GROUP BY channel"
+    """By channel, the tasks to translate that are out and not on a link. Those under None have gone nowhere yet."""
+    sql = f"""SELECT channel, count(*) FROM tasks WHERE project_id = ? AND {OUT} AND kind != 'review'
+        AND batch_id NOT IN (SELECT batch_id FROM links) GROUP BY channel"""
     return dict(db.conn.execute(sql, [project_id]).fetchall())
 
 

@@ -1,0 +1,27 @@
+from lxml import html
+
+from riffle.server.dashboard import login_path
+from riffle.server.serving.app import create_app
+from riffle.server.web.services import Services
+from tests.support.desk import Desk
+
+
+def test_the_next_step_follows_the_work(tmp_path):
+    shop = Desk(tmp_path, use_studio=False)
+    app = create_app(Services(shop.loop, shop.runner))
+    (client := app.test_client()).get(login_path(app))
+
+    def offered():
+        return html.fromstring(client.get("/projects/shop/rounds").text).xpath(
+            "string(//aside//*[self::a or self::button])"
+        )
+
+    assert offered() == "Add text"
+    shop.stock()
+    assert offered() == "Start the project"
+    shop.start()
+    assert offered() == "Send a batch"
+    rows = shop.send(2)
+    assert offered() == "Take in their work"
+    shop.take(rows, translate=lambda source: f"{source} %s")
+    assert offered() == "Judge the suspect translations"
