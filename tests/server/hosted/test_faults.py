@@ -6,6 +6,8 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +16,7 @@ from riffle.server.actions import projects
 from riffle.server.actions.translating import translate
 from riffle.server.environment import Environment
 from riffle.server.errors import OutOfTokens
+from riffle.server.jobs.runner import ProcessRunner
 from riffle.server.loop.scheduler import Scheduler
 from tests.support.hosted import JSON, KEY, add_lines, completion, delivered, examples, expert, failure, line
 from tests.support.projects import POOL, SPARE, german
@@ -188,6 +191,15 @@ def test_the_loop_stops_at_the_budget_with_one_event_and_resumes(shop):
     assert shop.project.state == "failed" and "Raise budget_tokens" in shop.status.activity
     shop.set(budget_tokens="")
     assert len(shop.start().open()) == 6 and len(shop.events("step_failed")) == 1
+
+
+def test_the_servers_child_process_counts_tokens_and_hands_back_a_fault(shop, hosted_api):
+    with closing(ProcessRunner(["cpu"])) as runner:
+        shop.loop = replace(shop.loop, runner=runner)
+        assert ask(shop)[0].text == GOOD and shop.status.hosting.tokens == 110
+        hosted_api.reply = failure(401)
+        with pytest.raises(HostedError, match="does not accept the key"):
+            ask(shop, "a file")
 
 
 def test_two_jobs_at_once_pay_for_a_prompt_once(shop, hosted_api):

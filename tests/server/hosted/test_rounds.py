@@ -5,12 +5,14 @@ import json
 import pytest
 
 from riffle.integration.hosted.errors import HostedError
+from riffle.selection.registry import BUILT_IN
 from riffle.server.access import allowed
 from riffle.server.actions import auditions, bases, exports, glossary, retractions, sheets
 from riffle.server.actions.translating import translate
 from riffle.server.environment import Environment
 from riffle.server.errors import Forbidden, RiffleError
 from riffle.server.loop.advance import meet_requests
+from riffle.server.loop.models import hosting
 from riffle.server.store import trainings
 from riffle.training.errors import ModelError
 from riffle.training.models.spec import hosted_name
@@ -118,6 +120,11 @@ def test_a_strategy_that_no_api_can_serve_is_refused_at_once(hosted_office, host
     with pytest.raises(ModelError, match=lacks):
         hosted_office().set(strategy=strategy)
     assert hosted_api.requests == []
+
+
+def test_every_strategy_that_asks_the_model_is_known_to_work_or_not():
+    asking = {name for name, each in BUILT_IN.items() if each.needs_model and not each.needs_references}
+    assert asking == {*hosting._NEED_PROBABILITIES, *hosting._NEVER_GIVEN}
 
 
 def test_a_server_without_probabilities_is_found_before_any_work_is_ordered(hosted_office, hosted_api):
