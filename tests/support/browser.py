@@ -16,10 +16,14 @@ LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EX
 def browser():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+def launch(playwright):
     names = [os.environ.get("RIFFLE_TEST_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     found = next(filter(None, map(shutil.which, names)), None)  # else Playwright's own: `playwright install chromium`
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=[*QUIET, *LOOPBACK_ONLY])
+    return playwright.chromium.launch(executable_path=found, args=[*QUIET, *LOOPBACK_ONLY])
 
 
 @pytest.fixture

@@ -37,3 +37,16 @@ def test_a_lead_prices_imports_moves_undoes_and_cancels_a_sheet(riffle, office):
     riffle("batch", "write", "shop", 1, "--out", "b.csv")
     assert read_rows(Path("b.csv")) == read_rows(Path("a.csv"))
     assert "Paid 0" in riffle("batch", "pay", "shop").out
+
+
+def test_a_lead_makes_lists_and_revokes_a_link(riffle, office, monkeypatch):
+    shop = office(rate_per_word=1).stock()
+    monkeypatch.setenv("RIFFLE_PUBLIC_URL", "https://riffle.example.org/")
+    create = "link", "create", "shop", "--translator", "ana", "--count", 2
+    assert "Would make a link for ana: 2 sentences" in riffle(*create, "--dry-run").out
+    url = json.loads(riffle(*create, "--json").out)["url"]
+    assert url.startswith("https://riffle.example.org/link/")
+    assert [link["url"] for link in json.loads(riffle("link", "list", "shop", "--json").out)] == [url]
+    assert "with 2 sentences not back" in riffle("link", "revoke", "shop", 1).out
+    assert "revoked already" in riffle("link", "revoke", "shop", 1, status=1).err
+    assert shop.status.spending.open_money == 0

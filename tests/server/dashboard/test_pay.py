@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from riffle.server.actions import sheets
 from riffle.server.reports.statement import statement
 from tests.server.dashboard.browsing import confirm, follow, press, says
+from tests.support.accessibility import serious_violations
+from tests.support.desk import Desk
 from tests.support.projects import german
 
 
@@ -113,3 +115,19 @@ def test_a_new_budget_is_confirmed_and_another_setting_is_saved_at_once(office, 
     press(page, "Save")
     expect(page.get_by_label("Most rounds")).to_have_attribute("value", "2")
     assert (shop.project.settings.budget_words, shop.project.settings.rounds) == (500, 2)
+
+
+def test_a_link_is_made_and_revoked(tmp_path, visit):
+    page = visit(Desk(tmp_path, rate_per_word=1).stock())
+    follow(page, "shop", "Batches")
+    page.get_by_label("Person").fill("ana")
+    press(page, "Make a link")
+    confirm(page, "Make the link", "for ana")
+    address = page.locator("code.copy").inner_text()
+    assert "Sentences for" in page.request.get(address).text()
+    follow(page, "Batches")
+    assert serious_violations(page) == []
+    press(page, "Revoke")
+    confirm(page, "Revoke the link")
+    says(page, "Link 1 is revoked")
+    assert page.request.get(address).status == 410

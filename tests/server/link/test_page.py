@@ -103,3 +103,16 @@ def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(
     expect(phone.locator("body")).to_contain_text("The project lead has closed this link.")
     expect(phone.get_by_role("listitem")).to_have_text(["Sentence 1نصف"])
     assert serious_violations(phone) == []
+
+
+def test_the_next_page_opens_without_a_connection_and_names_what_is_unsent_on_others(
+    tmp_path, serve_office, link_to, phone
+):
+    shop = Desk(tmp_path).stock()
+    phone.goto(link_to(shop, count=12, address=serve_office(shop)).url)
+    phone.wait_for_function("() => caches.match('?page=2').then(kept => window.kept = kept) && window.kept")
+    phone.get_by_label("Translation of sentence 10").fill("der die")
+    phone.context.set_offline(True)
+    phone.get_by_role("link", name="Next").tap()
+    expect(phone.get_by_role("heading", name="Sentence ")).to_have_text(["Sentence 11", "Sentence 12"])
+    expect(phone.get_by_role("listitem")).to_have_text(["Sentence 10der die"])
