@@ -69,7 +69,7 @@ def _show(report: "Audition") -> None:
             *(None if chrf is None else f"{chrf:.1f}" for chrf in (each.before_chrf, each.after_chrf)),
             _with_interval(each.gain),
             _with_interval(each.against_best),
-            each.words_per_second and f"{each.words_per_second:,.0f}",
+            each.words_per_second and f"{each.words_per_second:,.1f}",
             each.training_seconds and f"{each.training_seconds:,.0f} s",
             each.weights and size_in_bytes(4 * each.weights),
             each.licence + " (non-commercial)" * each.non_commercial,
