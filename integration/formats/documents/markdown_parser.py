@@ -40,8 +40,9 @@ def _measured(rule: Rule) -> Rule:
     """The rule, with the length of what it matched on its last token. The parser itself keeps no positions."""
 
     def measured(state: StateInline, silent: bool) -> bool:
-        start = state.pos
-        if (matched := rule(state, silent)) and not silent:
+        start, count = state.pos, len(state.tokens)
+        # A backtick that nothing closes matches too, but as text, with no token of its own.
+        if (matched := rule(state, silent)) and len(state.tokens) > count:
             state.tokens[-1].meta["length"] = state.pos - start
         return matched
 

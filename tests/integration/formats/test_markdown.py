@@ -95,3 +95,8 @@ def test_another_indentation_reads_the_same(save, read):
 def test_deep_nesting_is_refused_with_its_line(save, read, deep):
     with pytest.raises(FormatError, match=r"a\.md, line 3: its markup is nested over 100 deep"):
         read(save("a.md", f"Fine.\n\n{deep}\n"))
+
+
+def test_a_backtick_that_nothing_closes_is_text(save, read):
+    units = read(save("a.md", "Press the ` key.\n\nSee [the guide](a.md) or press `.\n"))
+    assert [unit.source for unit in units] == ["Press the ` key.", "See <g1>the guide</g1> or press `."]
