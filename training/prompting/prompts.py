@@ -50,7 +50,8 @@ class Wording:
         """`reminds` is for the second try, after a reply that was not a translation."""
         turns: list[Message] = [("system", self.system)]
         for source, target in examples:
-            turns += [("user", f"{self.source}: {_line(source)}\n{self.target}:"), ("assistant", _line(target))]
+            turns.append(("user", f"{self.source}: {_line(source)}\n{self.target}:"))
+            turns.append(("assistant", _line(target)))
         own = hints if isinstance(hints, PromptHints) else PromptHints(terms=hints.terms)
         lines = {
             "Text before": own.before[-LONGEST_NEIGHBOUR:],
@@ -65,8 +66,8 @@ class Wording:
 
 
 def _rule(term: TermHint) -> str:
-    wanted = "stays as it is" if term.keep else term.targets and f"is {_either(term.targets)}"
-    unwanted = term.forbidden and f"is never {_either(term.forbidden)}"
+    wanted = "stays as it is" if term.keep else f"is {_either(term.targets)}" if term.targets else ""
+    unwanted = f"is never {_either(term.forbidden)}" if term.forbidden else ""
     return f'"{term.source}" {" and ".join(each for each in (wanted, unwanted) if each) or "is a term"}'
 
 

@@ -13,7 +13,7 @@ from ..metrics import score_outputs
 from ..progress import Progress, silent
 from ..results import Evaluation, Pair
 from .prompts import PromptHints
-from .replies import PROBLEMS
+from .replies import PROBLEMS, Fault
 
 HintsBySource = Mapping[str, PromptHints]
 
@@ -64,7 +64,9 @@ def _with_problem(backend: PromptedBackend, source: str, hints: Hints, output: O
     """The source's own words stand in for a passage that got no text. If all did, there is no translation."""
     passages = template_of(source, backend.settings.code_patterns).passages
     # A passage is shown with stand-ins only after its raw form has failed.
-    found = [backend.faults.get((each.masked, hints), backend.faults.get((each.raw, hints))) for each in passages]
+    found: list[Fault | None] = [
+        backend.faults.get((each.masked, hints), backend.faults.get((each.raw, hints))) for each in passages
+    ]
     if not any(found):
         return output
     output = replace(output, problem=" ".join(dict.fromkeys(PROBLEMS[fault] for fault in found if fault)))

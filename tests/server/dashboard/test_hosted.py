@@ -14,6 +14,7 @@ def test_a_lead_sees_where_text_goes_the_tokens_and_the_prompts_that_were_tried(
     assert overflow(page) == 0
     page.set_viewport_size({"width": 1280, "height": 800})
     follow(page, "Rounds")
+    says(page, "A hosted model is not trained")
     says(page, "6 examples, best last")
     follow(page, "Model")
     says(page, "openai:big")
