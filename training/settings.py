@@ -21,7 +21,11 @@ class TrainSettings(BaseModel):
         description="The share of a run's steps that is trained once, before the shuffles part ways.",
     )
     learning_rate: float | None = Field(
-        default=None, gt=0, le=10, description="The peak learning rate; unset, it is picked on dev and remembered."
+        default=None,
+        gt=0,
+        le=10,
+        description="The peak learning rate, which is divided by 1 + shared_start to keep the run's mean rate; unset, "
+        "it is picked on dev and remembered.",
     )
     epochs: int | None = Field(
         default=None,

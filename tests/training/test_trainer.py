@@ -5,7 +5,7 @@ from riffle.training.backends import seq2seq
 from riffle.training.backends.fast.fitting.loss import FastLoss
 from riffle.training.errors import ModelError
 from riffle.training.evaluation import evaluate
-from riffle.training.fitting.optimizer import STATE_FILE, read_state
+from riffle.training.fitting.optimizer import STATE_FILE, Optimizer, read_state
 from riffle.training.fitting.run import Run
 from riffle.training.models.spec import saved_spec
 from riffle.training.models.translator import load
@@ -153,6 +153,15 @@ def test_shuffles_share_their_start_and_differ_after_it(tiny_t5, tmp_path):
     shuffles = result.candidates[:-1]
     assert ([each.steps for each in shuffles], result.steps) == ([20] * 3, 16 + 3 * 4)
     assert len({each.dev_loss for each in shuffles}) == 3
+
+
+@pytest.mark.parametrize("shared_start", [0, 0.5, 0.8])
+def test_the_mean_rate_is_the_same_whatever_is_shared(tiny_t5, tmp_path, monkeypatch, shared_start):
+    rates = []
+    monkeypatch.setattr(Optimizer, "step", lambda _, rate: rates.append(rate))
+    settings = {"shuffles": 1, "epochs": 10, "batch_size": 1, "learning_rate": 0.01, "shared_start": shared_start}
+    brief_round(tiny_t5, tmp_path / "out", settings)
+    assert sum(rates) / len(rates) == pytest.approx(0.005, rel=0.06)
 
 
 def test_a_shared_start_that_collapses_is_trained_again(tiny_t5, tmp_path, monkeypatch):

@@ -31,7 +31,7 @@ def train_shared_start(
     run = open_backend(translator, setup.decoding).fine_tune(batches, settings, seed)
     run.optimizer.resume(setup.optimizer_state)
     step = 0
-    for step in run.steps(schedule.learning_rate, falls=False):
+    for step in run.steps(setup.peak_rate(schedule), falls=False):
         on_step(step, steps)
     state = run.optimizer.state() if settings.keep_optimizer else {}
     run.finish()

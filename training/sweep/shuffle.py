@@ -37,6 +37,10 @@ class RoundSetup:
     scratch: Path | None = None
     """A folder for the copies of a large model's weights."""
 
+    def peak_rate(self, schedule: Schedule) -> float:
+        """A shared start stays at its peak, so that is lower: the mean is still that of a rate that falls all along."""
+        return schedule.learning_rate / (1 + self.settings.shared_start)
+
     def score(self, translator: Translator, candidate: Candidate) -> tuple[Candidate, Evaluation]:
         """The candidate with the dev scores of the translator's present weights, marked if they have collapsed."""
         dev = evaluate(translator, self.dev, self.decoding, self.settings.dev_metric)
@@ -90,7 +94,7 @@ def train_shuffle(
     run.optimizer.resume(setup.optimizer_state)
     race_at = math.ceil(racing.CHECK_AT * len(batches)) if settings.racing and settings.shuffles > 1 else None
     step, race_losses, behind = 0, None, None
-    for step in run.steps(schedule.learning_rate):
+    for step in run.steps(setup.peak_rate(schedule)):
         on_step(step, len(batches))
         if step == race_at:
             race_losses = run.losses(setup.dev_examples)
