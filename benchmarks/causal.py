@@ -30,7 +30,9 @@ def riffle_outputs(track: Track, run: dict[str, Any], out: Path) -> list[str]:
         settings = {name: run[name] for name in ("shuffles", "epochs", "learning_rate")}
         request = track.request(out, run["seed"], **settings)
         changes = {"base": spec, "champion": spec, "dev": track.dev[: run["dev_pairs"]], "always_promote": True}
-        print(train(request.model_copy(update=changes), available_devices()).candidates, flush=True)
+        result = train(request.model_copy(update=changes), available_devices())
+        if not result.promoted:
+            raise SystemExit(f"Every shuffle collapsed: {result.candidates}")
     return tested(track, out)
 
 

@@ -53,7 +53,7 @@ def test_a_round_a_delivery_and_an_export(riffle, model_flags, monkeypatch, caps
     Path("one.txt").write_text("Open the file.")
     with Path("one.txt").open() as lines:
         monkeypatch.setattr("sys.stdin", lines)
-        own = riffle("translate", "model", "--set", "max_new_tokens=10").out
+        own = riffle("translate", Path("model").resolve(), "--set", "max_new_tokens=10").out
     monkeypatch.chdir("model")
     runpy.run_path("../use.py")
     assert capsys.readouterr().out.split() == own.split() != []
