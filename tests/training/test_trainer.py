@@ -49,7 +49,7 @@ def test_the_saved_model_reproduces_the_scores_and_nothing_else_is_left(first_ro
 
 @pytest.mark.parametrize("family", FAMILIES[1:])
 def test_every_family_learns(family, tmp_path):
-    request = tiny_request(tiny_model(family, tmp_path / "base"), tmp_path / "out", {"shuffles": 1, "epochs": 60})
+    request = tiny_request(tiny_model(family, tmp_path / "base"), tmp_path / "out", {"shuffles": 1, "epochs": 100})
     result = train(request, CPU)
     assert result.dev.chrf > 50
     assert evaluate(load(saved_spec(request.out)), PAIRS, request.decoding) == result.dev
