@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 MODEL, LAYER = "google-bert/bert-base-multilingual-cased", 9
 
@@ -27,6 +27,7 @@ def f1(sources: list[str], translations: list[str], references: list[str]) -> li
 
 @cache
 def _encoder() -> tuple[Any, Any]:
+    logging.set_verbosity_error()  # or it lists the weights of the layers that are left out
     return AutoTokenizer.from_pretrained(MODEL), AutoModel.from_pretrained(MODEL, num_hidden_layers=LAYER).eval()
 
 
