@@ -15,8 +15,8 @@ from ...integration.formats import FormatError, Rendering, Unit
 from ...integration.formats.errors import naming
 from ..errors import Conflict, RiffleError
 from ..loop.context import Loop
+from ..loop.models.level_doubt import level_doubt
 from ..loop.models.suggesting import ProjectModel
-from ..reports.quality import level_doubt
 from ..store import delivered_messages, doubts, imports, written_files
 from ..store.copies import fingerprint_of, sha256_of
 from ..store.database import Database

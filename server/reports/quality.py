@@ -1,19 +1,14 @@
 """How good the delivered files are expected to be, from what is stored. It runs no model."""
 
-import math
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import cycle
 from statistics import NormalDist
 
 from pydantic import BaseModel, Field
 
-from ...training.errors import ModelError
-from ...training.models.direction import warns_of_poor_drafts
-from ...training.models.inspection import inspect_model
-from ...training.models.spec import ModelSpec
 from ..loop.forecast import LEVEL
 from ..loop.models.estimating import characters
+from ..loop.models.level_doubt import FIRST_LEVEL_DOUBT, MOST_MEASURED, level_doubt
 from ..store import checkpoints, estimates, predictions
 from ..store.database import Database
 from ..store.estimates import Estimate
@@ -21,12 +16,6 @@ from ..store.projects import Project
 from ..wording import counted, headline
 from .models import score_of
 from .survey import Survey, survey
-
-LEAST_MEASURED, MOST_MEASURED = 20, 300
-"""Of the model's texts that were compared with people's."""
-# Standard deviations of confidence: of its level in an unknown project, of one text, and of what measuring leaves.
-_LEVEL_DOUBT, _TEXT_DOUBT, _LASTING_DOUBT = 0.08, 0.2, 0.025
-_EARLIER_WORTH = 0.05
 
 CANNOT_TELL = (
     "The model may not know this language, so its confidence means nothing until its text has been compared with "
@@ -95,7 +84,7 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
     dev = score_of(db, checkpoints.measurable(db, project, lineage[0]).dev_score_id) if lineage else None
     if dev and not (known and is_fresh):
         basis = "The model's text is counted at its held-out score, until it is estimated on the files themselves."
-        return MachineText(_spread(found, {}, [dev.chrf / 100]), _LEVEL_DOUBT / 2, basis, is_current=False)
+        return MachineText(_spread(found, {}, [dev.chrf / 100]), FIRST_LEVEL_DOUBT / 2, basis, is_current=False)
     if not known:
         return MachineText(None, 0, "The model's text has not been estimated yet.", is_current=False)
     if (doubt := level_doubt(db, project)) is None:
@@ -110,16 +99,6 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
     return MachineText(_spread(found, known, [each.confidence for each in known.values()]), doubt, basis, is_fresh)
 
 
-def level_doubt(db: Database, project: Project) -> float | None:
-    """The standard deviation of the error that the champion's confidences share. None if they mean nothing yet."""
-    measured = predictions.outcomes(db, project.id, project.champion_id or 0, MOST_MEASURED)
-    is_untrained = len(checkpoints.lineage(db, project.champion_id)) <= 1
-    if is_untrained and len(measured) < LEAST_MEASURED and _may_lack_language(project.base_spec):
-        return None
-    worth = sum(1 if each.checkpoint_id == project.champion_id else _EARLIER_WORTH for each in measured)
-    return math.sqrt(_LASTING_DOUBT**2 + 1 / (_LEVEL_DOUBT**-2 + worth / _TEXT_DOUBT**2))
-
-
 def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float]) -> dict[int, Estimate]:
     """A segment that was not estimated gets one of the confidences in turn, which keeps their spread."""
     both = [
@@ -132,11 +111,3 @@ def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float])
         segment_id: known.get(segment_id) or Estimate(round(ratio * characters(each.text)), next(drawn))
         for segment_id, each in found.waiting.items()
     }
-
-
-@lru_cache(maxsize=64)
-def _may_lack_language(spec: ModelSpec) -> bool:
-    try:
-        return any(map(warns_of_poor_drafts, inspect_model(spec).notices))
-    except ModelError:  # its folder may have gone since the workspace took its copy
-        return True

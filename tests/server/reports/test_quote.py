@@ -9,6 +9,7 @@ from riffle.server.actions import documents, imports, priorities
 from riffle.server.errors import Conflict
 from riffle.server.loop.delivered_forecast import KNEE, Learning, Rest, forecast
 from riffle.server.loop.forecast import Point
+from riffle.server.loop.models import level_doubt
 from riffle.server.reports import quality
 from riffle.server.reports.quote import quote
 from riffle.server.store import tasks
@@ -34,7 +35,7 @@ REST = Rest(*np.full((2, 100), 10.0), np.full(100, 50.0), np.linspace(0, 50, 100
 
 @pytest.fixture
 def shop(office, monkeypatch):
-    monkeypatch.setattr(quality, "_may_lack_language", lambda spec: False)
+    monkeypatch.setattr(level_doubt, "_may_lack_language", lambda spec: False)
     return office(**DEFAULTS, rate_per_word=0.1)
 
 
@@ -70,7 +71,7 @@ def test_the_forecast_rises_with_the_budget_and_a_second_quote_decodes_nothing(s
 
 
 def test_with_a_model_that_may_lack_the_language_it_cannot_tell(shop, monkeypatch):
-    monkeypatch.setattr(quality, "_may_lack_language", lambda spec: True)
+    monkeypatch.setattr(level_doubt, "_may_lack_language", lambda spec: True)
     add_lines(shop, "a.txt", POOL)
     quoted = quote(shop.loop, shop.project)
     assert (quoted.now.chrf, quoted.now.basis) == (None, quality.CANNOT_TELL)
