@@ -114,5 +114,5 @@ def test_the_next_page_opens_without_a_connection_and_names_what_is_unsent_on_ot
     phone.get_by_label("Translation of sentence 10").fill("der die")
     phone.context.set_offline(True)
     phone.get_by_role("link", name="Next").tap()
-    expect(phone.get_by_role("heading", name="Sentence ")).to_have_text(["Sentence 11", "Sentence 12"])
+    expect(phone.locator("form h2")).to_have_text(["Sentence 11", "Sentence 12"])
     expect(phone.get_by_role("listitem")).to_have_text(["Sentence 10der die"])
