@@ -25,6 +25,8 @@ from riffle.server.loop.work import answers
 from riffle.server.loop.work.ordering import Order, order
 from riffle.server.serving.app import create_app
 from riffle.server.store import delivered_texts, projects, task_changes, tasks
+from riffle.server.store.database import Database
+from riffle.server.store.projects import Project
 from riffle.server.web.services import Services
 from riffle.server.workspace import Workspace
 from riffle.training.models.spec import ModelSpec
@@ -81,7 +83,11 @@ def build(workspace: Workspace, folder: Path, segments: int) -> None:
     pool = dict(db.conn.execute("SELECT id, text FROM segments WHERE role = 'pool'").fetchall())
     machine = {at: (translated(source), chance.random()) for at, source in pool.items()}
     delivered_texts.record(db, project.id, (), machine)
-    order(db, project, "redo", [Order(at, "labeled") for at in chance.sample(list(pool), segments // 200)])
+    buy(db, project, chance.sample(list(pool), segments // 200))
+
+
+def buy(db: Database, project: Project, segment_ids: list[int]) -> None:
+    order(db, project, "redo", [Order(at, "labeled") for at in segment_ids])
     task_changes.claim(db, out := tasks.out(db, project.id), "studio")
     task_changes.mark_sent(db, out)
     given = [

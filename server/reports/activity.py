@@ -56,9 +56,9 @@ def _why_idle(workspace: Workspace, project: Project) -> str:
 
 
 def _work_out(workspace: Workspace, project: Project, served: bool) -> str:
-    sent = [task for task in tasks.out(workspace.db, project.id) if task.state == "open"]
+    sent = tasks.count_open(workspace.db, project.id)
     if not sent:
         return ""
-    is_unread = not served and any(task.channel == "studio" for task in sent)
+    is_unread = not served and "studio" in sent
     fate = "Answers in Label Studio wait there for `riffle serve`." if is_unread else "Answers are still stored."
-    return f" It has {counted(len(sent), 'task')} out. {fate}"
+    return f" It has {counted(sum(sent.values()), 'task')} out. {fate}"

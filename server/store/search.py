@@ -55,6 +55,9 @@ class _Rows(NamedTuple):
     condition: str = "1"
 
 
+_OF_FILE = _Rows("units u", "u.segment_id", "u.position", "u.import_id = :import_id")
+
+
 def segment_ids(db: Database, project_id: int, filters: Filters, most: int) -> list[int]:
     """The first of those that fit every filter.
 
@@ -66,7 +69,7 @@ def segment_ids(db: Database, project_id: int, filters: Filters, most: int) -> l
         return []
     given = vars(filters) | {"project": project_id, "words": words}
     leading, *others = _rows(filters)
-    tests, narrowest = [leading.within, leading.condition], None
+    tests, narrowest, (first, last) = [leading.within, leading.condition], None, _span(db, filters.import_id, others)
     for rows in others:
         sql = f"SELECT {rows.segment_id} FROM {rows.table} WHERE {rows.within} AND {rows.condition} LIMIT {FEW}"
         if len(kept := db.column(sql, **given)) < FEW:
@@ -79,7 +82,8 @@ def segment_ids(db: Database, project_id: int, filters: Filters, most: int) -> l
         if not narrowest:
             return []
         tests.insert(0, f"+({leading.segment_id}) IN {LISTED}")
-    first, last = (min(narrowest), max(narrowest)) if narrowest else (0, 2**search_index.SEGMENT_BITS - 2)
+        first, last = min(narrowest), max(narrowest)
+    tests.insert(0, f"+({leading.segment_id}) BETWEEN {first} AND {last}")
     given |= {"first": search_index.row_id(project_id, first), "end": search_index.row_id(project_id, last + 1)}
     if filters.origin:
         tests.append(f"{ORIGIN} = :origin")
@@ -91,6 +95,14 @@ def segment_ids(db: Database, project_id: int, filters: Filters, most: int) -> l
         return list(islice(_distinct(found), most))
 
 
+def _span(db: Database, import_id: int | None, others: list[_Rows]) -> tuple[int, int]:
+    """The lowest and the highest id that a segment of the file has. Most of a file's segments were made together."""
+    if _OF_FILE not in others:
+        return 0, 2**search_index.SEGMENT_BITS - 2
+    sql = "SELECT coalesce(min(segment_id), 0), coalesce(max(segment_id), 0) FROM units WHERE import_id = ?"
+    return db.conn.execute(sql, [import_id]).fetchone()
+
+
 def _rows(filters: Filters) -> list[_Rows]:
     found = []
     if filters.search.strip():
@@ -98,9 +110,9 @@ def _rows(filters: Filters) -> list[_Rows]:
         found.append(_Rows("search_words", search_index.SEGMENT_ID, "search_words.rowid", within))
     if filters.max_confidence is not None or filters.origin == "model":
         within = "d.project_id = :project AND d.is_current AND d.confidence <= coalesce(:max_confidence, 1)"
-        found.append(_Rows("delivered_texts d", "d.segment_id", "d.confidence, d.id", within))
+        found.append(_Rows("delivered_texts d", "d.segment_id", "d.confidence, d.segment_id", within))
     if filters.import_id is not None:
-        found.append(_Rows("units u", "u.segment_id", "u.position", "u.import_id = :import_id"))
+        found.append(_OF_FILE)
     if filters.translator or filters.status:
         found.append(_versions(filters.status, f"{AUTHOR} = :translator COLLATE NOCASE" if filters.translator else ""))
     if filters.origin in ("paid", "correction"):
@@ -110,8 +122,9 @@ def _rows(filters: Filters) -> list[_Rows]:
     elif filters.origin == "match":
         within = "m.project_id = :project AND m.role = 'pool' AND m.state = 'matched'"
         found.append(_Rows("segments m", "m.id", "m.id", within))
-    elif filters.origin == "none" and not found:
-        found.append(_Rows("segments m", "m.id", "m.role, m.state, m.id", _UNTRANSLATED))
+    elif filters.origin == "none":
+        undelivered = "NOT EXISTS (SELECT 1 FROM delivered_texts WHERE segment_id = m.id AND +is_current)"
+        found.append(_Rows("segments m", "m.id", "m.role, m.state, m.id", _UNTRANSLATED, undelivered))
     return found or [_versions(None)]
 
 

@@ -6,6 +6,7 @@ A change to these rules needs a new format that builds the index again.
 """
 
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -24,6 +25,7 @@ _WORD = regex.compile(
     rf"(?P<unspaced>{UNSPACED_LETTER}[{UNSPACED_LETTER}\p{{M}}]*)|[[\p{{L}}\p{{M}}\p{{N}}\p{{So}}]--{UNSPACED_LETTER}]+",
     regex.V1,
 )
+_CHARACTER = regex.compile(r"\X")
 _PHRASE = regex.compile(r'["“„«](?P<quoted>[^"“”«»]*)["“”»]|\S+')
 
 
@@ -61,14 +63,22 @@ def match_expression(search: str) -> str | None:
 
 def found_spans(text: str, search: str) -> list[tuple[int, int]]:
     """Where the words of a search stand in a text, in order. It is empty unless the text has all of them."""
-    characters = [(match.span(), fold(match[0])) for match in regex.finditer(r"\X", text)]
+    characters = [(match.span(), _folded_character(match[0])) for match in _CHARACTER.finditer(text)]
     places = [span for span, folded in characters for _ in folded]
     whole, spans = "".join(folded for _, folded in characters), []
-    for phrase in _phrases(search):
-        if not (found := [match.span() for match in regex.finditer(_pattern(phrase), whole, regex.V1)]):
+    for pattern in _patterns(search):
+        if not (found := [match.span() for match in pattern.finditer(whole)]):
             return []
         spans += [(places[start][0], places[end - 1][1]) for start, end in found]
     return sorted(spans)
+
+
+_folded_character = lru_cache(maxsize=4096)(fold)
+
+
+@lru_cache(maxsize=32)
+def _patterns(search: str) -> list[regex.Pattern[str]]:
+    return [regex.compile(_pattern(phrase), regex.V1) for phrase in _phrases(search)]
 
 
 def _tokens(word: regex.Match[str]) -> list[str]:

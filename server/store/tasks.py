@@ -169,6 +169,12 @@ def out(db: Database, project_id: int) -> list[Task]:
     return _where(db, project_id, OUT)
 
 
+def count_open(db: Database, project_id: int) -> dict[Channel, int]:
+    """By channel, the tasks of any kind that have been sent and not answered."""
+    sql = "SELECT channel, count(*) FROM tasks WHERE project_id = ? AND state = 'open' GROUP BY channel"
+    return dict(db.conn.execute(sql, [project_id]).fetchall())
+
+
 def count_out(db: Database, project_id: int) -> dict[Channel | None, int]:
     """By channel, the tasks to translate that are out and not on a link. Those under None have gone nowhere yet."""
     sql = f"""SELECT channel, count(*) FROM tasks WHERE project_id = ? AND {OUT} AND kind != 'review'

@@ -21,8 +21,8 @@ CREATE TABLE delivered_texts (
     is_current INTEGER NOT NULL DEFAULT 1,  -- the segment's latest delivery gave it
     created_at TEXT NOT NULL
 );
-CREATE INDEX delivered_by_segment ON delivered_texts (segment_id);
-CREATE INDEX delivered_by_confidence ON delivered_texts (project_id, confidence) WHERE is_current;
+CREATE INDEX delivered_by_segment ON delivered_texts (segment_id, is_current);
+CREATE INDEX delivered_by_confidence ON delivered_texts (project_id, confidence, segment_id, is_current) WHERE is_current;
 
 -- A correction can be for a whole segment. It then also serves units that come later, and pairs that have no unit.
 ALTER TABLE translations ADD COLUMN for_segment INTEGER NOT NULL DEFAULT 0;
