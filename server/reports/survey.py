@@ -59,7 +59,7 @@ _last_surveys: dict[str, tuple[str, Survey]] = {}
 def survey(db: Database, project: Project) -> Survey:
     with db.read():
         by_path = priorities.of_files(db, project.id)
-        files = {
+        files: dict[int, priorities.Priority] = {
             file.id: by_path.get(file.name, "normal") for file in imports.current(db, project.id) if file.role == "pool"
         }
         sizes = sorted(segments.sizes(db, project.id).items())
@@ -72,9 +72,9 @@ def survey(db: Database, project: Project) -> Survey:
 def _surveyed(db: Database, project: Project, files: dict[int, priorities.Priority]) -> Survey:
     found = Survey(MOST_SEGMENTS / max(MOST_SEGMENTS, segments.size(db, project.id, "pool").segments))
     sample = {
-        segment_id: Waiting(*columns)
-        for segment_id, *columns in file_words.sample_of_segments(db, project.id, found.share)
-        if any(map(str.isalpha, columns[0]))
+        segment_id: Waiting(text, words, state)
+        for segment_id, text, words, state in file_words.sample_of_segments(db, project.id, found.share)
+        if any(map(str.isalpha, text))
     }
     had = paragraphs.finished_by_sentence(db, project) if found.share == 1 else set()
     stored = [unit for unit in units.of_segments(db, sample) if unit.import_id in files]

@@ -21,6 +21,7 @@ def test_a_lead_reads_the_quote_and_has_a_file_finished(office, visit):
     page.get_by_label("Priority").select_option("people-only")
     press(page, "Set the priority")
     says(page, "bought before any other")
+    says(page, "It stays untranslated until a person translates it.")
     press(page, "Finish this file")
     confirm(page, "Order", "150 words")
     says(page, "Download")
