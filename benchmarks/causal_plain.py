@@ -23,6 +23,7 @@ def plain_outputs(
     """Train on the pairs, and translate the sources greedily."""
     torch.manual_seed(seed)
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(location, padding_side="left")
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     model: Any = transformers.AutoModelForCausalLM.from_pretrained(location, dtype=torch.float32)
     model = peft.get_peft_model(model, peft.LoraConfig(r=16, lora_alpha=32, target_modules="all-linear"))
     model.to("cuda" if torch.cuda.is_available() else "cpu")
