@@ -39,7 +39,7 @@ def prepare_device(device: str) -> None:
         torch.backends.cuda.enable_cudnn_sdp(False)
         # torch hands some products to Triton, which fails on a machine without a C compiler (pytorch#196977).
         # Every decode's first step has such a product, and so have rotary positions.
-        for language in python_native.all_dsls:
+        for language in python_native.all_dsls:  # pyright: ignore[reportAttributeAccessIssue]
             getattr(python_native, language).enabled = False
     try:
         _run_kernels(device)
@@ -53,8 +53,8 @@ def prepare_device(device: str) -> None:
 
 def _run_kernels(device: str) -> None:
     column = torch.ones(2, 8, 1, device=device)
-    square = column @ column.mT
-    if torch.nn.functional.scaled_dot_product_attention(*[square[None]] * 3).mean().round().item() != 1:
+    square = (column @ column.mT)[None]
+    if torch.nn.functional.scaled_dot_product_attention(square, square, square).mean().round().item() != 1:
         raise ArithmeticError("a test of attention gave a wrong result")
 
 

@@ -78,9 +78,9 @@ class Optimizer:
         return moment.t().contiguous() if weight in self._views else moment
 
 
-def write_state(state: dict[str, Tensor], checkpoint: Path) -> None:
+def write_state(state: Mapping[str, Tensor], checkpoint: Path) -> None:
     partial = checkpoint / f"{STATE_FILE}.partial"
-    save_file(state, partial)
+    save_file(dict(state), partial)
     partial.replace(checkpoint / STATE_FILE)
 
 

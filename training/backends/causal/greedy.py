@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -141,7 +141,7 @@ class CausalDecoder:
                 # A model with a cache of another kind, or with none, reads each row again from its start.
                 cache, cached, done = (cache, end, end) if isinstance(cache, Cache) else (None, 0, end)
                 if cache is not None and 0 < len(going) < len(rows):
-                    cache.reorder_cache(torch.tensor(going, device=self._device))
+                    cache.reorder_cache(cast(torch.LongTensor, torch.tensor(going, device=self._device)))
                 rows = [rows[place] for place in going]
 
     def _write(self, rows: list[_Row], logits: Tensor, keys: Tensor) -> None:
