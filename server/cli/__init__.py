@@ -29,7 +29,10 @@ from . import (
 from .output import fail
 
 app = typer.Typer(
-    help="Riffle picks the sentences worth paying translators for, and trains a model on what comes back.",
+    help="Riffle picks the sentences that are worth paying translators for, trains a model on what comes back, and "
+    "has the model translate the rest.\n\nTo begin, run `riffle project create`, then `riffle add` and `riffle quote`. "
+    "Add --help to any command to learn more. Everything is kept in the workspace, which is the folder that "
+    "RIFFLE_HOME names, or else ./riffle-data.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..actions.adding.report import ImportReport, UnitChanges
 
 commands = Typer()
-imports = Typer(name="import", help="List a project's files, undo an import, or read older ones again.")
+imports = Typer(name="import", help="List the added files, set a priority, or take one back.")
 
 MOST_LISTED = 20
 
@@ -26,25 +26,37 @@ def add(
     name: NameOrGroup,
     file: Annotated[
         Path,
-        Argument(metavar="FILE_OR_FOLDER", help="A document, sheet, exchange file or app's messages, or a folder."),
+        Argument(metavar="FILE_OR_FOLDER", help="A file in any format that Riffle reads, a folder or a zip."),
     ],
     target_file: Annotated[
-        Path | None, Argument(metavar="[TARGET_FILE]", help="FILE's lines or messages, translated.")
+        Path | None,
+        Argument(metavar="[TARGET_FILE]", help="The same lines or messages in the target language, if you have them."),
     ] = None,
     role: Annotated[
         Literal["pool", "labeled", "memory", "dev", "test", "background", "aim", "monolingual"],
         Option(
             "--as",
             case_sensitive=False,
-            help="Its use; memory is old translations, aim a sample of what matters, and monolingual target text.",
+            help="What it is for. 'pool' is text to translate, and the others are explained above.",
         ),
     ] = "pool",
-    replace: Annotated[bool, Option("--replace", help="It is the next version of the file with its name.")] = False,
-    retranslate: Annotated[bool, Option("--retranslate", help="Count its own translations as unfinished.")] = False,
-    include: Annotated[list[str] | None, Option(metavar="GLOB", help="Take only these of a folder's files.")] = None,
-    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave out these of a folder's files.")] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Add it as the next version of the file with the same name.")
+    ] = False,
+    retranslate: Annotated[
+        bool, Option("--retranslate", help="Count the translations in it as unfinished, so that they can be bought.")
+    ] = False,
+    include: Annotated[
+        list[str] | None,
+        Option(metavar="GLOB", help="Add only a folder's files that fit this pattern, such as '*.po'."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Leave out a folder's files that fit this pattern.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show what it would do, and store nothing.")] = False,
-    licence: Annotated[str | None, Option("--licence", "--license", help="For the model card.")] = None,
+    licence: Annotated[
+        str | None, Option("--licence", "--license", help="The text's licence, which an exported model's card names.")
+    ] = None,
     split_sentences: options.SplitSentences = False,
     encoding: options.Encoding = None,
     source_column: options.SourceColumn = None,
@@ -54,7 +66,19 @@ def add(
     sheet: options.Sheet = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add a file or a folder: all of it, or nothing. A folder that was added before becomes its next version."""
+    """Add a file or a folder to a project.
+
+    By default, it is text to translate. Translations that it already has are kept and learned from, and are not
+    bought again. If anything is wrong with it, nothing is added.
+
+    Add a folder again when its files have changed, and it becomes the next version. For a single file, give
+    --replace.
+
+    Use --as for anything else. 'labeled' is translations to train on, and 'memory' is old translations only to look
+    up. 'dev' is translations on which Riffle chooses the best model, and 'test' is those on which it reports a
+    score; neither is trained on. 'background' is translations on another subject, 'aim' is a sample of the text
+    that matters most, and 'monolingual' is text in the target language.
+    """
     from ..actions.imports import add
     from .groups import open_projects
 
@@ -84,7 +108,7 @@ def add(
 
 @imports.command("list")
 def list_imports(name: Name, as_json: AsJson = False) -> None:
-    """List the files that were added, with their earlier versions."""
+    """List the added files, with their earlier versions."""
     from ..reports.records import list_imports
     from .opening import open_project
 
@@ -96,7 +120,10 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 
 @imports.command()
 def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
-    """Take back a file's version, or a folder's last add. Translations that were paid for stay."""
+    """Take back a file or a folder that was added.
+
+    If it had an earlier version, that becomes current again. Translations that were paid for stay.
+    """
     from ..actions.imports import undo_in_all
     from .groups import open_projects
     from .opening import train_unless_served
@@ -115,7 +142,10 @@ def undo(name: NameOrGroup, document: Import, dry_run: DryRun = False) -> None:
 
 @imports.command()
 def reread(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Read again the files that an older Riffle read, so that their finished translations are used."""
+    """Read again the files that an older Riffle read.
+
+    Their finished translations are then used, and are not bought again. Run it when `riffle status` asks you to.
+    """
     from ..actions.imports import read_again
     from .opening import open_project
 

@@ -18,12 +18,17 @@ commands, project = Typer(), Typer()
 def audition(
     name: Name,
     models: Annotated[
-        list[str] | None, Argument(metavar="[MODEL]...", help="By default, those that cover the languages.")
+        list[str] | None,
+        Argument(metavar="[MODEL]...", help="The models to try. By default, Riffle proposes some for the languages."),
     ] = None,
     yes: Annotated[bool, Option("--yes", help="Allow a download of 500 MB or more.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Compare base models on the project's translations, before and after a quick fine-tune."""
+    """Compare models on the project's own translations.
+
+    Each model is scored before and after a short training. The score, chrF++, runs from 0 to 100 and says how close
+    a model's text is to people's. The project keeps its model until you change it with `riffle project base`.
+    """
     from ..actions import auditions
     from ..loop.models.auditioning import sample
     from ..reports.auditions import ranked
@@ -46,9 +51,17 @@ def audition(
 
 @project.command()
 def base(
-    name: Name, model: Annotated[str, Argument(metavar="MODEL", help="A Hugging Face name, a folder or openai:NAME.")]
+    name: Name,
+    model: Annotated[
+        str,
+        Argument(metavar="MODEL", help="A name on the Hugging Face hub, a folder, or openai:NAME for a hosted model."),
+    ],
 ) -> None:
-    """Change the base model, and keep every translation. The new one takes over only by winning on dev."""
+    """Change the model that the project's training starts from.
+
+    Every translation is kept, and the new model learns from them. It takes over only if it scores better than the
+    model in use, on sentences that neither has learned.
+    """
     from ..actions.bases import change_base
     from .opening import open_project, train_unless_served
 

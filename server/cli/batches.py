@@ -12,11 +12,11 @@ from .output import say, show_items, show_json, tell
 if TYPE_CHECKING:
     from ..actions.sheets import SentBatch
 
-batch = Typer(name="batch", help="Send batches to offline translators, and import their work.")
+batch = Typer(name="batch", help="Send sentences to translators, and bring their work back.")
 
-Batch = Annotated[int, Argument(metavar="BATCH", help="From `riffle batch list`.")]
-SheetImport = Annotated[int, Argument(metavar="IMPORT", help="From `riffle batch imports`.")]
-Translator = Annotated[str, Option(metavar="WHO", help="Who translated it.")]
+Batch = Annotated[int, Argument(metavar="BATCH", help="The batch's id in `riffle batch list`.")]
+SheetImport = Annotated[int, Argument(metavar="IMPORT", help="The import's id in `riffle batch imports`.")]
+Translator = Annotated[str, Option(metavar="WHO", help="Who translated it, and is paid for it.")]
 
 
 @batch.command("export")
@@ -26,12 +26,17 @@ def export_batch(
     words: Words = None,
     count: Count = None,
     translator: Annotated[
-        str | None, Option(metavar="WHO", help="Whom it is for: it holds their rate, and the work sent back to them.")
+        str | None,
+        Option(metavar="WHO", help="Whom it is for. It is priced at their rate, and has the work sent back to them."),
     ] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Select a batch, and write it as XLSX, CSV, XLIFF or PO. By default it is a round's size."""
+    """Pick sentences, and write them to a file for a translator.
+
+    The file can be XLSX, CSV, XLIFF or PO. The money for it is set aside until it comes back or expires. Without
+    --words or --count, the batch is as large as one round.
+    """
     from ...selection import Budget
     from ..actions.sheets import export_batch
     from .opening import inline_loop, open_project
@@ -51,7 +56,10 @@ def export_batch(
 
 @batch.command("write")
 def write_again(name: Name, number: Batch, out: Out) -> None:
-    """Write the rows of a sheet that are still out, again. Nothing more is reserved."""
+    """Write a batch's unanswered rows to a file again.
+
+    Use it when a sheet is lost. No more money is set aside.
+    """
     from ..actions.sheets import write_again
     from .opening import open_project
 
@@ -85,7 +93,10 @@ def import_batch(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Import a translated batch, whole or in part. Each translation counts once."""
+    """Store the translations in a sheet that has come back.
+
+    The sheet may be half done, and you can import it again later. Nobody is paid twice.
+    """
     from ..actions.sheets import import_batch
     from ..reports.returned_sheets import summary, warnings
     from .opening import open_project
@@ -105,7 +116,10 @@ def import_batch(
 
 @batch.command()
 def cancel(name: Name, number: Batch, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Free the money and the sentences of a batch's tasks that are not back."""
+    """Cancel the part of a batch that has not come back.
+
+    Its money is free again, and its sentences can be picked again.
+    """
     from ..actions.batches import cancel
     from ..wording import counted
     from .opening import open_project
@@ -122,7 +136,9 @@ def cancel(name: Name, number: Batch, dry_run: DryRun = False, as_json: AsJson =
 def extend(
     name: Name,
     number: Batch,
-    days: Annotated[float | None, Option(help="Counted from now. [default: the setting offline_days]")] = None,
+    days: Annotated[
+        float | None, Option(help="How many days, counted from now. [default: the setting offline_days]")
+    ] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
@@ -143,11 +159,15 @@ def extend(
 @batch.command()
 def pay(
     name: Name,
-    number: Annotated[int | None, Argument(metavar="[BATCH]", help="Only this batch's.")] = None,
+    number: Annotated[int | None, Argument(metavar="[BATCH]", help="Pay only for the work of this batch.")] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Pay for late work that is unpaid, as far as the free budget goes."""
+    """Pay for late work, as far as the free budget goes.
+
+    Work is late if it came back after its batch expired or was cancelled. This pays for what the budget did not
+    cover then.
+    """
     from ..actions.batches import pay_unpaid
     from ..wording import counted
     from .opening import open_project
@@ -162,7 +182,10 @@ def pay(
 
 @batch.command()
 def undo(name: Name, number: SheetImport, dry_run: DryRun = False) -> None:
-    """Undo the import of a sheet, with its pay. Its rows are out again until the sheet expires."""
+    """Undo the import of a sheet, and the pay for it.
+
+    Its rows wait for an answer again, until the sheet expires.
+    """
     from ..actions.sheet_imports import undo
     from ..wording import counted
     from .opening import open_project, train_unless_served
@@ -180,7 +203,10 @@ def undo(name: Name, number: SheetImport, dry_run: DryRun = False) -> None:
 
 @batch.command()
 def move(name: Name, number: SheetImport, translator: Translator, dry_run: DryRun = False) -> None:
-    """Move the import of a sheet, with its pay, to another person."""
+    """Credit an imported sheet to another translator.
+
+    Use it when you imported a sheet under the wrong name. The pay moves too.
+    """
     from ..actions.sheet_imports import move
     from ..wording import counted
     from .opening import open_project
@@ -193,7 +219,7 @@ def move(name: Name, number: SheetImport, translator: Translator, dry_run: DryRu
 
 @batch.command("imports")
 def list_imports(name: Name, as_json: AsJson = False) -> None:
-    """List the imports of sheets."""
+    """List the sheets that were imported."""
     from ..reports.team import list_sheet_imports
     from .opening import open_project
 
@@ -204,7 +230,7 @@ def list_imports(name: Name, as_json: AsJson = False) -> None:
 
 @batch.command("list")
 def list_batches(name: Name, as_json: AsJson = False) -> None:
-    """List online and offline batches, with what was held back."""
+    """List the batches, and how much of each has come back."""
     from ..reports.rounds import list_batches
     from .opening import open_project
 
@@ -215,7 +241,10 @@ def list_batches(name: Name, as_json: AsJson = False) -> None:
 
 @batch.command("show")
 def show_batch(name: Name, number: Batch, as_json: AsJson = False) -> None:
-    """Show a batch's picks, with their ranks, scores and drafts."""
+    """Show a batch's sentences, with the model's drafts.
+
+    The rank and the score say how strongly Riffle wanted each one.
+    """
     from ..reports.rounds import list_tasks, one_batch
     from .opening import open_project
 

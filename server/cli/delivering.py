@@ -24,19 +24,31 @@ NEEDS_A_CHECK = 3
 def deliver(
     name: NameOrGroup,
     out: Annotated[Path, Option("--out", help="The file to write, or with --all the folder.")],
-    document: Annotated[str | None, Argument(metavar="[IMPORT]", help="A file's path or name, or its id.")] = None,
-    every: Annotated[bool, Option("--all", help="Every current file, as a tree.")] = False,
+    document: Annotated[
+        str | None, Argument(metavar="[IMPORT]", help="The file's path or name, or its id in `riffle import list`.")
+    ] = None,
+    every: Annotated[bool, Option("--all", help="Deliver every current file, into a folder.")] = False,
     names: Annotated[
         str | None,
-        Option(metavar="PATTERN", help="With --all: each file's place, from {dir} {name} {stem} {ext} {lang}."),
+        Option(
+            metavar="PATTERN",
+            help="With --all, where each file goes. It can use {dir}, {name}, {stem}, {ext} and {lang}.",
+        ),
     ] = None,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Write what was delivered as JSON.")] = None,
-    strict: Annotated[bool, Option("--strict", help="Exit with status 3 if any unit needs a check.")] = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write a JSON report of what was delivered.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Exit with status 3 if any text needs a person's check.")] = False,
     min_confidence: Annotated[
-        float | None, Option(min=0, max=1, help="Leave a unit untranslated if its machine text is less sure.")
+        float | None,
+        Option(min=0, max=1, help="Leave a text untranslated if the model's confidence in it is below this."),
     ] = None,
 ) -> None:
-    """Rebuild a file, or all of them, in the target language."""
+    """Write your files in the target language.
+
+    Name one file, or give --all. Each keeps its format. Riffle uses people's translations where it has them, and
+    the model's for the rest. Where the format allows it, the model's are marked.
+    """
     from ..actions import documents
     from ..actions.overwriting import keeping_old
     from ..errors import RiffleError
@@ -71,14 +83,23 @@ def export(
     name: Name,
     what: Annotated[
         Literal["pool", "labeled", "dev", "test", "background", "synthetic", "memory", "model"],
-        Argument(case_sensitive=False),
+        Argument(case_sensitive=False, help="What to write, as explained above."),
     ],
     out: Annotated[Path, Option("--out", help="A file, whose extension sets the format; for a model, a folder.")],
     model_format: Annotated[
-        Literal["transformers", "ctranslate2"], Option("--format", case_sensitive=False, help="For a model.")
+        Literal["transformers", "ctranslate2"],
+        Option("--format", case_sensitive=False, help="The format of an exported model."),
     ] = "transformers",
 ) -> None:
-    """Write a project's text, or its champion with a model card."""
+    """Write out a project's text, or its trained model.
+
+    'pool' is the text that still has no finished translation. 'labeled' is the translations to train on, the paid
+    ones included. 'memory' is all the translations, with their origins. 'dev', 'test' and 'background' are the sets
+    of those names (see `riffle add --help`), and 'synthetic' is the pairs that back-translation made. 'model' is
+    the model in use, with a card that describes it.
+
+    To get your own files back translated, use `riffle deliver`.
+    """
     from ..actions import exports
     from ..actions.overwriting import keeping_old
     from .opening import inline_loop, open_project

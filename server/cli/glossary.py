@@ -22,14 +22,18 @@ from .output import say, show_items, show_json, tell
 if TYPE_CHECKING:
     from ..actions.glossary import GlossarySize
 
-glossary = Typer(name="glossary", help="Set, show, clear or restore a project's glossary.")
+glossary = Typer(name="glossary", help="Manage the terms that translations must use.")
 
 
 @glossary.command("set")
 def set_glossary(
     name: Name,
     file: Annotated[
-        Path, Argument(metavar="FILE", help="TBX, or a sheet with source, target and maybe note and status.")
+        Path,
+        Argument(
+            metavar="FILE",
+            help="A TBX file, or a sheet with source and target columns. It may have note and status too.",
+        ),
     ],
     encoding: Encoding = None,
     source_column: SourceColumn = None,
@@ -40,7 +44,7 @@ def set_glossary(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make a file's terms the glossary."""
+    """Replace the glossary with the terms in a file."""
     from ..actions.glossary import replace
     from .opening import open_project
 
@@ -50,7 +54,7 @@ def set_glossary(
 
 @glossary.command("list")
 def list_terms(name: Name, as_json: AsJson = False) -> None:
-    """Show the terms."""
+    """List the glossary's terms."""
     from ..reports.records import list_terms
     from .opening import open_project
 
@@ -60,7 +64,7 @@ def list_terms(name: Name, as_json: AsJson = False) -> None:
 
 @glossary.command()
 def clear(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Remove every term."""
+    """Remove every term from the glossary."""
     from ..actions.glossary import clear
     from .opening import open_project
 
@@ -70,7 +74,10 @@ def clear(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
 
 @glossary.command()
 def undo(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Bring back the glossary that was last replaced or cleared."""
+    """Bring back the glossary that was last replaced.
+
+    This also works after `riffle glossary clear`.
+    """
     from ..actions.glossary import undo
     from .opening import open_project
 

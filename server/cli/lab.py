@@ -20,23 +20,32 @@ def _file(help: str) -> Any:
 
 
 def _share(help: str) -> Any:
-    return Option(metavar="SHARE", help=f"The share of tasks that the oracle {help}.")
+    return Option(metavar="SHARE", help=f"The share of tasks that the simulated translator {help}.")
 
 
-Pool = Annotated[Path | None, Argument(metavar="POOL", help="The pairs to choose from.")]
-Dev = Annotated[Path | None, _file("Pairs on which models are chosen. See docs/lab.md for a run without them.")]
-Test = Annotated[Path | None, _file("Pairs on which models are reported. Without it, POOL is split.")]
+Pool = Annotated[
+    Path | None, Argument(metavar="POOL", help="A file of sentences to pick from, with their translations.")
+]
+Dev = Annotated[Path | None, _file("Translations on which each training's best model is chosen.")]
+Test = Annotated[Path | None, _file("Translations on which the reported scores are taken. Without it, POOL is split.")]
 Config = Annotated[Path | None, _file("A TOML file with any of these arguments. Flags override it.")]
 Strategies = Annotated[
-    list[str] | None, Option("--strategy", metavar="S", help="A name, or MODULE:FUNCTION. Repeat it to compare.")
+    list[str] | None,
+    Option(
+        "--strategy",
+        metavar="S",
+        help="A strategy's name, or MODULE:FUNCTION for your own. Repeat it to compare several.",
+    ),
 ]
-Seeds = Annotated[int | None, Option(help="How many seeds, counting up from --seed. [default: 1]")]
+Seeds = Annotated[
+    int | None, Option(help="How often to repeat each run, with seeds that count up from --seed. [default: 1]")
+]
 CutDown = Annotated[
     int | None, Option(metavar="N", help="Use a fixed sample of this many pairs, or split this many off POOL.")
 ]
 RayAddress = Annotated[str | None, Option(metavar="HOST:PORT", help="Run on this Ray cluster.")]
 Parallel = Annotated[int | None, Option(metavar="N", help="How many runs go at once. [default: 1]")]
-OUT_HELP = "For results.jsonl and report.html. Run the command again to resume."
+OUT_HELP = "The folder for results.jsonl and report.html. Run the same command again to resume."
 
 
 @commands.command()
@@ -54,18 +63,23 @@ def simulate(
         ),
     ] = None,
     baseline: Annotated[
-        str | None, Option(metavar="ARM", help="What the others are tested against. [default: random]")
+        str | None,
+        Option(metavar="ARM", help="The strategy or arm that the others are compared with. [default: random]"),
     ] = None,
     metrics: Annotated[
         list[str] | None,
-        Option("--metric", metavar="M", help="A name, or MODULE:FUNCTION. Repeat it; the first decides the report."),
+        Option(
+            "--metric",
+            metavar="M",
+            help="A score's name, or MODULE:FUNCTION. If you repeat it, the report goes by the first.",
+        ),
     ] = None,
-    rounds: Annotated[int | None, Option(metavar="R", help="[default: 5]")] = None,
+    rounds: Annotated[int | None, Option(metavar="R", help="How many rounds each run has. [default: 5]")] = None,
     count: Count = None,
     words: Words = None,
     shuffles: Shuffles = None,
     seeds: Seeds = None,
-    labeled: Annotated[Path | None, _file("What is translated already.")] = None,
+    labeled: Annotated[Path | None, _file("Translations that every run has from the start.")] = None,
     background: Annotated[Path | None, _file("Pairs from another domain, learned before round 1.")] = None,
     monolingual: Annotated[Path | None, _file("Target-language text, for back-translation.")] = None,
     skips: Annotated[float | None, _share("skips")] = None,
@@ -91,9 +105,11 @@ def simulate(
     separator: options.Separator = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Run the loop on a pool that is already translated.
+    """Compare ways of picking sentences, for research.
 
-    Its own translations stand in for a translator. The budget is for each round.
+    It plays whole projects on a corpus that is already translated, whose translations stand in for a translator.
+    Each way of picking is called a strategy. --words or --count is what each round may buy. The manual's page
+    'Experiments' has an example.
     """
     materials = _gather("simulate", **locals())
     from ..lab.simulation import simulate
@@ -113,29 +129,32 @@ def simulate(
 def study(
     name: Annotated[
         Literal["subsets", "variance", "shuffles", "order-features", "failure-modes", "text"],
-        Argument(metavar="STUDY", help="See docs/lab.md."),
+        Argument(metavar="STUDY", help="subsets, variance, shuffles, order-features, failure-modes or text."),
     ],
     pool: Pool = None,
     dev: Dev = None,
     test: Test = None,
     out: Annotated[Path | None, Option(metavar="DIR", help=OUT_HELP)] = None,
     project: Annotated[
-        str | None, Option(metavar="NAME", help="For text and failure-modes: look at a live project.")
+        str | None, Option(metavar="NAME", help="For text and failure-modes: study this project in place of POOL.")
     ] = None,
     config: Config = None,
-    subsets: Annotated[int | None, Option(metavar="G", help="How many random subsets.")] = None,
-    shuffles: Annotated[int | None, Option(metavar="N", help="How many orders of each.")] = None,
+    subsets: Annotated[int | None, Option(metavar="G", help="How many random subsets of POOL to train on.")] = None,
+    shuffles: Annotated[int | None, Option(metavar="N", help="How many orders of each subset to train on.")] = None,
     count: Annotated[
-        list[int] | None, Option(metavar="K", help="Pairs in each; shuffles takes several. [default: 100]")
+        list[int] | None,
+        Option(metavar="K", help="How many pairs a subset has. For shuffles, you can repeat it. [default: 100]"),
     ] = None,
     words: Annotated[int | None, Option(help="For text: a budget in words, in place of --count.")] = None,
     strategies: Strategies = None,
     seeds: Seeds = None,
     batch_sizes: Annotated[
-        list[int] | None, Option("--batch-size", metavar="N", help="For variance; repeat it.")
+        list[int] | None,
+        Option("--batch-size", metavar="N", help="For variance: a batch size to try. You can repeat it."),
     ] = None,
     learning_rates: Annotated[
-        list[float] | None, Option("--learning-rate", metavar="RATE", help="For variance; repeat it.")
+        list[float] | None,
+        Option("--learning-rate", metavar="RATE", help="For variance: a learning rate to try. You can repeat it."),
     ] = None,
     paraphrases: Annotated[Path | None, _file("For failure-modes: pairs of sources that mean the same.")] = None,
     word_lists: Annotated[
@@ -158,7 +177,11 @@ def study(
     separator: options.Separator = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Run one of the papers' studies of subsets, order and text."""
+    """Repeat a published study, for research.
+
+    The studies ask how much the choice and the order of the training sentences matter. The manual's page
+    'Experiments' describes each.
+    """
     given = dict(locals())
     given["word_lists"] = word_lists and {path.name: path for path in word_lists}
     from ..errors import RiffleError

@@ -10,7 +10,7 @@ from .output import say, show_items, show_json, tell
 
 USUAL_ADDRESS = "http://127.0.0.1:8400"
 
-link = Typer(name="link", help="Send one person a batch as a link, which needs no account.")
+link = Typer(name="link", help="Send one translator a link that needs no account.")
 
 
 @link.command()
@@ -22,7 +22,11 @@ def create(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Select a batch, and print a link to it. By default it is a round's size."""
+    """Pick sentences, and print a link for one translator.
+
+    The link opens in any browser while `riffle serve` runs, and needs no account. Without --words or --count, the
+    batch is as large as one round.
+    """
     from ...selection import Budget
     from ..actions.links import AddressedLink, send
     from ..reports.links import one_link
@@ -63,11 +67,14 @@ def list_links(name: Name, as_json: AsJson = False) -> None:
 @link.command()
 def revoke(
     name: Name,
-    number: Annotated[int, Argument(metavar="LINK", help="From `riffle link list`.")],
+    number: Annotated[int, Argument(metavar="LINK", help="The link's id in `riffle link list`.")],
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Close a link for good, and free what is not back. What it has stored stays paid."""
+    """Close a link for good.
+
+    The money for what has not come back is free again. What the translator has already saved stays, and is paid.
+    """
     from ..actions.links import revoke
     from ..wording import counted
     from .opening import open_project

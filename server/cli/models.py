@@ -12,7 +12,10 @@ project = Typer()
 
 @project.command()
 def train(name: Name) -> None:
-    """Train now, on what is in. With no server running, it trains here."""
+    """Train the model now, on the translations so far.
+
+    If `riffle serve` is running, it does the training. Otherwise this command does, which can take a while.
+    """
     from ..actions import projects
     from ..loop.models.champions import ensure_champion
     from ..loop.models.holding_out import can_measure
@@ -37,7 +40,11 @@ def train(name: Name) -> None:
 
 @project.command()
 def checkpoints(name: Name, as_json: AsJson = False) -> None:
-    """List the models that the project has had."""
+    """List the project's saved models.
+
+    A saved model is called a checkpoint, and the one in use is the champion. 'dev chrF++' is its score, from 0 to
+    100, on sentences that it has not learned.
+    """
     from ..reports.models import list_checkpoints
     from .opening import open_project
 
@@ -65,9 +72,13 @@ def checkpoints(name: Name, as_json: AsJson = False) -> None:
 
 @project.command()
 def rollback(
-    name: Name, checkpoint: Annotated[int | None, Argument(help="By default, the champion before this one.")] = None
+    name: Name,
+    checkpoint: Annotated[
+        int | None,
+        Argument(help="Its id in `riffle project checkpoints`. By default, the model that was in use before."),
+    ] = None,
 ) -> None:
-    """Make an earlier checkpoint the champion."""
+    """Go back to an earlier model."""
     from ..actions import projects
     from .opening import open_project
 

@@ -13,9 +13,9 @@ from .output import progress_bar, say, show_items, show_json, show_table, tell
 INCOMPLETE = 3
 
 commands = Typer()
-token = Typer(name="token", help="Create, list and revoke tokens.")
+token = Typer(name="token", help="Give people and programs access to the server.")
 
-Label = Annotated[str, Argument(metavar="LABEL", help="Who or what uses the token.")]
+Label = Annotated[str, Argument(metavar="LABEL", help="A name for the token, such as who uses it.")]
 
 
 @token.command()
@@ -23,14 +23,20 @@ def create(
     label: Label,
     scope: Annotated[
         Literal["admin", "read", "translate"],
-        Option(case_sensitive=False, help="What it may do. translate is only for LibreTranslate's clients."),
+        Option(
+            case_sensitive=False,
+            help="admin may do everything, read may only look, and translate is for LibreTranslate's clients.",
+        ),
     ] = "admin",
     names: Annotated[
-        list[str] | None, Option("--project", metavar="NAME", help="Limit it to this project; repeat it.")
+        list[str] | None, Option("--project", metavar="NAME", help="Limit it to this project. You can repeat it.")
     ] = None,
     days: Annotated[float | None, Option(help="It expires after this many days. [default: never]")] = None,
 ) -> None:
-    """Print a new token. It is shown only this once."""
+    """Create a token, and print it.
+
+    A token is a password for the API and the dashboard. It is shown only this once, so keep it somewhere safe.
+    """
     from ..access import tokens
     from ..store import projects
     from .opening import open_workspace
@@ -57,7 +63,10 @@ def list_tokens() -> None:
 
 @token.command()
 def revoke(label: Label) -> None:
-    """Make a token, and the logins made with it, stop working."""
+    """Make a token stop working.
+
+    Anyone who logged in with it is logged out.
+    """
     from ..access import tokens
     from .opening import open_workspace
 
@@ -67,7 +76,7 @@ def revoke(label: Label) -> None:
 
 @commands.command()
 def audit(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="By default, the whole workspace.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="The project. By default, all are shown.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show who changed what, newest first."""
@@ -84,12 +93,13 @@ def audit(
 def backup(
     file: Annotated[Path, Argument(metavar="FILE", help="A new zip file.")],
     models: Annotated[
-        bool, Option(help="Without the models it is small, and they are trained again on a restore.")
+        bool, Option(help="With --no-models the backup is small, and the models are trained again after a restore.")
     ] = True,
 ) -> None:
-    """Write the workspace to one file. The server can go on running.
+    """Write a backup of all projects to one file.
 
-    It exits with 3 if the file is written, but lacks something that the workspace has lost.
+    The server can go on running meanwhile. The exit status is 3 if the backup was written but lacks something,
+    because the workspace itself had lost it.
     """
     from ..environment import read_environment
     from ..operations.backup import back_up
@@ -109,7 +119,10 @@ def backup(
 
 @commands.command()
 def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle backup` wrote.")]) -> None:
-    """Restore a backup into a RIFFLE_HOME that is new or empty."""
+    """Restore all projects from a backup.
+
+    They go into the workspace's folder, RIFFLE_HOME, which must be new or empty.
+    """
     from ..environment import read_environment
     from ..operations.backup import restore
     from ..operations.losses import lost_copies
@@ -130,7 +143,10 @@ def restore(file: Annotated[Path, Argument(metavar="FILE", help="What `riffle ba
 
 @commands.command()
 def rescue(folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")]) -> None:
-    """Save what is left of a damaged database, as a new workspace. Stop the server first."""
+    """Save what is left of a damaged database.
+
+    It becomes a new workspace in FOLDER. Stop the server first.
+    """
     from ..environment import read_environment
     from ..operations.rescue import rescue
     from ..wording import counted
@@ -151,7 +167,10 @@ def rescue(folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder
 
 @commands.command()
 def doctor(as_json: AsJson = False) -> None:
-    """Check the machine, workspace, models and Label Studio."""
+    """Check that everything Riffle needs is in order.
+
+    It looks at this machine, the workspace, the models and Label Studio. The exit status is 1 if a check fails.
+    """
     from ..environment import read_environment
     from ..operations.doctor import examine
 

@@ -8,24 +8,33 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from ...integration.formats import ReadOptions
 
-Name = Annotated[str, Argument(metavar="NAME", help="The project.")]
-NameOrGroup = Annotated[str, Argument(metavar="NAME", help="The project, or a group of sibling projects.")]
-Import = Annotated[str, Argument(metavar="IMPORT", help="A file's path or name, or its import's id.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-Out = Annotated[Path, Option("--out", help="The file to write; its extension sets the format.")]
+Name = Annotated[str, Argument(metavar="NAME", help="The project's name.")]
+NameOrGroup = Annotated[
+    str, Argument(metavar="NAME", help="The name of a project, or of a group with several target languages.")
+]
+Import = Annotated[str, Argument(metavar="IMPORT", help="The file's path or name, or its id in `riffle import list`.")]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Out = Annotated[Path, Option("--out", help="The file to write. Its extension sets the format.")]
 Assignments = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; repeat it for more. See `riffle settings`.")
+    list[str] | None,
+    Option(
+        "--set", metavar="KEY=VALUE", help="Give a setting a value. You can repeat it. `riffle settings` lists them."
+    ),
 ]
 
 SourceLang = Annotated[str | None, Option(metavar="TAG", help="The source language, such as en.")]
 TargetLang = Annotated[str | None, Option(metavar="TAG", help="The target language, such as ht or pt-BR.")]
 Model = Annotated[
-    str | None, Option(metavar="NAME_OR_DIR", help="A hub name or a folder. [default: facebook/m2m100_418M]")
+    str | None,
+    Option(
+        metavar="NAME_OR_DIR",
+        help="The model to start from: a Hugging Face name or a folder. [default: facebook/m2m100_418M]",
+    ),
 ]
-Seed = Annotated[int | None, Option(help="Seeds the picks and the shuffles. [default: 0]")]
-Shuffles = Annotated[int | None, Option(metavar="K", help="How many orders of the data each training tries.")]
-Count = Annotated[int | None, Option(min=1, max=10**9, help="A budget in sentences.")]
-Words = Annotated[int | None, Option(min=1, max=10**12, help="A budget in source words.")]
+Seed = Annotated[int | None, Option(help="The seed of the random choices in picking and training. [default: 0]")]
+Shuffles = Annotated[int | None, Option(metavar="K", help="How many orders of the sentences each training tries.")]
+Count = Annotated[int | None, Option(min=1, max=10**9, help="How many sentences to pick.")]
+Words = Annotated[int | None, Option(min=1, max=10**12, help="How many words to pick, counted in the source language.")]
 
 Encoding = Annotated[str | None, Option(help="The file's encoding, if it is not UTF-8, such as cp1252.")]
 SourceColumn = Annotated[str | None, Option(help="The source's column, by header, number or letter.")]

@@ -19,11 +19,11 @@ Who = Annotated[str, Argument(metavar="WHO", help="A translator's name, or their
 @commands.command()
 def statement(
     name: Name,
-    out: Annotated[Path | None, Option("--out", help="A CSV, TSV or XLSX file; without it, a table is shown.")] = None,
-    since: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The first day, in UTC.")] = None,
-    until: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The last day, in UTC.")] = None,
+    out: Annotated[Path | None, Option("--out", help="Write it to this CSV, TSV or XLSX file.")] = None,
+    since: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The first day to count, in UTC.")] = None,
+    until: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="The last day to count, in UTC.")] = None,
     by_rate: Annotated[
-        bool, Option("--by-rate", help="A row for each person and rate, and one for the total.")
+        bool, Option("--by-rate", help="Show a row for each person and rate, and one for the total.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -59,19 +59,27 @@ def statement(
 def set_rate(
     name: Name,
     who: Who,
-    per_word: Annotated[str | None, Option(metavar="RATE", help="For translating a source word.")] = None,
+    per_word: Annotated[
+        str | None, Option(metavar="RATE", help="The pay for translating one word of the source.")
+    ] = None,
     per_sentence: Annotated[
-        str | None, Option(metavar="RATE", help="For translating a sentence, on top of that.")
+        str | None, Option(metavar="RATE", help="The pay for translating one sentence, on top of its words.")
     ] = None,
-    review_per_word: Annotated[str | None, Option(metavar="RATE", help="For reviewing a source word.")] = None,
+    review_per_word: Annotated[
+        str | None, Option(metavar="RATE", help="The pay for reviewing one word of the source.")
+    ] = None,
     review_per_sentence: Annotated[
-        str | None, Option(metavar="RATE", help="For reviewing a sentence, on top of that.")
+        str | None, Option(metavar="RATE", help="The pay for reviewing one sentence, on top of its words.")
     ] = None,
-    volunteer: Annotated[bool, Option("--volunteer", help="All of their rates are 0.")] = False,
-    usual: Annotated[bool, Option("--usual", help="They have the project's rates again.")] = False,
+    volunteer: Annotated[bool, Option("--volunteer", help="Set all of their rates to 0.")] = False,
+    usual: Annotated[bool, Option("--usual", help="Give them the project's rates again.")] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Replace a person's rates, for all that they hand in from now on."""
+    """Set what one person is paid.
+
+    The new rates replace their earlier ones, for all that they hand in from now on. Work that is already paid keeps
+    its price.
+    """
     from pydantic import ValidationError
 
     from ..actions.rates import VOLUNTEER, PersonalRates, set_rate

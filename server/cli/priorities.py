@@ -19,10 +19,15 @@ def priority(
     name: NameOrGroup,
     document: Import,
     level: Annotated[
-        Literal["low", "normal", "high", "people-only"], Argument(metavar="PRIORITY", case_sensitive=False)
+        Literal["low", "normal", "high", "people-only"],
+        Argument(metavar="PRIORITY", case_sensitive=False, help="low, normal, high or people-only."),
     ],
 ) -> None:
-    """Say how much a file matters: low, normal, high, or people-only for one that must have no machine text."""
+    """Say how much a file matters.
+
+    Riffle spends more of the budget on a 'high' file, and less on a 'low' one. A 'people-only' file is bought
+    before all others, and is never delivered with the model's text.
+    """
     from ..actions.priorities import set_priority
     from .groups import open_projects
 
@@ -36,12 +41,17 @@ def priority(
 def finish(
     name: Name,
     document: Import,
-    out: Annotated[Path | None, Option("--out", help="Write it as a sheet, and not to Label Studio.")] = None,
+    out: Annotated[
+        Path | None, Option("--out", help="Write the batch to this file. Without it, the batch goes to Label Studio.")
+    ] = None,
     translator: Annotated[str | None, Option(metavar="WHO", help="Whom the sheet is for.")] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Order all that a file still needs, as a batch of its own."""
+    """Order translations for all that is left of one file.
+
+    They go out as a batch of their own. If the free budget does not cover the whole file, nothing is ordered.
+    """
     from ..actions import priorities, sheets
     from ..errors import RiffleError
     from .opening import inline_loop, open_project

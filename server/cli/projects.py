@@ -16,12 +16,19 @@ def create(
     name: Name,
     source_lang: Annotated[str, Option(metavar="TAG", help="The source language, such as en.")],
     target_lang: Annotated[
-        str, Option(metavar="TAG", help="Such as ht or pt-BR. Several, as in de,fr,ht, make sibling projects.")
+        str,
+        Option(
+            metavar="TAG", help="The target language, such as pt-BR. Several, as in de,fr,ht, make a project for each."
+        ),
     ],
     model: Model = None,
     assignments: Assignments = None,
 ) -> None:
-    """Create a project."""
+    """Create a project.
+
+    A project has a pair of languages, a model and a budget. To give it 500 to spend at 0.10 a word, add: --set
+    budget_money=500 --set rate_per_word=0.10
+    """
     from ..actions import projects
     from .groups import audit_for_each
     from .opening import open_workspace
@@ -36,7 +43,11 @@ def create(
 
 @project.command()
 def start(name: NameOrGroup, dry_run: DryRun = False) -> None:
-    """Start the rounds. They run while `riffle serve` does."""
+    """Start sending work to translators.
+
+    In each round, Riffle picks sentences, sends them to Label Studio, and trains the model on what comes back. The
+    rounds run only while `riffle serve` does.
+    """
     from ..actions import projects
     from ..actions.groups import watching_all
     from ..reports.starting import what_starting_orders
@@ -55,7 +66,10 @@ def start(name: NameOrGroup, dry_run: DryRun = False) -> None:
 
 @project.command()
 def pause(name: NameOrGroup) -> None:
-    """Select, publish and train nothing new. Answers are still stored."""
+    """Stop sending out new work and training, for now.
+
+    Translations that come back are still stored.
+    """
     from ..actions import projects
     from .groups import open_projects
 
@@ -67,13 +81,19 @@ def pause(name: NameOrGroup) -> None:
 
 @project.command()
 def resume(name: NameOrGroup, dry_run: DryRun = False) -> None:
-    """Go on after a pause, a failure or a stop rule."""
+    """Go on with a project that has paused or stopped.
+
+    If it failed or ran out of budget, put that right first.
+    """
     start(name, dry_run)
 
 
 @project.command()
 def archive(name: NameOrGroup, dry_run: DryRun = False) -> None:
-    """Stop the rounds, cancel the work that is out, and take the project off the lists. Nothing is deleted."""
+    """Put a finished project away.
+
+    Its rounds stop, the work that is still out is cancelled, and it is taken off the lists. Nothing is deleted.
+    """
     from ..actions.archiving import archive
     from ..actions.groups import watching_all
     from .groups import open_projects
@@ -90,7 +110,10 @@ def archive(name: NameOrGroup, dry_run: DryRun = False) -> None:
 
 @project.command()
 def unarchive(name: NameOrGroup) -> None:
-    """Take a project out of the archive. Its rounds stay stopped until it is resumed."""
+    """Take a project out of the archive.
+
+    Its rounds stay stopped until you resume it.
+    """
     from ..actions.archiving import unarchive
     from .groups import open_projects
 
@@ -103,10 +126,19 @@ def unarchive(name: NameOrGroup) -> None:
 @project.command("set")
 def change_settings(
     name: NameOrGroup,
-    assignments: Annotated[list[str], Argument(metavar="KEY=VALUE...", help="KEY= restores the default.")],
+    assignments: Annotated[
+        list[str],
+        Argument(
+            metavar="KEY=VALUE...", help="Settings and their new values. With nothing after =, the default comes back."
+        ),
+    ],
     dry_run: DryRun = False,
 ) -> None:
-    """Change settings: all of them, or none. In a group, each project gets the same values."""
+    """Change a project's settings.
+
+    If one value is wrong, nothing is changed. In a group, each project gets the same values. `riffle settings`
+    explains every setting.
+    """
     from ..actions import projects
     from ..actions.groups import watching_all
     from .groups import open_projects

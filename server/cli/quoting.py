@@ -20,11 +20,18 @@ COLUMNS = ("words", "finished", "repeated", "matched", "new")
 def quote(
     name: NameOrGroup,
     words: Annotated[
-        list[int] | None, Option(min=0, metavar="N", help="Forecast this many more words. It can be repeated.")
+        list[int] | None,
+        Option(min=0, metavar="N", help="Forecast the quality if you pay for this many more words. You can repeat it."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show each file's words, the cost of doing all by hand, and the quality to expect at several budgets."""
+    """Show what your files will cost, and the quality to expect.
+
+    It counts each file's words, prices translating all of them by hand, and forecasts the quality at several
+    budgets. No work is ordered.
+
+    Quality is given as chrF++, a score from 0 to 100 for how close the text is to what a translator would write.
+    """
     from ..reports.quote import quote
     from .groups import open_projects
     from .opening import inline_loop

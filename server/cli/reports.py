@@ -17,7 +17,9 @@ project = Typer()
 
 @commands.command()
 def status(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A project or a group; by default, all.")] = None,
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="A project or a group. By default, all are listed.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a project is doing or waiting for."""
@@ -48,7 +50,7 @@ def status(
 
 @commands.command()
 def settings() -> None:
-    """List every setting, with its default."""
+    """Explain every setting, and show its default."""
     from ..settings import GROUPS
 
     for title, group in GROUPS.items():
@@ -65,7 +67,12 @@ def curve(
     more_words: Annotated[int | None, Option(help="Forecast what this many more words should buy.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show chrF++ against words paid, and the forecast."""
+    """Show how the model has improved with the words paid.
+
+    It also forecasts what more words would bring. The scores are chrF++, from 0 to 100, which says how close the
+    model's text is to people's. 'dev' and 'test' are sets of sentences that are kept out of training to measure
+    with.
+    """
     from ..reports.curve import curve
     from .opening import open_project
 
@@ -80,7 +87,11 @@ def curve(
 
 @project.command()
 def rounds(name: Name, as_json: AsJson = False) -> None:
-    """Show each round's step, cost and scores."""
+    """Show each round's progress, words and scores.
+
+    The champion is the model in use after the round. Its scores are chrF++, from 0 to 100, on sentences that are
+    kept out of training: 'dev' to choose between models, and 'test' only to report.
+    """
     from ..reports.rounds import list_rounds
     from .opening import open_project
 
@@ -99,7 +110,12 @@ def rounds(name: Name, as_json: AsJson = False) -> None:
 
 @project.command()
 def trainings(name: Name, as_json: AsJson = False) -> None:
-    """Show each training's shuffles, soup and winner."""
+    """Show the models that each training tried.
+
+    A training learns the same sentences in several orders, called shuffles, and also averages those models into a
+    soup. The winner is promoted if it takes over from the champion, the model in use. 'dev chrF++' is a score from
+    0 to 100 on sentences that were kept out of training.
+    """
     from ..reports.rounds import list_trainings
     from .opening import open_project
 

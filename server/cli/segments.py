@@ -8,30 +8,41 @@ from .effects import DryRun, show_effects
 from .options import AsJson, Name
 from .output import say, show_items, show_json, tell
 
-segment = Typer(name="segment", help="Search the translations, see one's history, correct it or send it back.")
+segment = Typer(
+    name="segment",
+    help="Search the translations, and correct any of them.\n\n"
+    "A segment is a distinct text, usually a sentence. It is one segment however often it occurs.",
+)
 
-Id = Annotated[int, Argument(metavar="SEGMENT", min=0, max=2**62, help="Its id in `riffle segment list`.")]
+Id = Annotated[int, Argument(metavar="SEGMENT", min=0, max=2**62, help="The sentence's id in `riffle segment list`.")]
 
 
 @segment.command("list")
 def list_segments(
     name: Name,
     search: Annotated[str, Option(metavar="WORDS", help="Words that the source, or one translation, must have.")] = "",
-    file: Annotated[str | None, Option(metavar="IMPORT", help="Only this file's, by its path or id.")] = None,
-    translator: Annotated[str | None, Option(metavar="WHO", help="Only those that this person worked on.")] = None,
+    file: Annotated[
+        str | None, Option(metavar="IMPORT", help="Show only those in this file, given by its path or id.")
+    ] = None,
+    translator: Annotated[str | None, Option(metavar="WHO", help="Show only those that this person worked on.")] = None,
     origin: Annotated[
         Literal["paid", "correction", "file", "suspect", "match", "model", "none"] | None,
-        Option(help="Where the present text comes from."),
+        Option(help="Show only those whose present translation comes from here."),
     ] = None,
     status: Annotated[
         Literal["accepted", "suspect", "rejected", "replaced", "withdrawn", "retracted"] | None,
-        Option(help="Only those with a version in this state."),
+        Option(help="Show only those that have a translation in this state."),
     ] = None,
-    max_confidence: Annotated[float | None, Option(min=0, max=1, help="Only machine texts at most this sure.")] = None,
-    page: Annotated[int, Option(min=1, max=10**9, help="Which 50 to show.")] = 1,
+    max_confidence: Annotated[
+        float | None, Option(min=0, max=1, help="Show only the model's translations with at most this confidence.")
+    ] = None,
+    page: Annotated[int, Option(min=1, max=10**9, help="Which page of 50 to show.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """List segments with their present translations. With no option, the latest translations come first."""
+    """Search the sentences and their translations.
+
+    With no option, the latest translations come first.
+    """
     from ..reports.segments import list_segments
     from ..store import imports
     from ..store.paging import Paging
@@ -51,7 +62,10 @@ def list_segments(
 
 @segment.command()
 def show(name: Name, number: Id, as_json: AsJson = False) -> None:
-    """Show every version of a segment's translation, newest first, and its places in the files."""
+    """Show the history of one sentence's translation.
+
+    It lists every version, newest first, and the places in your files where the sentence occurs.
+    """
     from ..reports.segments import one_segment
     from .opening import open_project
 
@@ -71,10 +85,14 @@ def correct(
     name: Name,
     number: Id,
     text: Annotated[str | None, Argument(metavar="[TEXT]", help="The right translation.")] = None,
-    undo: Annotated[bool, Option("--undo", help="Take the segment's correction back.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take your correction back.")] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Replace a segment's present translation. A unit that has another finished text keeps it."""
+    """Replace a sentence's translation with your own.
+
+    A place in a file that has another finished translation keeps it. To change one place alone, use `riffle unit
+    correct`.
+    """
     import psutil
 
     from ..actions import segments
@@ -100,10 +118,13 @@ def correct(
 def send_back(
     name: Name,
     number: Id,
-    comment: Annotated[str, Option(help="Shown to the translator.")] = "",
+    comment: Annotated[str, Option(help="A note that the translator will see.")] = "",
     dry_run: DryRun = False,
 ) -> None:
-    """Reject a segment's present translation, a file's or the model's included, and order a new one."""
+    """Reject a sentence's translation, and order a new one.
+
+    This also works for a translation that came with a file, or from the model.
+    """
     from ..actions import segments
     from ..actions.effects import watching
     from .opening import open_project

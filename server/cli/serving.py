@@ -19,10 +19,14 @@ commands = Typer()
 
 @commands.command()
 def demo(
-    exit_after: Annotated[bool, Option("--exit", help="Shut down after the table.")] = False,
+    exit_after: Annotated[bool, Option("--exit", help="Stop as soon as the results are shown.")] = False,
     home: Annotated[Path | None, Option(help="Keep the demo's workspace in this new folder.")] = None,
 ) -> None:
-    """Try two rounds with Label Studio and a simulated translator."""
+    """Watch Riffle work, with a simulated translator.
+
+    It runs two rounds from English into German, through Label Studio. It downloads a small model, takes about five
+    minutes, and leaves your own projects alone.
+    """
     from ..serving.demo import running_demo
 
     _stop_on_sigterm()
@@ -43,15 +47,16 @@ def demo(
 def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="The port of the API and the dashboard.")] = 8400,
-    studio: Annotated[bool, Option(help="Use Label Studio; without it, batches go out as sheets.")] = True,
+    studio: Annotated[bool, Option(help="With --no-studio, work goes out only as sheets and personal links.")] = True,
     studio_port: Annotated[int | None, Option(min=1, max=65535, help="The port of the local Label Studio.")] = None,
     logins: Annotated[
-        bool, Option(help="Print a login link and Label Studio's password; not for a service's log.")
+        bool, Option(help="Print a login link and Label Studio's password. Give --no-logins if the output is logged.")
     ] = True,
 ) -> None:
-    """Run the rounds, the API, the dashboard and Label Studio.
+    """Run the server, with the dashboard and Label Studio.
 
-    No Label Studio is started if you name your own.
+    It moves the started projects on, and answers the API, until you press Ctrl+C. Label Studio is the website where
+    translators work. Riffle starts one, unless you have connected it to your own.
     """
     import logging
 

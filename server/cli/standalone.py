@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
-Pool = Annotated[Path, Argument(metavar="POOL", help="The sentences to choose from.")]
-Dev = Annotated[Path, Option(metavar="FILE", help="Pairs on which models are chosen.")]
-Labeled = Annotated[Path | None, Option(metavar="FILE", help="What is translated already.")]
+Pool = Annotated[Path, Argument(metavar="POOL", help="A file of sentences to pick from.")]
+Dev = Annotated[
+    Path, Option(metavar="FILE", help="Translations that are not trained on, and on which the best model is chosen.")
+]
+Labeled = Annotated[Path | None, Option(metavar="FILE", help="The translations that you have already.")]
 
 TRANSLATED_AT_ONCE = 2000
 
@@ -31,12 +33,14 @@ TRANSLATED_AT_ONCE = 2000
 @commands.command()
 def select(
     pool: Pool,
-    strategy: Annotated[str | None, Option(metavar="S", help="[default: term-coverage]")] = None,
+    strategy: Annotated[str | None, Option(metavar="S", help="The way of picking. [default: term-coverage]")] = None,
     count: Count = None,
     words: Words = None,
     labeled: Labeled = None,
     aim: Annotated[Path | None, Option(metavar="FILE", help="A sample of the text that matters most.")] = None,
-    explain: Annotated[bool, Option("--explain", help="Print rank, score, source and draft, with tabs.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Also print each one's rank, score and machine translation, between tabs.")
+    ] = False,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     model: Model = None,
@@ -50,7 +54,10 @@ def select(
     sheet: options.Sheet = None,
     split_sentences: options.SplitSentences = False,
 ) -> None:
-    """Print the sentences most worth translating, best first."""
+    """Print a file's sentences most worth translating.
+
+    The best come first. It needs no project. Say how much to pick with --words or --count.
+    """
     from ...selection import Budget
     from ..standalone.selecting import select_from
     from ..standalone.setup import set_up
@@ -70,10 +77,14 @@ def select(
 
 @commands.command()
 def train(
-    labeled: Annotated[Path, Argument(metavar="LABELED", help="The pairs to train on.")],
+    labeled: Annotated[
+        Path, Argument(metavar="LABELED", help="A file of sentences and their translations, to train on.")
+    ],
     dev: Dev,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, for the model and result.json.")],
-    test: Annotated[Path | None, Option(metavar="FILE", help="Pairs on which the kept model is reported.")] = None,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Other translations, on which the chosen model's score is reported.")
+    ] = None,
     shuffles: Shuffles = None,
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
@@ -87,7 +98,11 @@ def train(
     separator: options.Separator = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Fine-tune on several shuffles, and keep what is best on dev."""
+    """Train a model on a file, without a project.
+
+    It learns the translations in several orders, and keeps the model that does best on those in --dev. To train a
+    project's model, use `riffle project train`.
+    """
     from ..standalone.setup import set_up
     from ..standalone.training import train_from
 
@@ -107,15 +122,21 @@ def train(
 
 @commands.command()
 def translate(
-    model: Annotated[str, Argument(metavar="NAME_OR_DIR", help="A project, a model's folder, or a hub name.")],
+    model: Annotated[
+        str, Argument(metavar="NAME_OR_DIR", help="A project, a model's folder, or a model's Hugging Face name.")
+    ],
     source_lang: SourceLang = None,
     target_lang: TargetLang = None,
     assignments: Assignments = None,
     as_json: Annotated[
-        bool, Option("--json", help="Print an object a line, with origin, confidence and problems.")
+        bool, Option("--json", help="Print JSON for each line, with its origin, confidence and problems.")
     ] = False,
 ) -> None:
-    """Translate stdin to stdout, line by line. A project gives people's translations where it has any."""
+    """Translate lines from standard input.
+
+    It prints one line for each. If you name a project, people's translations are used where it has any, and its
+    model translates the rest.
+    """
     translate_lines = _translator(model, source_lang, target_lang, options.changes(assignments))
     lines, number = _stdin_lines(), 0
     while sources := list(islice(lines, 1 if sys.stdin.isatty() else TRANSLATED_AT_ONCE)):

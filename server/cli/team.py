@@ -15,14 +15,14 @@ __all__ = ["batch", "commands", "suspect"]
 commands = Typer()
 commands.add_typer(pay.commands)
 commands.add_typer(pay.rate, no_args_is_help=True)
-suspect = Typer(name="suspect", help="List, accept or send back translations that failed a check.")
+suspect = Typer(name="suspect", help="Decide on translations that failed an automatic check.")
 
-Ids = Annotated[list[int], Argument(metavar="ID...", help="From `riffle suspect list`.")]
+Ids = Annotated[list[int], Argument(metavar="ID...", help="Their ids in `riffle suspect list`.")]
 
 
 @suspect.command("list")
 def list_suspects(name: Name, as_json: AsJson = False) -> None:
-    """List the translations that wait for a verdict."""
+    """List the translations that wait for your decision."""
     from ..reports.translations import list_translations
     from .opening import open_project
 
@@ -38,7 +38,10 @@ def list_suspects(name: Name, as_json: AsJson = False) -> None:
 
 @suspect.command()
 def accept(name: Name, ids: Ids, dry_run: DryRun = False) -> None:
-    """Let translations into training."""
+    """Accept translations, although they failed a check.
+
+    The model then learns from them.
+    """
     from ..actions.effects import watching
     from ..actions.suspects import accept
     from .opening import open_project
@@ -53,9 +56,15 @@ def accept(name: Name, ids: Ids, dry_run: DryRun = False) -> None:
 
 @suspect.command()
 def send_back(
-    name: Name, ids: Ids, comment: Annotated[str, Option(help="Shown to the translator.")] = "", dry_run: DryRun = False
+    name: Name,
+    ids: Ids,
+    comment: Annotated[str, Option(help="A note that the translator will see.")] = "",
+    dry_run: DryRun = False,
 ) -> None:
-    """Reject translations, and have their authors do them again. The work is paid once."""
+    """Send translations back to their authors to do again.
+
+    The work is paid only once.
+    """
     from ..actions.effects import watching
     from ..actions.suspects import send_back
     from .opening import open_project
@@ -73,14 +82,25 @@ def send_back(
 @commands.command()
 def retract(
     name: Name,
-    translator: Annotated[str | None, Option(metavar="WHO", help="All of one person's work.")] = None,
-    document: Annotated[str | None, Option("--import", metavar="IMPORT", help="An import, by id or name.")] = None,
-    number: Annotated[int | None, Option("--batch", help="A batch, from `riffle batch list`.")] = None,
-    undo: Annotated[int | None, Option(metavar="ID", help="Undo this retraction.")] = None,
-    listing: Annotated[bool, Option("--list", help="List the retractions.")] = False,
+    translator: Annotated[str | None, Option(metavar="WHO", help="Take out all of this person's work.")] = None,
+    document: Annotated[
+        str | None,
+        Option(
+            "--import", metavar="IMPORT", help="Take out the translations of this added file, given by its name or id."
+        ),
+    ] = None,
+    number: Annotated[
+        int | None, Option("--batch", help="Take out the work of this batch, given by its id in `riffle batch list`.")
+    ] = None,
+    undo: Annotated[int | None, Option(metavar="ID", help="Put back what was taken out, by its id in --list.")] = None,
+    listing: Annotated[bool, Option("--list", help="List what has been taken out.")] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Withdraw translations, and rebuild the model without them."""
+    """Take translations out of use.
+
+    Name a translator, a file or a batch. If the model has learned from that work, it is trained again without it.
+    Nothing is deleted, so you can undo this.
+    """
     from ..actions import retractions
     from ..errors import RiffleError
     from ..reports.records import list_retractions
@@ -112,7 +132,10 @@ def retract(
 
 @commands.command()
 def translators(name: Name, as_json: AsJson = False) -> None:
-    """Show each translator's volume, speed, edits and agreement."""
+    """Show how much and how well each translator works.
+
+    It shows their words, their speed, how much they change the model's drafts, and how far they agree with others.
+    """
     from ..reports import team
     from .opening import open_project
 

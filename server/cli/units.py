@@ -8,7 +8,11 @@ from .effects import DryRun, show_effects
 from .options import AsJson, Import, Name
 from .output import say, show_items
 
-unit = Typer(name="unit", help="List a file's units, or correct one.")
+unit = Typer(
+    name="unit",
+    help="List or correct the places in one file.\n\n"
+    "A unit is one place in a file that holds text, such as a message or a cell.",
+)
 
 
 @unit.command("list")
@@ -16,11 +20,14 @@ def list_units(
     name: Name,
     document: Import,
     search: Annotated[
-        str, Option(metavar="TEXT", help="Only units with this in their source, text, id or context.")
+        str, Option(metavar="TEXT", help="Show only those with this in their source, translation, id or context.")
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """List a file's units, each with the text that people have written for it."""
+    """List the places in a file, with their translations.
+
+    Only what people have written is shown.
+    """
     from ..reports.units import list_units
     from .opening import open_project
 
@@ -36,10 +43,13 @@ def correct(
     document: Import,
     which: Annotated[str, Argument(metavar="UNIT", help="Its number in `riffle unit list`, or its id.")],
     text: Annotated[str | None, Argument(metavar="[TEXT]", help="The right translation.")] = None,
-    undo: Annotated[bool, Option("--undo", help="Take the unit's correction back.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take your correction back.")] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Give one unit a finished translation, whatever it had. No other unit changes."""
+    """Correct the translation in one place of a file.
+
+    It counts as finished, whatever was there before. Other places with the same text do not change.
+    """
     import psutil
 
     from ..actions.corrections import correct
