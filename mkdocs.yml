@@ -21,20 +21,22 @@ nav:
       - budget.md
       - dashboard.md
       - files.md
-      - translations.md
       - pay.md
       - links.md
+      - translations.md
       - glossary.md
       - models.md
-      - hosted.md
       - auditions.md
+      - hosted.md
       - back-translation.md
       - libretranslate.md
-  - How-to guides for others:
+  - How-to guide for translators:
       - translators.md
+  - How-to guides for researchers:
       - lab.md
       - metrics.md
       - reproducing.md
+  - How-to guides for operators and developers:
       - deployment.md
       - access.md
       - operations.md
@@ -52,9 +54,9 @@ nav:
       - formats.md
       - po.md
       - xliff.md
+      - apps.md
       - sheets.md
       - word.md
-      - apps.md
       - slides.md
       - web-pages.md
       - subtitles.md
