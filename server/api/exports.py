@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ..actions import documents, exports, translating
 from ..actions.delivering.names import download_name
-from ..actions.documents import Delivery, DeliveryReport
+from ..actions.delivering.report import Delivery, DeliveryReport
 from ..store.imports import find
 from ..store.projects import Project
 from ..translation.pipeline import Suggestion

@@ -31,8 +31,8 @@ from .output import fail
 app = typer.Typer(
     help="Riffle picks the sentences that are worth paying translators for, trains a model on what comes back, and "
     "has the model translate the rest.\n\nTo begin, run `riffle project create`, then `riffle add` and `riffle quote`. "
-    "Add --help to any command to learn more. Everything is kept in the workspace, which is the folder that "
-    "RIFFLE_HOME names, or else ./riffle-data.",
+    "Add --help to any command to learn more.\n\nEverything is kept in the workspace, which is the folder "
+    "./riffle-data unless RIFFLE_HOME names another.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

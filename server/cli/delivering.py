@@ -11,7 +11,7 @@ from .options import Name, NameOrGroup
 from .output import say, tell, tell_kept
 
 if TYPE_CHECKING:
-    from ..actions.documents import Delivery
+    from ..actions.delivering.report import Delivery
 
 commands = Typer()
 

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from ...integration.formats import WRITABLE
 from ..actions import documents, exports
 from ..actions.delivering.names import download_name
+from ..actions.delivering.report import Delivery
 from ..reports import records
 from ..store.imports import find
 from ..store.paging import Paging
@@ -46,7 +47,7 @@ def deliver_all(project: Project) -> ResponseReturnValue:
     name, pattern = groups.delivery_name(project, others), request.form.get("names", "").strip()[:200]
     least = share("min_confidence")
 
-    def write(folder: Path) -> documents.Delivery:
+    def write(folder: Path) -> Delivery:
         return documents.deliver_all(loop, [project, *others], folder / name, pattern, least)
 
     return follow(project, groups.job_kind("deliver-all", others), write)

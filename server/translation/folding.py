@@ -4,7 +4,7 @@ import regex
 
 from ...selection.words import UNSPACED_LETTER
 from ...training.terms.folding import fold as fold
-from ...training.unicode import normal_form
+from ..text import normalize
 
 _WORD = regex.compile(rf"{UNSPACED_LETTER}\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED_LETTER}]+", regex.V1)
 # About how many Latin letters one character of a denser script stands for.
@@ -14,10 +14,6 @@ _DENSE = [
     (regex.compile(r"\p{Ethiopic}|\p{Canadian_Aboriginal}|\p{Cherokee}|\p{Vai}"), 1.7),
     (regex.compile(r"\p{Hiragana}|\p{Katakana}"), 1.4),
 ]
-
-
-def tidy(text: str) -> str:
-    return " ".join(normal_form("NFC", text).split())
 
 
 def words(text: str) -> list[str]:
@@ -32,7 +28,7 @@ def word_matches(text: str) -> list[tuple[str, int, int]]:
 
 def length(text: str) -> float:
     """The length in Latin letters or their equivalent."""
-    text = tidy(text)
+    text = normalize(text)
     if text.isascii():
         return len(text)
     return len(text) + sum((weight - 1) * len(script.findall(text)) for script, weight in _DENSE)

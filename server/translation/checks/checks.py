@@ -7,7 +7,8 @@ from ....integration.formats.cldr import icu_problem
 from ....training.codes.comparing import placeholder_problem
 from ....training.codes.finding import prose
 from ...store.versions import Finding
-from ..folding import fold, length, tidy, words
+from ...text import normalize
+from ..folding import fold, length, words
 from ..terms import Glossary
 from .numbers import number_problem
 from .scripts import base_language, count_letters, scripts_of
@@ -106,7 +107,7 @@ def _script_problem(source: str, translation: str, target_lang: str) -> str | No
 
 
 def _unread_problem(source: str, translation: str, draft: str | None, seconds: float | None) -> str | None:
-    if not draft or seconds is None or tidy(draft) != tidy(translation):
+    if not draft or seconds is None or normalize(draft) != normalize(translation):
         return None
     if seconds >= (length(prose(source)) + length(prose(draft))) / _FASTEST_LETTERS_A_SECOND:
         return None

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import fmean, median
 
-from ..folding import fold, length, tidy, words
+from ...text import normalize
+from ..folding import fold, length, words
 from .scripts import base_language, count_letters
 
 Pair = tuple[str, str]
@@ -63,10 +64,11 @@ def _sample(pairs: Iterable[Pair]) -> list[tuple[int, list[Pair]]]:
         spans = [(len(pairs) * i // count, len(pairs) * (i + 1) // count) for i in range(count)]
     else:
         spans = [(start, start + _RUN) for start in ((len(pairs) - _RUN) * i // (count - 1) for i in range(count))]
-    return [
-        (start, [(tidy(s[:_MOST_CHARACTERS]), tidy(t[:_MOST_CHARACTERS])) for s, t in pairs[start:end] if s and t])
-        for start, end in spans
-    ]
+    return [(start, [(_head(s), _head(t)) for s, t in pairs[start:end] if s and t]) for start, end in spans]
+
+
+def _head(text: str) -> str:
+    return normalize(text[:_MOST_CHARACTERS])
 
 
 def _swap_reason(sample: list[Pair], source_lang: str, target_lang: str, known_sources: Iterable[str]) -> str | None:
@@ -76,7 +78,7 @@ def _swap_reason(sample: list[Pair], source_lang: str, target_lang: str, known_s
             return f"the script of {language} is in the other column"
         if base_language(language) == "en" and _english(other) >= 3 + 3 * _english(own):
             return "the English is in the other column"
-    known = [tidy(text[:_MOST_CHARACTERS]) for text in islice(known_sources, SAMPLE)]
+    known = [_head(text) for text in islice(known_sources, SAMPLE)]
     vocabulary = {word for text in known for word in words(fold(text)) if word.isalpha()}
     in_sources, in_targets = (Counter(word in vocabulary for word in words(fold(text))) for text in (sources, targets))
     if in_targets[True] >= max(3 + 2 * in_sources[True], 0.3 * in_targets.total()):
