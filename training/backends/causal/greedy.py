@@ -21,6 +21,7 @@ from ...decoding.settings import DecodeSettings
 from ...fitting.examples import Example
 from ...models.causal import CausalTranslator
 from ...neighbours.votes import choose, unit_length, vote
+from ..batched_decoder import BatchedDecoder
 from ..batching import backing_off, batches, decoding_dtype, example_batches, token_budget
 from ..dropout import USUAL_RATE
 from ..generic.dropout import SeededMasks
@@ -42,7 +43,7 @@ class _Row:
     has_ended: bool = False
 
 
-class CausalDecoder:
+class CausalDecoder(BatchedDecoder):
     """A `GreedyDecoder` that reads the model's present weights.
 
     A text's embedding is the mean of the last layer from the end of the prompt's opening to the end of its source.
@@ -58,15 +59,6 @@ class CausalDecoder:
 
     def decode(self, pieces: Sequence[Piece], dropout: bool = False) -> Iterator[tuple[int, Decoded]]:
         return backing_off(partial(self._decode, pieces, dropout), len(pieces), self._budget)
-
-    def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._embed, pieces), len(pieces), self._budget)
-
-    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._keys, examples), len(examples), self._budget)
-
-    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
-        return backing_off(partial(self._logits, examples), len(examples), self._budget)
 
     def _logits(self, examples: Sequence[Example], indices: list[int], budget: int) -> Iterator[tuple[int, Tensor]]:
         for batch in example_batches(examples, indices, budget // 8):

@@ -17,6 +17,7 @@ from ...decoding.settings import DecodeSettings
 from ...fitting.examples import Example
 from ...models.translator import Translator
 from ...neighbours.votes import choose, unit_length, vote
+from ..batched_decoder import BatchedDecoder
 from ..batching import Padded, backing_off, batches, decoding_dtype, example_batches, token_budget
 from ..modes import inference
 from ..tokens import STATISTICS, Decoded
@@ -39,7 +40,7 @@ def next_token_statistics(translator: Translator, logits: Tensor) -> tuple[Tenso
     return logits, torch.stack([p1, p1 - p2, torch.special.entr(probabilities).sum(-1)], dim=1)
 
 
-class GenericDecoder:
+class GenericDecoder(BatchedDecoder):
     """A `GreedyDecoder` that reads the model's present weights."""
 
     def __init__(self, translator: Translator, settings: DecodeSettings) -> None:
@@ -50,15 +51,6 @@ class GenericDecoder:
 
     def decode(self, pieces: Sequence[Piece], dropout: bool = False) -> Iterator[tuple[int, Decoded]]:
         return backing_off(partial(self._decode, pieces, dropout), len(pieces), self._budget)
-
-    def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._embed, pieces), len(pieces), self._budget)
-
-    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._keys, examples), len(examples), self._budget)
-
-    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
-        return backing_off(partial(self._logits, examples), len(examples), self._budget)
 
     def _logits(self, examples: Sequence[Example], indices: list[int], budget: int) -> Iterator[tuple[int, Tensor]]:
         for batch in example_batches(examples, indices, budget // 8):

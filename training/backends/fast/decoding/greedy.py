@@ -14,6 +14,7 @@ from ....decoding.settings import DecodeSettings
 from ....fitting.examples import Example
 from ....models.translator import Translator
 from ....neighbours.votes import choose, unit_length, vote
+from ...batched_decoder import BatchedDecoder
 from ...batching import Padded, backing_off, batches, decoding_dtype, example_batches, row_cost, token_budget
 from ...dropout import Dropout, Rates
 from ...tokens import Decoded
@@ -23,7 +24,7 @@ from .keys import forced_keys, forced_logits
 from .network import Decoder, Encoder, Kind
 
 
-class FastDecoder:
+class FastDecoder(BatchedDecoder):
     """A `GreedyDecoder` that copies the weights at its first use. After more training, make another."""
 
     def __init__(self, translator: Translator, settings: DecodeSettings) -> None:
@@ -38,15 +39,6 @@ class FastDecoder:
     def decode(self, pieces: Sequence[Piece], dropout: bool = False) -> Iterator[tuple[int, Decoded]]:
         rates = dropout_rates(self.translator.model, self._settings.scoring_dropout) if dropout else Rates()
         return backing_off(partial(self._decode, pieces, rates), len(pieces), self._budget)
-
-    def embed(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._embed, pieces), len(pieces), self._budget)
-
-    def keys(self, examples: Sequence[Example]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        return backing_off(partial(self._keys, examples), len(examples), self._budget)
-
-    def logits(self, examples: Sequence[Example]) -> Iterator[tuple[int, Tensor]]:
-        return backing_off(partial(self._logits, examples), len(examples), self._budget)
 
     @cached_property
     def _encoder(self) -> Encoder:
