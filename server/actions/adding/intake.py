@@ -17,9 +17,9 @@ from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
 from ...workspace import Workspace
-from . import earlier_files, earlier_folders, languages, likeness, message_files, plan
+from . import earlier_files, earlier_folders, languages, likeness, message_files, plan, targets
 from .folders import Folder
-from .message_files import Paths, Target
+from .message_files import Paths
 from .report import FileReport, ImportReport, UnitChanges
 
 
@@ -50,7 +50,8 @@ class Intake:
         self.report = ImportReport(project=project.name, name=name, role=how.role)
         self._workspace, self._db, self.project, self.how = workspace, workspace.db, project, how
         self._current = [file for file in imports.current(self._db, project.id) if file.role == how.role]
-        self._copies = workspace.folder("imports") / f"{project.id}-{uuid.uuid4().hex[:12]}"
+        self._stored = workspace.folder("imports")
+        self._copies = self._stored / f"{project.id}-{uuid.uuid4().hex[:12]}"
         self.new: list[tuple[NewImport, Path | None]] = []
         self.gone: list[Import] = []
         self._lost: list[tuple[Import, Path, Path | None]] = []
@@ -69,7 +70,7 @@ class Intake:
         previous = previous or self._same_file(copy, target_copy, namesake)
         options = how.options_after(previous)
         if previous and not target_path:
-            target_copy = self._copy_target(target_path := self._earlier_target(previous))
+            target_copy = self._copy_target(target_path := targets.latest_of(self._stored, previous))
         mark = self._fingerprint(options, copy, target_copy)
         if previous and self._is_unchanged(previous, mark):
             report.already_imported, report.id = True, previous.id
@@ -96,14 +97,17 @@ class Intake:
         new.folder, new.read_from = folder, None if folder else place
         new.is_document |= bool(folder)
         if named_format(path).has_file_per_language:
-            self._set_target(new, self._target_name(name, previous, target_path, options), target_copy)
+            self._set_target(new, targets.name_for(name, previous, target_path, options), target_copy)
             if not target_copy:
-                self._note_unread_target(place, options)
+                report.warnings += targets.unread_warnings(place, options)
 
     def take_stored(self, file: Import) -> None:
         """Take the workspace's own copy of a file as its next version."""
-        stored = self._workspace.folder("imports") / file.file
-        copy, target_copy = _copy(stored, self._copies / stored.name), self._copy_target(self._stored_target(file))
+        stored = self._stored / file.file
+        copy, target_copy = (
+            _copy(stored, self._copies / stored.name),
+            self._copy_target(targets.copy_of(self._stored, file)),
+        )
         new = self._take(file.name, copy, file.options, file.fingerprint, file, target_copy)
         self._set_target(new, file.target_name, target_copy)
         new.folder, new.read_from = file.folder, file.read_from
@@ -128,7 +132,7 @@ class Intake:
         for_new_files = how.options.model_copy(update={"split_sentences": True}) if is_split else how.options
         paths = Paths([*folder.files, *folder.translations], how.options, how.sibling_languages)
         for name, previous in planned.previous.items():
-            target = self._target_in(folder, paths.target_name(name), previous)
+            target = targets.in_folder(self._stored, folder, paths.target_name(name), previous)
             path, options = folder.files[name], how.options_after(previous) if previous else for_new_files
             is_in_place = previous and previous.name == name and previous.folder and previous.target_name == target.name
             if previous and is_in_place and self._is_unchanged(previous, self._fingerprint(options, path, target.path)):
@@ -156,8 +160,8 @@ class Intake:
 
     def restore_copies(self) -> None:
         for file, path, target_path in self._lost:
-            copy = _copy(path, self._copies.parent / file.file)
-            if target_copy := copies.target_of(self._copies.parent, file):
+            copy = _copy(path, self._stored / file.file)
+            if target_copy := copies.target_of(self._stored, file):
                 if target_path and target_path != target_copy:
                     _copy(target_path, target_copy)
             elif target_path:
@@ -167,44 +171,9 @@ class Intake:
     def _copy_target(self, path: Path | None) -> Path | None:
         return path and _copy(path, self._copies / copies.TARGET_FOLDER / path.name)
 
-    def _target_in(self, folder: Folder, name: str | None, previous: Import | None) -> Target:
-        """A target file that this add does not look at stays as it was."""
-        known = previous.target_name if previous and previous.folder else None
-        if previous and known and name not in folder.translations:
-            if folder.leaves_out(known):
-                return Target(known, self._stored_target(previous))
-            if not known.startswith(folder.part):
-                return Target(known, self._earlier_target(previous))
-        return Target(name, folder.translations.get(name or ""))
-
-    def _earlier_target(self, file: Import) -> Path | None:
-        """The target file of an import: in its folder if it is there, or else as the workspace has it."""
-        path = Path(file.folder or "", file.target_name or "")
-        return path if path.is_absolute() and path.is_file() else self._stored_target(file)
-
-    def _stored_target(self, file: Import) -> Path | None:
-        return path if (path := copies.target_of(self._copies.parent, file)) and path.is_file() else None
-
-    def _target_name(self, name: str, previous: Import | None, given: Path | None, options: ReadOptions) -> str | None:
-        """For a file that is added alone."""
-        if previous and previous.target_name:
-            return previous.target_name
-        if given and given.name != PurePosixPath(name).name:
-            return str(PurePosixPath(name).with_name(given.name))
-        return Paths([name], options).target_name(name)
-
     def _set_target(self, new: NewImport, name: str | None, copy: Path | None) -> None:
-        new.target_name, new.target_file = name, copy and copy.relative_to(self._copies.parent).as_posix()
+        new.target_name, new.target_file = name, copy and copy.relative_to(self._stored).as_posix()
         self.report.files[-1].translations_from = copy and (name or copy.name)
-
-    def _note_unread_target(self, place: str | None, options: ReadOptions) -> None:
-        beside = "/".join(place.split("/")[-2:]) if place else ""
-        name = Paths([beside], options).target_name(beside)
-        if place and name and Path(place.removesuffix(beside), name).is_file():
-            self.report.warnings.append(
-                f"The translations in {name} are not read, so they could be bought again. Add the folder that "
-                "holds both files, or give that one as the second file, with --replace."
-            )
 
     def _take(
         self,
@@ -220,7 +189,7 @@ class Intake:
             role=self.how.role,
             options=options,
             fingerprint=mark,
-            file=copy.relative_to(self._copies.parent).as_posix(),
+            file=copy.relative_to(self._stored).as_posix(),
             licence=self.how.licence or (previous.licence if previous else None),
             folder=None,
             previous_id=previous.id if previous else None,
@@ -258,7 +227,7 @@ class Intake:
         if how.replace and how.role == "pool":
             return None
         if namesake:
-            target = target_copy or self._stored_target(namesake)
+            target = target_copy or targets.copy_of(self._stored, namesake)
             if namesake.fingerprint == self._fingerprint(how.options_after(namesake), copy, target):
                 return namesake
         mark = self._fingerprint(how.options, copy, target_copy)
@@ -290,7 +259,7 @@ class Intake:
                 f"Translations of {file.name} are retracted, and adding it again does not bring them back. "
                 f"To find the retraction and undo it, see: riffle retract {self.project.name} --list"
             )
-        if not copies.is_intact(self._copies.parent, file):
+        if not copies.is_intact(self._stored, file):
             self._lost.append((file, path, target_path))
             self.report.restored_copies.append(file.name)
 
