@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from .effects import DryRun, show_effects
-from .options import AsJson, Count, Name, Words, check_one_budget
+from .options import USUAL_PORT, AsJson, Count, Name, Words, check_one_budget
 from .output import say, show_items, show_json, tell
 
-USUAL_ADDRESS = "http://127.0.0.1:8400"
+USUAL_ADDRESS = f"http://127.0.0.1:{USUAL_PORT}"
 
 link = Typer(name="link", help="Send one translator a link that needs no account.")
 

@@ -34,11 +34,16 @@ def open_project(name: str) -> tuple[Workspace, Project]:
     return workspace, projects.named(workspace.db, name)
 
 
+def actor() -> str:
+    """Who runs the command, as the audit log and a correction name them."""
+    return f"user {psutil.Process().username()}"
+
+
 def audit_command(workspace: Workspace, project_name: str | None = None) -> None:
     """Only a command that changes no row, such as a backup, has to call this itself."""
-    db, actor = workspace.db, f"user {psutil.Process().username()}"
+    db = workspace.db
     project = projects.named(db, project_name) if project_name else None
-    audit.record(db, actor, shlex.join(["riffle", *sys.argv[1:]]), project=project)
+    audit.record(db, actor(), shlex.join(["riffle", *sys.argv[1:]]), project=project)
 
 
 @contextmanager

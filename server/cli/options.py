@@ -8,6 +8,8 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from ...integration.formats import ReadOptions
 
+USUAL_PORT = 8400
+
 Name = Annotated[str, Argument(metavar="NAME", help="The project's name.")]
 NameOrGroup = Annotated[
     str, Argument(metavar="NAME", help="The name of a project, or of a group with several target languages.")

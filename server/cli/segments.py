@@ -93,12 +93,10 @@ def correct(
     A place in a file that has another finished translation keeps it. To change one place alone, use `riffle unit
     correct`.
     """
-    import psutil
-
     from ..actions import segments
     from ..actions.effects import watching
     from ..errors import RiffleError
-    from .opening import open_project
+    from .opening import actor, open_project
 
     if undo == (text is not None):
         raise RiffleError("Give the segment's translation, or --undo.")
@@ -108,7 +106,7 @@ def correct(
             segments.take_back_correction(workspace.db, project, number)
             told = f"{'Would take' if dry_run else 'Took'} back the correction of segment {number}."
         else:
-            done = segments.correct(workspace.db, project, number, text, f"user {psutil.Process().username()}")
+            done = segments.correct(workspace.db, project, number, text, actor())
             told = f"{'Would correct' if dry_run else 'Corrected'} segment {number}{done.where}."
     say(told)
     show_effects(effects)

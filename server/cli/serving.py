@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from .options import USUAL_PORT
 from .output import progress_bar, say, show_table, tell
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def demo(
 @commands.command()
 def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="The port of the API and the dashboard.")] = 8400,
+    port: Annotated[int, Option(min=0, max=65535, help="The port of the API and the dashboard.")] = USUAL_PORT,
     studio: Annotated[bool, Option(help="With --no-studio, work goes out only as sheets and personal links.")] = True,
     studio_port: Annotated[int | None, Option(min=1, max=65535, help="The port of the local Label Studio.")] = None,
     logins: Annotated[

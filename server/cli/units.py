@@ -50,18 +50,16 @@ def correct(
 
     It counts as finished, whatever was there before. Other places with the same text do not change.
     """
-    import psutil
-
     from ..actions.corrections import correct
     from ..actions.effects import watching
     from ..errors import RiffleError
-    from .opening import open_project
+    from .opening import actor, open_project
 
     if undo == (text is not None):
         raise RiffleError("Give the unit's translation, or --undo.")
     workspace, project = open_project(name)
     with watching(workspace.db, project, dry_run=dry_run) as effects:
-        done = correct(workspace.db, project, document, which, text, f"user {psutil.Process().username()}")
+        done = correct(workspace.db, project, document, which, text, actor())
     verbs = (
         ("Took back the correction of", "Would take back the correction of") if undo else ("Corrected", "Would correct")
     )
