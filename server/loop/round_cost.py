@@ -1,6 +1,5 @@
 """What a round with a model will take on this machine, worked out from the model's size."""
 
-import shutil
 from dataclasses import dataclass
 
 from ...training.errors import ModelError
@@ -9,7 +8,7 @@ from ...training.models.proposals import OPUS_MT_SIZE, commercial_choices, opus_
 from ...training.models.spec import ModelSpec, hosted_name
 from ...training.models.weight_files import ModelSize, size_of
 from ..settings import ProjectSettings
-from ..store.database import Database
+from ..store.database import Database, free_bytes_beside
 from ..wording import counted, size_in_bytes
 from . import machine
 
@@ -61,7 +60,7 @@ def cost_notices(db: Database, spec: ModelSpec, settings: ProjectSettings) -> li
         f"{counted(machine.cores(), 'core')}.{gpu} It needs about {size_in_bytes(cost.memory_bytes)} of memory, and "
         f"the project up to {size_in_bytes(cost.disk_bytes)} of disk{download}."
     ]
-    if obstacles := _obstacles(cost, shutil.disk_usage(db.path.parent).free):
+    if obstacles := _obstacles(cost, free_bytes_beside(db)):
         said.append(f"That is {' and '.join(obstacles)}. {_lighter(spec, size, settings)}")
     return said
 

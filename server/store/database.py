@@ -144,3 +144,7 @@ def _copy_files(path: Path, out: Path) -> bool:
     with closing(sqlite3.connect(out)) as copy:
         copy.execute("PRAGMA wal_checkpoint")  # takes in what a crash left in the log
     return True
+
+
+def free_bytes_beside(db: Database) -> int:
+    return shutil.disk_usage(db.path.parent).free
