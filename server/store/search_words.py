@@ -5,13 +5,13 @@ characters, so that any part of a sentence can be found, wherever a dictionary w
 A change to these rules needs a new format that builds the index again.
 """
 
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from ...selection.words import UNSPACED_LETTER
+from ...training.unicode import normal_form
 
 SHORTEST_PREFIX = 3
 """A shorter word starts too many others to be looked up quickly, so it must match whole."""
@@ -38,8 +38,8 @@ class Phrase(NamedTuple):
 
 
 def fold(text: str) -> str:
-    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
-    return unicodedata.normalize("NFC", plain).replace("ı", "i")
+    plain = _IGNORED.sub("", normal_form("NFKD", normal_form("NFKD", text).casefold()))
+    return normal_form("NFC", plain).replace("ı", "i")
 
 
 def indexed(text: str) -> str:
@@ -91,7 +91,7 @@ def _phrases(search: str) -> list[Phrase]:
     typed, phrases = list(_PHRASE.finditer(search))[:MOST_PHRASES], []
     for part in typed:
         if words := list(_WORD.finditer(fold(part[0]))):
-            is_long = len(unicodedata.normalize("NFD", words[-1][0])) >= SHORTEST_PREFIX
+            is_long = len(normal_form("NFD", words[-1][0])) >= SHORTEST_PREFIX
             phrases.append(Phrase(words, part is typed[-1] and part["quoted"] is None and is_long))
     return phrases
 
