@@ -21,6 +21,11 @@ def fold_spaces(text: str) -> str:
     return "\n".join(map(normalize, text.strip().split("\n")))
 
 
+def has_letters(text: str) -> bool:
+    """A source with none is delivered as it is, so it is neither bought nor counted."""
+    return any(map(str.isalpha, text))
+
+
 def digest(normalized: str) -> bytes:
     return hashlib.blake2b(normalized.encode(), digest_size=16).digest()
 

@@ -7,7 +7,7 @@ from ..store import draft_bases, file_words, imports, priorities, segments, trus
 from ..store.database import Database
 from ..store.estimates import Estimate
 from ..store.projects import Project
-from ..text import fingerprint
+from ..text import fingerprint, has_letters
 from ..translation import memory, paragraphs
 
 MOST_SEGMENTS = 5000
@@ -74,7 +74,7 @@ def _surveyed(db: Database, project: Project, files: dict[int, priorities.Priori
     sample = {
         segment_id: Waiting(text, words, state)
         for segment_id, text, words, state in file_words.sample_of_segments(db, project.id, found.share)
-        if any(map(str.isalpha, text))
+        if has_letters(text)
     }
     had = paragraphs.finished_by_sentence(db, project) if found.share == 1 else set()
     stored = [unit for unit in units.of_segments(db, sample) if unit.import_id in files]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from ..text import has_letters
 from .database import LISTED, Database, listed
 
 
@@ -25,7 +26,7 @@ def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) 
     """
     unsure = """SELECT id, text FROM segments WHERE project_id = ? AND role = 'pool' AND state = 'free'
         AND text NOT GLOB '*[A-Za-z]*'"""
-    letterless = [row[0] for row in db.conn.execute(unsure, [project_id]) if not any(map(str.isalpha, row[1]))]
+    letterless = [row[0] for row in db.conn.execute(unsure, [project_id]) if not has_letters(row[1])]
     return db.all(
         FileWords,
         f"""WITH grouped AS (

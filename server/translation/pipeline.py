@@ -7,6 +7,7 @@ from typing import Literal
 from ...training.codes.comparing import listed
 from ...training.codes.output import Output
 from ..store import trust
+from ..text import has_letters
 from .checks.checks import check_translation
 from .terms import Glossary
 
@@ -40,7 +41,7 @@ def suggest(sources: Sequence[str], model: Model, written: Sequence[Suggestion |
     The model is called once, for the distinct sources that are left, and not at all if there are none.
     """
     found = [
-        known or (None if any(map(str.isalpha, source)) else Suggestion(source, "source"))
+        known or (None if has_letters(source) else Suggestion(source, "source"))
         for source, known in zip(sources, written or [None] * len(sources), strict=True)
     ]
     left = list(dict.fromkeys(source for source, each in zip(sources, found, strict=True) if each is None))

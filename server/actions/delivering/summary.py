@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from ....selection import count_words
 from ...loop.models.estimating import characters
+from ...text import has_letters
 from ...translation.pipeline import Suggestion
 
 
@@ -28,7 +29,7 @@ class Tally:
     can_tell: bool = True
 
     def add(self, source: str, suggestion: Suggestion, *, is_left_out: bool, trusts_confidence: bool) -> None:
-        if not any(map(str.isalpha, source)):
+        if not has_letters(source):
             return
         words, size = count_words(source), characters(suggestion.text)
         if not suggestion.is_by_people:

@@ -8,6 +8,7 @@ from ....selection.junk import TOO_LONG
 from ...store import priorities, segments, units
 from ...store.database import Database
 from ...store.projects import Project
+from ...text import has_letters
 from . import planning
 
 
@@ -20,8 +21,7 @@ def for_people_only(db: Database, project: Project, offered: Sequence[int], size
 
 
 def with_letters(db: Database, segment_ids: Iterable[int]) -> list[int]:
-    """A source with no letters is delivered as it is, and needs nobody."""
-    return [each for each in segment_ids if any(map(str.isalpha, segments.by_id(db, each).text))]
+    return [each for each in segment_ids if has_letters(segments.by_id(db, each).text)]
 
 
 def completed(

@@ -9,7 +9,7 @@ from ....selection.registry import DECODING_SHORTLIST
 from ...store import priorities, segments
 from ...store.estimates import Estimate
 from ...store.projects import Project
-from ...text import digest
+from ...text import digest, has_letters
 from ...translation import memory
 from ..context import Loop
 from ..models.estimating import characters, estimate
@@ -51,7 +51,7 @@ def estimate_sample(loop: Loop, project: Project) -> None:
 
 def _sample(ids: Sequence[int], texts: Sequence[str], most: int | None) -> list[int]:
     """The same segments come first each time, so that their estimates are reused."""
-    rows = sorted((digest(text), each) for each, text in zip(ids, texts, strict=True) if any(map(str.isalpha, text)))
+    rows = sorted((digest(text), each) for each, text in zip(ids, texts, strict=True) if has_letters(text))
     return [segment_id for _, segment_id in rows[:most]]
 
 
