@@ -69,7 +69,7 @@ def forecast(rest: Rest, learning: Learning, level_doubt: float, more_words: flo
     random = np.random.default_rng(0)
     budget, is_first = more_words * rest.scale, np.isinf(rest.priorities)
     first = is_first * min(1.0, budget / max(rest.words @ is_first, 1e-9))
-    left = max(0.0, budget - rest.words @ first)
+    left = max(0.0, budget - float(rest.words @ first))
     at_random = ~is_first * min(1.0, left / max(rest.words @ ~is_first, 1e-9))
     value = np.where(is_first, 0, rest.priorities) * rest.errors / np.maximum(rest.words, 1)
     by_value = _bought_in_order(np.flatnonzero(~is_first), value, rest.words, left)
