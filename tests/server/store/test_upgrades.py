@@ -33,7 +33,8 @@ PARTLY_TRANSLATED = HERE / "format-1-partly-translated.zip"
 had displaced one of them, and a training that was asked for."""
 
 RENAMED = {"occurrences": "units"}
-MOVED = {"train_requested", "rebuild_requested"}
+# An upgrade settles segments again, which raises the memory's revision.
+MOVED = {"train_requested", "rebuild_requested", "revision"}
 
 
 def unpacked(kept, home):
