@@ -22,6 +22,8 @@ class Schedule(_Record):
     epochs: int
     pairs: int | None = None
     """The pairs per epoch that a search picked this for. None if it was set by hand."""
+    with_adapters: bool = False
+    """Adapters need another rate than a model's own weights, so a schedule for one is not reused for the other."""
 
 
 class Evaluation(_Record):

@@ -12,7 +12,7 @@ from .codes.learning import masked_pairs
 from .devices import is_out_of_memory, prepare_device
 from .errors import ModelError
 from .evaluation import evaluate, respelled
-from .fitting.adapters import usual_rate
+from .fitting.adapters import adapter_rank, usual_rate
 from .fitting.examples import encode
 from .fitting.optimizer import read_state, write_state
 from .fitting.shuffles import TrainingData
@@ -69,7 +69,11 @@ def _train(
     copies = [] if start_workers else [_copy_to(translator, device) for device in devices[1 : settings.shuffles]]
     sweep = Sweep([translator, *copies], setup, request.seed, progress, start_workers and start_workers(translator))
     usual = first_guess(usual_rate(translator, settings), champion_dev.chrf)
-    schedule = find_schedule(sweep, usual, request.remembered, request.keeps_guess)
+    with_adapters = bool(adapter_rank(translator, settings))
+    remembered = (
+        request.remembered if request.remembered and request.remembered.with_adapters == with_adapters else None
+    )
+    schedule = find_schedule(sweep, usual, remembered, request.keeps_guess)
     sweep.run_shuffles(schedule)
     winner = sweep.finish(keep_soup=request.learns_dev)
 
@@ -93,7 +97,7 @@ def _train(
         dev=dev,
         test=test,
         gain_interval=gain,
-        schedule=schedule,
+        schedule=schedule.model_copy(update={"with_adapters": with_adapters}),
         label_smoothing=setup.settings.label_smoothing or 0.0,
         steps=sweep.steps,
         search=sweep.trials,

@@ -73,3 +73,11 @@ def test_a_round_counts_its_search_and_keeps_only_k_shuffles(tiny_t5, tmp_path):
     assert [one.name for one in shuffles] == ["shuffle 1", "shuffle 2"]
     assert result.steps == sum({one.seed: one.steps for one in (*result.search, *shuffles)}.values())
     assert result.dev.score > first.dev_score
+
+
+@pytest.mark.parametrize("lora_rank", [0, 2])
+def test_a_rate_for_whole_weights_is_not_reused_for_adapters(tiny_t5, tmp_path, lora_rank):
+    settings = {"learning_rate": None, "epochs": 1, "shuffles": 1, "lora_rank": lora_rank}
+    remembered = Schedule(learning_rate=1e-7, epochs=1, pairs=len(PAIRS))
+    schedule = train(tiny_request(tiny_t5, tmp_path / "out", settings, remembered=remembered), ["cpu"]).schedule
+    assert (schedule.with_adapters, schedule.learning_rate == 1e-7) == (bool(lora_rank), not lora_rank)
