@@ -13,7 +13,7 @@ from ..text_document import Edit
 from .html_tokens import MARKUP, Tokenizer, attributes_of, escaped
 from .marked_up import MarkedUp, Markup
 from .passages import Passage
-from .tokens import Token
+from .tokens import Token, fold_spaces
 
 CHARSET = re.compile(rb"""<meta\s[^<>]*?charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 # What browsers take these names for.
@@ -26,6 +26,16 @@ class Html(MarkedUp):
         yield from tokenizer.tokens(self.text)
         if tokenizer.unclosed:
             raise tokenizer.unclosed
+
+    def edits(self, renderer: Renderer) -> Iterator[Edit]:
+        """A form sends an option's text if it has no value, so such an option gets its old text as one."""
+        tags = (tag for tag in MARKUP.finditer(self.text) if (tag["name"] or "").lower() == "option")
+        options = {tag.end(): tag.end("name") for tag in tags if not tag["slash"] and "value" not in attributes_of(tag)}
+        for edit in super().edits(renderer):
+            yield edit
+            if place := options.get(edit.start):
+                value = fold_spaces(self.text[edit.start : edit.end]).strip(" ").replace('"', "&quot;")
+                yield Edit(place, place, f' value="{value}"')
 
     def written(self, passage: Passage, parts: list[str | Token], markup: Markup) -> str:
         return as_html([*passage.before, *parts, *passage.after], markup)

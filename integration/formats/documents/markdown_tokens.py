@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from markdown_it.token import Token as Parsed
 
 from .. import limits
+from ..errors import FormatError
 from ..text_document import TextDocument
 from .html_tokens import DESCRIPTIONS, INLINE, Tokenizer, with_kept_joined
 from .markdown_parser import PARSER
@@ -18,6 +19,9 @@ FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?!\s*\n)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$", re.M
 )
 LINE_BREAK = re.compile(r" *\\?\n[ \t]*")
+TITLED_ADMONITION = re.compile(r"(?<!\S):::++ ?\w++(?:\[| ++\w)")
+BRACKET = re.compile(r"\\.|([\[\]])")
+NOT_READ = {"tab_open": "the title of a tab", "directive": "an instruction to the site's generator"}
 
 
 class Reader:
@@ -42,6 +46,8 @@ class Reader:
                 raise too_deep(first + 1)
             if block.type == "tr_open":
                 position = self._document.line_starts[first]
+            elif block.type in NOT_READ:
+                self._document.left_out(first + 1, NOT_READ[block.type])
             elif block.type == "html_block":
                 text, start = self._located(block)
                 self._html_edges += [start, start + len(text)]
@@ -90,6 +96,11 @@ class Reader:
 
     def _inline(self, text: str, start: int) -> list[Token]:
         """HTML that a paragraph leaves open ends with it, as it may be a mere word such as <name>."""
+        if _most_open_brackets(text) > limits.MAX_DEPTH:  # The parser would search for the end of each.
+            cause = f"over {limits.MAX_DEPTH} square brackets are open at once. Close them, or write each as \\[."
+            raise FormatError(cause, self._document.row_at(start))
+        for found in TITLED_ADMONITION.finditer(text):
+            self._document.left_out(self._document.row_at(start + found.start()), "the title of an admonition")
         parsed = PARSER.inline.parse(text, PARSER, self.references, [])
         walk, outer = _Walk(text, start, self._html), list(self._html.open)
         tokens = list(with_kept_joined(walk.tokens(parsed), text, start))
@@ -173,6 +184,11 @@ class _Walk:
         if token.kind == "frame" and self._opened:
             token.kind, token.text = "marker", "a line break"
         return token
+
+
+def _most_open_brackets(text: str) -> int:
+    steps = (1 if each == "[" else -1 for each in BRACKET.findall(text) if each)
+    return max(accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))
 
 
 def _split(text: str) -> Iterator[Token]:

@@ -75,3 +75,10 @@ def test_a_file_past_the_size_limit_is_refused(save, read, monkeypatch, suffix):
     monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 2**20)
     with pytest.raises(FormatError, match="over 1 MB"):
         read(save(f"a{suffix}", "a\n" * 2**20))
+
+
+def test_a_form_sends_the_same_for_a_translated_option(save, delivered):
+    page = '<select><option> Red &amp; "dry"\n<option value=w>White</option><option>7</select>'
+    options = lxml.html.fromstring(delivered(save("a.html", page), {})[0].read_text())
+    assert options.value_options == ['Red & "dry"', "w", "7"]
+    assert [option.text.strip() for option in options] == ['RED & "DRY"', "WHITE", "7"]

@@ -100,3 +100,60 @@ def test_deep_nesting_is_refused_with_its_line(save, read, deep):
 def test_a_backtick_that_nothing_closes_is_text(save, read):
     units = read(save("a.md", "Press the ` key.\n\nSee [the guide](a.md) or press `.\n"))
     assert [unit.source for unit in units] == ["Press the ` key.", "See <g1>the guide</g1> or press `."]
+
+
+SITE = """import Tabs from '@theme/Tabs';
+import {
+  One,
+} from './one';
+
+import duties are high :smile:
+
+=== "Linux"
+
+    Use the
+    manager.
+
+        make all
+
+=== "Mac"
+    Use brew.
+
+Term
+:   Its meaning
+
+:::tip My tip
+Water it.
+:::
+
+--8<-- "snippets/a.md"
+
+::: garden.plots
+    options:
+      show_source: true
+"""
+
+
+def test_what_site_generators_add_is_kept_and_the_prose_within_it_is_read(save, read, delivered):
+    path, left_out = save("a.md", SITE), []
+    texts = {
+        "import duties are high <x1/>": "Zoll ist hoch <x1/>",
+        "Use the manager.": "Nimm ihn.",
+        "Use brew.": "Nimm brew.",
+        "Term": "Wort",
+        "Its meaning": "Sein Sinn",
+        "Water it.": "Gieße es.",
+    }
+    assert [unit.source for unit in read(path, lambda *each: left_out.append(each))] == list(texts)
+    assert [row for row, _ in left_out] == [1, 8, 15, 21, 25, 27]
+    expected = SITE.replace("the\n    manager", "the manager")
+    for old, new in texts.items():
+        expected = expected.replace(old.removesuffix("<x1/>"), new.removesuffix("<x1/>"))
+    assert delivered(path, texts)[0].read_text() == expected
+
+
+@pytest.mark.parametrize("opening", ["![", "[", "[a ", "[[]"])
+def test_very_many_open_brackets_are_refused_with_their_line(save, read, opening):
+    with pytest.raises(FormatError, match="line 3: over 100 square brackets are open at once"):
+        read(save("a.md", f"Fine.\n\n{']' * 9000}{opening * 8000}\n"))
+    assert len(read(save("a.md", "[a](b) and \\[ " * 200))) == 1
