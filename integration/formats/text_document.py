@@ -1,5 +1,6 @@
 """A file that is held as one text. A delivery replaces stretches of it, and keeps every other byte."""
 
+import codecs
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from . import limits
 from .document import Document
 from .errors import FormatError
-from .files import BOM, read_lines
+from .files import BOM, is_unicode, read_lines
 from .invisible import invisible_problem
 from .line_edits import encoding_for, keeping_the_mark
 from .records import Unit
@@ -111,4 +112,16 @@ class TextDocument(Document):
         most = limits.MAX_TEXT_BYTES
         if self.path.stat().st_size > most:
             raise FormatError(f"it is over {most // 2**20:,} MB. Split the file.")
-        return "".join(read_lines(self.path, self.exact_encoding, marks=True, longest=most))
+        text = "".join(read_lines(self.path, self.exact_encoding, marks=True, longest=most))
+        if not text.isascii() and (named := self.options.encoding) and named == self.encoding:
+            self._check_not_utf8(named)
+        return text
+
+    def _check_not_utf8(self, named: str) -> None:
+        """An encoding is named for a whole folder, in which only some of the files may be that old."""
+        as_utf8 = self.path.read_bytes().decode(errors="surrogateescape")
+        if not codecs.lookup(named).name.startswith("utf") and not as_utf8.isascii() and is_unicode(as_utf8):
+            raise FormatError(
+                f"it is UTF-8 text, which {named} would garble. Add it with --encoding utf-8, and use --include to "
+                "add a folder's older files apart."
+            )

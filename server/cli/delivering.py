@@ -132,7 +132,8 @@ def _show(delivery: "Delivery", out: Path, is_tree: bool) -> None:
             remarks.append(f"{where}Plain text has no marks. The model's lines are: {ranges(file.machine_rows)}.")
         if file.untranslated_rows:
             remarks.append(f"{where}These rows are untranslated: {ranges(file.untranslated_rows)}.")
-        remarks += [f"{where}Check row {row}: {text}" if row else f"{where}Note: {text}" for row, text in file.problems]
+        problems = dict.fromkeys(file.problems)  # A plural's forms share a row.
+        remarks += [f"{where}Check row {row}: {text}" if row else f"{where}Note: {text}" for row, text in problems]
     shown = remarks[:MOST_PROBLEMS] if is_tree else remarks
     say(*shown, *[f"There are {len(remarks) - len(shown):,} more. --report FILE lists them all."] * (shown != remarks))
     folder = out if is_tree else out.parent

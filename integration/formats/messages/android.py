@@ -24,6 +24,7 @@ _GROUPS = {"plurals": "plurals/", "string-array": "array/"}
 
 class Android(Messages):
     convention = AndroidFolders()
+    comment = re.compile(r"<!--.*?-->", re.DOTALL)
 
     def parse(self) -> Entry:
         if not self.text.strip():

@@ -25,6 +25,7 @@ _NO_COMMENT = "No comment provided by engineer."
 
 class AppleStrings(Messages):
     convention = AppleFolders()
+    comment = re.compile(r"/\*(?:.*?\*/|.*)|//[^\n]*", re.DOTALL)
 
     def parse(self) -> Entry:
         entries, comments, position = [], Comments(self.text), 0

@@ -49,6 +49,8 @@ class Messages(Keyed):
     convention: ClassVar[Convention] = Convention()
     has_zero: ClassVar[bool] = False
     """Whether a plural can have a text for 0 in any language."""
+    comment: ClassVar[re.Pattern[str] | None] = None
+    """Finds the comments in a file that has no entries."""
 
     def parse(self) -> Entry:
         """The entry that holds all others."""
@@ -128,7 +130,14 @@ class Messages(Keyed):
                 if not rendering.kept:
                     texts[each] = rendering.text
         writer = Writer(self, self.target or self, texts)
-        return writer.merged(self.wanted) if self.target else writer.copied(self.wanted)
+        return writer.merged(self.wanted) if self.target else [*self._kept_comments(), *writer.copied(self.wanted)]
+
+    def _kept_comments(self) -> Iterator[Edit]:
+        """A target file with no entries gives way to a copy of the source, but its comments stay."""
+        if self.target_path and self.comment:
+            own, known = type(self)(self.target_path, self.options).text, set(self.comment.findall(self.text))
+            lines = "".join(f"{each}\n" for each in self.comment.findall(own) if each not in known)
+            yield Edit(self.root.head, self.root.head, lines)
 
     def write(self, out: Path, renderer: Renderer) -> None:
         base = self.target or self

@@ -89,7 +89,16 @@ class Nested(Messages):
                 )
                 self.left_out(self.row_at(entry.head), cause)
         for stem, forms in stems.items():
-            is_plural = "other" in forms and (len(forms) > 1 or _COUNT.search(forms["other"].text or ""))
-            if is_plural and (stem or (len(forms) == len(entries) and group is not self.root)):
+            if self._are_forms(stem, forms) and (stem or (len(forms) == len(entries) and group is not self.root)):
                 for entry in forms.values():
                     entry.plural = stem
+
+    def _are_forms(self, stem: str, forms: dict[str, Entry]) -> bool:
+        """Keys such as `one`, `two` and `other` can also number some choices, each with a text of its own."""
+        if "other" not in forms:
+            return False
+        text, own = forms["other"].text or "", forms_of(self.options.source_lang, stem.endswith("_ordinal_"))
+        if len(forms) == 1:
+            return bool(_COUNT.search(text))
+        is_alike = any(entry.text == text for name, entry in forms.items() if name != "other")
+        return forms.keys() <= {"zero", "one", *own} or is_alike or "{" in text or "%" in text

@@ -22,6 +22,7 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f", " 
 
 class Properties(Messages):
     convention = Convention("_")
+    comment = re.compile(r"[#!].*")
 
     def parse(self) -> Entry:
         entries, comments = [], Comments(self.text)

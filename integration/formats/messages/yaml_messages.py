@@ -15,6 +15,8 @@ _BLOCK = re.compile(r"(?P<header>[|>][-+]?(?: .*)?)\n(?: *\n)*+(?P<indent> ++)")
 
 
 class YamlMessages(Nested):
+    comment = re.compile(r"#.*")
+
     def parse(self) -> Entry:
         return YamlReader(self.text, self.row_at).root()
 

@@ -241,3 +241,35 @@ def test_a_string_catalog_gets_the_language_beside_the_others(app):
 def test_an_error_names_the_file_the_place_and_the_cause(app, name, source, target, message):
     with pytest.raises(FormatError, match=message):
         app(name, source, target)
+
+
+def test_choices_that_are_numbered_like_a_plural_keep_all_their_texts(app):
+    choices = {"one": "Price", "two": "Size", "other": "Something else"}
+    source = {"why": choices, **{f"why_{key}": text for key, text in choices.items()}}
+    assert json.loads(app("en.json", json.dumps(source), into="pl").deliver(str)) == source
+    plural = {"n": {"one": "A day", "two": "{} days", "other": "{} days"}}
+    assert list(json.loads(app("en.json", json.dumps(plural), into="ja").deliver())["n"]) == ["other"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target", "expected"),
+    [
+        ("a.properties", "# Both\na=b\n", "# Both\n# Own\n", "# Own\n# Both\na=B\n"),
+        ("a.strings", '"a" = "b";', "/* Own\n */ // too", '/* Own\n */\n// too\n"a" = "B";'),
+        ("a.yml", "---\nen:\n  a: b\n", "---\n# Own\n", "# Own\n---\nde:\n  a: B\n"),
+        (
+            "a.xml",
+            '<?xml version="1.0"?>\n<resources><string name="a">b</string></resources>',
+            "<!-- Own --><resources/>",
+            '<?xml version="1.0"?>\n<!-- Own -->\n<resources><string name="a">B</string></resources>',
+        ),
+    ],
+)
+def test_a_target_file_with_no_entries_keeps_its_comments(app, name, source, target, expected):
+    assert app(name, source, target).deliver() == expected
+
+
+def test_an_encoding_that_is_named_for_older_files_does_not_garble_one_in_utf8(app):
+    assert app("a.properties", "a=Café".encode("latin-1"), encoding="latin-1").sources == ["Café"]
+    with pytest.raises(FormatError, match=r"en\.json: it is UTF-8 text, which latin-1 would garble"):
+        app("en.json", '{"a": "Café"}', encoding="latin-1")
