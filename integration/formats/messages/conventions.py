@@ -1,7 +1,7 @@
 """Where each format puts a file's language in its path."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -42,9 +42,8 @@ class Convention:
     def places(self, name: str, languages: Collection[str]) -> list[Place]:
         """`languages` are the project's own, which CLDR may not know."""
         spans: dict[str, list[tuple[int, int]]] = {}
-        for match in _PART.finditer(name):
-            if is_language(tag := match[1] or match[2], *languages):
-                spans.setdefault(tag, []).append((match.start(), match.start() + len(tag)))
+        for start, tag in languages_in(name, languages):
+            spans.setdefault(tag, []).append((start, start + len(tag)))
         places = [Place(_with_holes(name, each), tag, self._is_sure(name, *each[-1])) for tag, each in spans.items()]
         places = [each for each in places if each.is_sure or not self.joiner]
         stem, _, suffix = name.rpartition(".")
@@ -101,6 +100,13 @@ class AppleFolders(Convention):
     def path(self, pattern: str, language: str, others: Collection[str] = ()) -> str:
         # Apple names Chinese by its script, also where the tag leaves that out.
         return pattern.replace(HOLE, {"zh": "zh-Hans"}.get(tag := standard_tag(language), tag))
+
+
+def languages_in(name: str, languages: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Each language that is a folder of the path or ends its name, and where it starts."""
+    for match in _PART.finditer(name):
+        if is_language(tag := match[1] or match[2], *languages):
+            yield match.start(), tag
 
 
 @lru_cache(maxsize=4096)

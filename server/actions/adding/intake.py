@@ -17,7 +17,7 @@ from ...store.importing import NewImport
 from ...store.imports import Import, OwnTranslations, Role
 from ...store.projects import Project
 from ...workspace import Workspace
-from . import earlier_files, earlier_folders, languages, likeness, message_files, plan, targets
+from . import earlier_files, earlier_folders, languages, likeness, message_files, plan, targets, translated_documents
 from .folders import Folder
 from .message_files import Paths
 from .report import FileReport, ImportReport, UnitChanges
@@ -116,6 +116,7 @@ class Intake:
         db, how, report = self._db, self.how, self.report
         report.is_folder = True
         folder = message_files.for_project(folder, how.options, how.sibling_languages)
+        folder = translated_documents.for_project(folder, how.options, how.sibling_languages)
         folder, report.warnings = languages.for_project(folder, self.project, how.options)
         earlier = earlier_folders.find(db, folder, self._current, is_told_so=how.replace)
         folder, planned = earlier.folder, plan.for_folder(db, self.project, how.role, earlier)

@@ -12,7 +12,7 @@ from ....integration.formats.messages.conventions import Convention, Place
 from ....integration.formats.messages.document import Messages
 from ....integration.formats.messages.recognising import KNOWN_NAME
 from .folders import Folder
-from .report import FileLeftOut
+from .report import FileLeftOut, in_another_language
 
 NO_MESSAGES = "not a message file: "
 
@@ -83,7 +83,7 @@ def for_project(folder: Folder, options: ReadOptions, siblings: Sequence[str]) -
         language = inner if paths.side(inner) or not paths.side(outer) else outer
         if language and paths.side(language) != SOURCE:
             translations[name] = folder.files[name]
-            reasons[name] = f"its path says that it is in {language}, which is not the source language"
+            reasons[name] = in_another_language(language)
             continue
         place, is_expected = paths.of_source(name), _convention(name).expects(f"{folder.name}/{name}")
         is_named = bool(language) or paths.has_other_languages(place)

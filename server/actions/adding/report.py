@@ -87,3 +87,7 @@ class ImportReport(BaseModel):
         if len(omission.rows) < EXAMPLE_ROWS:
             omission.rows.append(row)
             omission.files += [file] * self.is_folder
+
+
+def in_another_language(language: str) -> str:
+    return f"its path says that it is in {language}, which is not the source language"
