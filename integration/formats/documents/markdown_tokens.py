@@ -20,7 +20,8 @@ FRONT_MATTER = re.compile(
 )
 LINE_BREAK = re.compile(r" *\\?\n[ \t]*")
 TITLED_ADMONITION = re.compile(r"(?<!\S):::++ ?\w++(?:\[| ++\w)")
-BRACKET = re.compile(r"\\.|([\[\]])")
+BRACKET = re.compile(r"\\.|`++[^`]*+`++|([\[\]])")
+MOST_OPEN_BRACKETS = 20
 NOT_READ = {"tab_open": "the title of a tab", "directive": "an instruction to the site's generator"}
 
 
@@ -96,8 +97,8 @@ class Reader:
 
     def _inline(self, text: str, start: int) -> list[Token]:
         """HTML that a paragraph leaves open ends with it, as it may be a mere word such as <name>."""
-        if _most_open_brackets(text) > limits.MAX_DEPTH:  # The parser would search for the end of each.
-            cause = f"over {limits.MAX_DEPTH} square brackets are open at once. Close them, or write each as \\[."
+        if _most_open_brackets(text) > MOST_OPEN_BRACKETS:  # The parser would search for the end of each.
+            cause = f"over {MOST_OPEN_BRACKETS} square brackets are open at once. Close them, or write each as \\[."
             raise FormatError(cause, self._document.row_at(start))
         for found in TITLED_ADMONITION.finditer(text):
             self._document.left_out(self._document.row_at(start + found.start()), "the title of an admonition")

@@ -152,8 +152,8 @@ def test_what_site_generators_add_is_kept_and_the_prose_within_it_is_read(save, 
     assert delivered(path, texts)[0].read_text() == expected
 
 
-@pytest.mark.parametrize("opening", ["![", "[", "[a ", "[[]"])
+@pytest.mark.parametrize("opening", ["![", "[", "[a ", "[[]", "![`]`"])
 def test_very_many_open_brackets_are_refused_with_their_line(save, read, opening):
-    with pytest.raises(FormatError, match="line 3: over 100 square brackets are open at once"):
+    with pytest.raises(FormatError, match="line 3: over 20 square brackets are open at once"):
         read(save("a.md", f"Fine.\n\n{']' * 9000}{opening * 8000}\n"))
-    assert len(read(save("a.md", "[a](b) and \\[ " * 200))) == 1
+    assert len(read(save("a.md", "[a](b) and `[` \\[ " * 200))) == 1
