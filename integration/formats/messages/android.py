@@ -69,6 +69,8 @@ class Android(Messages):
         return None if AndroidText(self.written(entry)).nests(text) else WRONG_TAGS
 
     def doubt(self, is_named: bool) -> str | None:
+        if self.path.name.startswith("donottranslate"):
+            return "its name says that it is not to be translated"
         texts = (
             leaf.has_text for entry in self.root.children or () if not entry.untranslatable for leaf in entry.leaves()
         )

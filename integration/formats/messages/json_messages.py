@@ -17,10 +17,14 @@ class JsonMessages(Nested):
         root = json_entries(self.text, self.row_at)
         if schema := root.get("$schema"):
             schema.text = None
-        if root.children and all(map(self._is_described, root.children)):
-            for entry in root.children:
+        if self._has_descriptions(root):
+            for entry in root.children or ():
                 describe(entry.get("message") or entry.get("defaultMessage"), entry, _DESCRIBING_KEYS)
         return root
+
+    def doubt(self, is_named: bool) -> str | None:
+        """Descriptions are not among the texts, and can outnumber them."""
+        return None if self._has_descriptions(self.root) else super().doubt(is_named)
 
     def encoded(self, text: str, entry: Entry, source: str, ascii_only: bool) -> str:
         return json.dumps(text, ensure_ascii=ascii_only)
@@ -33,6 +37,9 @@ class JsonMessages(Nested):
     @property
     def indent_step(self) -> str:
         return self.indent_in(self.root)
+
+    def _has_descriptions(self, root: Entry) -> bool:
+        return bool(root.children) and not root.is_list and all(map(self._is_described, root.children))
 
     def _is_described(self, entry: Entry) -> bool:
         """Any app can have a `message` beside a `description`, so only an extension's `messages.json` counts."""

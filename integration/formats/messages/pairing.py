@@ -67,8 +67,8 @@ def wanted_group(document: "Messages", group: Entry, path: str = "", note: str =
             if any(leaf.has_text for leaf in entry.leaves()):
                 document.left_out(row, "a later entry has the same key")
             made = made if last[entry.key].plural is None else []  # It could end up after the plural's forms.
-        elif entry.untranslatable:
-            document.left_out(row, "marked as not to be translated")
+        elif reason := _why_left_out(entry):
+            document.left_out(row, reason)
         elif entry.plural is not None:
             forms, name = plurals.pop(entry.plural, None), _joined(path, entry.plural.removesuffix("_"))
             made = _forms(document, entry.plural, forms, _unit("", name, notes, row)) if forms else []
@@ -108,6 +108,13 @@ def pair(document: "Messages", group: Wanted, is_doubtful: bool = False) -> None
             child.unit.target, child.unit.unfinished = (None, child.own.text) if is_doubtful else (child.own.text, None)
         else:
             pair(document, child, is_doubtful)
+
+
+def _why_left_out(entry: Entry) -> str | None:
+    if entry.untranslatable:
+        return "marked as not to be translated"
+    is_only_key = entry.text is not None and not entry.has_text and " " in entry.key
+    return "its text is empty, and a key is not read as a source" if is_only_key else None
 
 
 def _is_deliberate(own: Entry, written: str) -> bool:

@@ -132,6 +132,7 @@ class Intake:
         is_split = bool(earlier.files) and all(file.options.split_sentences for file in earlier.files.values())
         for_new_files = how.options.model_copy(update={"split_sentences": True}) if is_split else how.options
         paths = Paths([*folder.files, *folder.translations], how.options, how.sibling_languages)
+        report.warnings += paths.unnamed_warnings(folder, [name for name, old in planned.previous.items() if not old])
         for name, previous in planned.previous.items():
             target = targets.in_folder(self._stored, folder, paths.target_name(name), previous)
             path, options = folder.files[name], how.options_after(previous) if previous else for_new_files

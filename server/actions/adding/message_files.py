@@ -15,6 +15,7 @@ from .folders import Folder
 from .report import FileLeftOut, in_another_language
 
 NO_MESSAGES = "not a message file: "
+MOST_LISTED = 10
 
 
 class Target(NamedTuple):
@@ -59,6 +60,19 @@ class Paths:
         fits = {other: closeness(tag, self._target) for other, tag in tags.items() if self._is_target(tag)}
         best = max(fits, key=fits.__getitem__, default=None)
         return best or _convention(name).path(place.pattern, self._target, tags.values())
+
+    def unnamed_warnings(self, folder: Folder, names: Iterable[str]) -> list[str]:
+        """Only their values suggest that such files hold messages, and test data has words too."""
+        unnamed = [name for name in names if _has_messages(name) and not self.of_source(name)]
+        unnamed = [name for name in unnamed if not self.language(f"{folder.name}/{name}")]
+        listed = ", ".join(unnamed[:MOST_LISTED]) + f" and {len(unnamed) - MOST_LISTED:,} more" * (
+            len(unnamed) > MOST_LISTED
+        )
+        warning = (
+            f"Read as messages, although no path names a language: {listed}. A delivery keeps such a file's own path. "
+            "If one holds settings or data, undo this add and exclude it."
+        )
+        return [warning] if unnamed else []
 
     def side(self, tag: str | None) -> str | None:
         return side_of(tag, self._source, self._target)[0] if tag else None

@@ -273,3 +273,7 @@ def test_an_encoding_that_is_named_for_older_files_does_not_garble_one_in_utf8(a
     assert app("a.properties", "a=Café".encode("latin-1"), encoding="latin-1").sources == ["Café"]
     with pytest.raises(FormatError, match=r"en\.json: it is UTF-8 text, which latin-1 would garble"):
         app("en.json", '{"a": "Café"}', encoding="latin-1")
+
+
+def test_a_sentence_that_is_only_a_key_is_listed_as_left_out(app):
+    assert [row for row, _ in app("en.json", '{"unused": "",\n"Save it now": ""}').left_out] == [2]

@@ -169,3 +169,23 @@ def test_siblings_deliver_a_file_each_and_share_a_string_catalog(app):
     assert read["a.xcstrings"]["strings"]["The cat"]["localizations"] == {"de": machine, "ru": machine}
     report = app.add()
     assert (report.finished, report.unfinished) == (0, 0)
+
+
+def test_an_extensions_descriptions_and_placeholders_do_not_make_it_a_file_of_settings(app):
+    message = {"message": "Hello $USER$", "description": "A greeting", "placeholders": {"user": {"content": "$1"}}}
+    app.messages("_locales/en/messages.json", hello=message)
+    app.add()
+    assert app.buy({"Hello $USER$": "Hallo $USER$"}) == ["Hello $USER$"]
+    assert app.in_place("_locales/de/messages.json") == {"hello": message | {"message": "Hallo $USER$"}}
+    assert app.add().finished == 1
+
+
+def test_an_add_names_the_files_that_it_took_for_messages_by_their_values_alone(app):
+    app.write("test/fixtures/users.yml", text="first:\n  name: Some Name\n")
+    app.write("values/donottranslate.xml", text=ANDROID("The key"))
+    app.messages("en.json", a="The dog")
+    report = app.add()
+    assert "names a language: test/fixtures/users.yml. A delivery" in report.warnings[0]
+    assert [file.path for file in report.files_left_out] == ["values/donottranslate.xml"]
+    app.messages("en.json", a="The cat")
+    assert app.add().warnings == []
