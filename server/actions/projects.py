@@ -156,7 +156,8 @@ def change_settings(db: Database, project: Project, changes: Mapping[str, Any]) 
             raise Conflict("reverse_model can be set only before back-translation first runs.")
         if project.champion_id and project.settings.related_lang != before.settings.related_lang:
             raise Conflict("related_lang can be set only before the model is first used. Create a new project.")
-        hosting.check_settings(project.model, project.settings)
+        for model in filter(None, (project.model, project.next_model)):
+            hosting.check_settings(model, project.settings)
         if project.settings.refine_model != before.settings.refine_model and (
             hosted := hosting.hosted_among(project.settings.refine_model)
         ):
@@ -206,6 +207,7 @@ def request_training(db: Database, project: Project) -> TrainingRequest:
         translations.trainable(db, project) or translations.background(db, project)
     ):
         raise Conflict(f"{project.name} has no translations to train on yet. Wait for some, or add pairs as labeled.")
+    holding_out.release_if_unused(db, project)
     will_train = project.champion_id is None or any(
         plans.next_plan(db, project, kind) for kind in ("background", "extra")
     )
@@ -246,6 +248,7 @@ def roll_back(db: Database, project: Project, checkpoint_id: int | None = None) 
             raise Conflict(f"Checkpoint {checkpoint.id} is no longer on disk. Raise keep_checkpoints to keep more.")
         if checkpoints.is_tainted(db, checkpoint.id):
             raise Conflict(f"Checkpoint {checkpoint.id} learned retracted work. Undo the retraction first.")
+        hosting.check_settings(checkpoint.model, project.settings)
         checkpoints.make_champion(db, checkpoint)
         projects.close_requests(db, projects.request_ids(db, project.id, "rebuild"))
         events.record(db, project.id, "new_champion", f"Checkpoint {checkpoint.id} is the champion, by a rollback.")

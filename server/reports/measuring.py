@@ -37,4 +37,6 @@ def _of_held_out(db: Database, project: Project, count: int) -> str:
     lineage, held = checkpoints.lineage(db, project.champion_id), counted(count, "held-out translation")
     if lineage and lineage[0].kind == "last":
         return f"The champion's dev score is an estimate. It was taken before the last run, on {held}."
+    if project.state == "finished":
+        return f"Scores are taken on {held}, which the champion has not learned."
     return f"Scores are taken on {held}, which a last run learns when the budget ends."

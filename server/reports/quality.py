@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 from pydantic import BaseModel, Field
 
+from ...training.models.spec import hosted_name
 from ..loop.forecast import LEVEL
 from ..loop.models.estimating import characters
 from ..loop.models.level_doubt import FIRST_LEVEL_DOUBT, MOST_MEASURED, level_doubt
@@ -90,7 +91,10 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
     if (doubt := level_doubt(db, project)) is None:
         return MachineText(None, 0, CANNOT_TELL)
     measured = len(predictions.outcomes(db, project.id, project.champion_id or 0, MOST_MEASURED))
-    basis = "It rests on the model's confidence, " + (
+    grounds = "the model's confidence"
+    if hosted_name(project.model):
+        grounds = "a guess from the sources alone (asking a hosted model would cost tokens)"
+    basis = f"It rests on {grounds}, " + (
         f"checked against {'at least ' * (measured == MOST_MEASURED)}{counted(measured, 'translation')} by people."
         if measured
         else "which has not been checked against people's translations in this project yet."

@@ -129,10 +129,12 @@ def to_go_back_to(db: Database, project: Project, *, reverse: bool = False) -> l
     """Those on disk besides the champion, best first.
 
     Any that learned retracted work come last, and the champion's own forerunners come before any that a rollback left.
+    A last run is a forerunner too, though the next training began from its parent.
     """
     spoiled = tainted(db, project.id)
     own = {each.id for each in lineage(db, project.champion_id) if each.kind not in FOUNDATIONS}
     others = [each for each in every(db, project.id, reverse=reverse) if each.id != project.champion_id]
+    own |= {each.id for each in others if each.kind == "last" and each.parent_id in own - {project.champion_id}}
     return sorted((each for each in others if not each.pruned), key=lambda one: (one.id in spoiled, one.id not in own))
 
 

@@ -11,9 +11,14 @@ from .projects import Project
 
 
 def is_used(db: Database, project: Project) -> bool:
-    """Not if the project has a dev set, or is to buy one or wait for one."""
-    return project.settings.dev_sentences is None and not any(
-        segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken", "free")
+    """Not if the project has a dev set, or is to buy one or wait for one. Nobody buys a retracted file's sources."""
+    return not (
+        project.settings.dev_sentences is not None
+        or any(segments.size(db, project.id, "dev", state).segments for state in ("translated", "taken"))
+        or (
+            segments.size(db, project.id, "dev", "free").segments
+            and segments.bought_but_unordered(db, project.id, "dev")
+        )
     )
 
 

@@ -25,8 +25,7 @@ def is_too_small(sentences: int) -> bool:
 def update(db: Database, project: Project) -> None:
     """Before a training: hold out part of any existing translations, and release the oldest beyond the limit."""
     with db.write():
-        if not held_out.is_used(db, project):
-            held_out.release_all(db, project.id)
+        if release_if_unused(db, project):
             return
         if wanted := _wanted(db, project):
             held_out.add(db, project.id, (label.segment_id for label in wanted))
@@ -34,6 +33,14 @@ def update(db: Database, project: Project) -> None:
             events.record(db, project.id, "notice", message)
         translated = {label.segment_id for label in translations.held(db, project)}
         held_out.release(db, [each for each in held_out.ids(db, project.id) if each in translated][: -sizes.MOST])
+
+
+def release_if_unused(db: Database, project: Project) -> bool:
+    """True if the project has a dev set of its own. What it held out before is then free to be learned."""
+    with db.write():
+        if is_unused := not held_out.is_used(db, project):
+            held_out.release_all(db, project.id)
+    return is_unused
 
 
 def _wanted(db: Database, project: Project) -> list[Label]:

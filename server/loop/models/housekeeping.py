@@ -63,6 +63,5 @@ def _surplus(db: Database, project: Project, earlier: list[Checkpoint]) -> list[
     parents = {one.parent_id for one in checkpoints.every(db, project.id)}
     counted = [one for one in earlier if one.kind not in checkpoints.FOUNDATIONS or one.id not in parents]
     kept = [one.id for one in counted[: project.settings.keep_checkpoints]]
-    lines = (checkpoints.lineage(db, each) for each in (project.champion_id, *kept))
-    under = {one.id for line in lines for one in line if one.kind in checkpoints.FOUNDATIONS}
-    return [one for one in earlier if one.id not in {*kept, *under}]
+    needed = {one.id for each in (project.champion_id, *kept) for one in checkpoints.needed(db, each)}
+    return [one for one in earlier if one.id not in needed]

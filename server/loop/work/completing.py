@@ -9,7 +9,7 @@ from ...store import priorities, segments, units
 from ...store.database import Database
 from ...store.projects import Project
 from ...text import has_letters
-from . import planning
+from . import budget, planning
 
 
 def for_people_only(db: Database, project: Project, offered: Sequence[int], size: Budget) -> list[int]:
@@ -18,6 +18,16 @@ def for_people_only(db: Database, project: Project, offered: Sequence[int], size
         return []
     free = set(offered)
     return _fitting(db, with_letters(db, [each for each in needed if each in free]), size)
+
+
+def people_only_can_use_the_rest(db: Database, project: Project, offered: Sequence[int], batch: Sequence[int]) -> bool:
+    """Whether a batch begins with such a file's segments, and the budget covers one more in a later batch."""
+    needed = set(for_people_only(db, project, offered, Budget()))
+    if needed.isdisjoint(batch) or needed.issubset(batch):
+        return False
+    shortest = min(segments.by_id(db, each).words for each in needed.difference(batch))
+    words = sum(segments.by_id(db, each).words for each in batch)
+    return budget.ledger(db, project).affordable().allows(len(batch) + 1, words + shortest)
 
 
 def with_letters(db: Database, segment_ids: Iterable[int]) -> list[int]:

@@ -82,6 +82,8 @@ def order(
         task_changes.add(db, project.id, batch_id, covered)
         drawn = {each.segment_id for each in orders if each.is_held_out}
         held_out.add(db, project.id, (task.segment_id for task in covered if task.segment_id in drawn))
+        # One that was drawn for a task that came to nothing may go out again with the model's draft.
+        held_out.release(db, {task.segment_id for task in covered if task.draft_checkpoint_id} - drawn)
         budget.warn_if_nearly_spent(db, project)
         return tasks.of_batch(db, project.id, batch_id)
 

@@ -10,8 +10,9 @@ from ....selection import Budget, SelectionSettings, count_words, needs_referenc
 from ....selection.registry import find_strategy
 from ....training.decoding.settings import DecodeSettings
 from ...jobs.selecting import Select
-from ...store import events, recalls, rounds, segments, translations
+from ...store import events, priorities, recalls, rounds, segments, translations
 from ...store.batches import Purpose, SelectionSummary
+from ...store.database import Database
 from ...store.projects import Project
 from ...store.tasks import Task
 from ...text import normalize
@@ -36,6 +37,9 @@ def free_segments(loop: Loop, project: Project) -> tuple[list[int], list[str]]:
     ids, texts = segments.free_pool(
         loop.db, project.id, project.settings.pool_sample, project.seed_for("sample", taken)
     )
+    if needed := priorities.free_for_people_only(loop.db, project.id):  # which a sample must not leave out
+        missing = sorted(set(needed).difference(ids))
+        ids, texts = ids + missing, texts + [segments.by_id(loop.db, each).text for each in missing]
     if had := paragraphs.finished_by_sentence(loop.db, project):
         kept = [at for at, segment_id in enumerate(ids) if segment_id not in had]
         return [ids[at] for at in kept], [texts[at] for at in kept]
@@ -101,9 +105,9 @@ def choose(
 ) -> tuple[list[Order], SelectionSummary]:
     """Run the selection, and draft its picks. A dry run makes no drafts, and stores nothing of the job."""
     db = loop.db
-    drawn = random_part.draw(db, project, search.segment_ids, search.job.pool, search.job.budget)
-    rest = _without(search, drawn)
-    first = drawn + completing.for_people_only(db, project, rest.segment_ids, rest.job.budget)
+    drawn, first = _before_picks(db, project, search)
+    if first and completing.people_only_can_use_the_rest(db, project, search.segment_ids, first):
+        search = replace(search, job=replace(search.job, budget=Budget(len(first), search.job.budget.words)))
     rest = _without(search, first)
     job, ids = replace(rest.job, fill=planning.sizes_from_budget(project)), rest.segment_ids
     if for_documents := planning.picks_for_documents(db, project):
@@ -135,6 +139,24 @@ def choose(
     return [
         replace(each, draft=texts.get(each.segment_id), draft_checkpoint_id=champion.id) for each in orders
     ], summary
+
+
+def _before_picks(db: Database, project: Project, search: Search) -> tuple[list[int], list[int]]:
+    """The random part, and that part followed by what files for people only need.
+
+    If it would take their room, it is drawn from those files.
+    """
+    ids, size = search.segment_ids, search.job.budget
+
+    def drawing(offered: Sequence[int], texts: Sequence[str]) -> tuple[list[int], list[int]]:
+        rest = _without(search, drawn := random_part.draw(db, project, offered, texts, size))
+        return drawn, drawn + completing.for_people_only(db, project, rest.segment_ids, rest.job.budget)
+
+    drawn, first = drawing(ids, search.job.pool)
+    if set(first).issuperset(completing.for_people_only(db, project, ids, size)):
+        return drawn, first
+    needed = completing.for_people_only(db, project, ids, Budget())
+    return drawing(needed, [segments.by_id(db, each).text for each in needed])
 
 
 def _without(search: Search, bought: Sequence[int]) -> Search:

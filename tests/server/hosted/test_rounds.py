@@ -7,16 +7,18 @@ import pytest
 from riffle.integration.hosted.errors import HostedError
 from riffle.selection.registry import BUILT_IN
 from riffle.server.access import allowed
-from riffle.server.actions import auditions, bases, exports, glossary, retractions, sheets
+from riffle.server.actions import auditions, bases, exports, glossary, projects, retractions, sheets
 from riffle.server.actions.translating import translate
 from riffle.server.environment import Environment
-from riffle.server.errors import Forbidden, RiffleError
+from riffle.server.errors import Forbidden, OutOfTokens, RiffleError
 from riffle.server.loop.advance import meet_requests
 from riffle.server.loop.models import hosting
+from riffle.server.reports.quote import quote
 from riffle.server.store import trainings
 from riffle.training.errors import ModelError
 from riffle.training.models.spec import hosted_name
 from riffle.training.prompting.model import read_model
+from tests.support.desk import Desk
 from tests.support.hosted import KEY, add_lines, completion, delivered, examples, expert, line
 from tests.support.projects import DEV, POOL, SPARE, TEST, german
 
@@ -215,3 +217,26 @@ def test_a_hosted_model_is_auditioned_and_takes_over_from_a_local_one(office, ho
     bases.change_base(shop.db, shop.project, "openai:big")
     assert meet_requests(shop.loop, shop.project)
     assert (shop.project.model, shop.status.champion.dev.chrf) == ("openai:big", 100)
+
+
+def test_no_way_to_a_hosted_model_passes_a_strategy_that_it_cannot_serve(tmp_path, hosted_api):
+    shop = Desk(tmp_path).stock().start().finish_round()
+    shop.db.run("UPDATE checkpoints SET model = 'openai:big' WHERE id != :id", id=shop.project.champion_id)
+    shop.set(strategy="core-set")
+    with pytest.raises(ModelError, match="embeddings"):
+        projects.roll_back(shop.db, shop.project)
+    shop.set(strategy="random")
+    bases.change_base(shop.db, shop.project, "openai:big")
+    with pytest.raises(ModelError, match="embeddings"):
+        shop.set(strategy="core-set")
+
+
+def test_a_delivery_that_runs_out_of_tokens_writes_nothing_and_pays_for_nothing_twice(hosted_office, hosted_api):
+    hosted_api.reply = expert
+    add_lines(shop := hosted_office(budget_tokens=2000), POOL[:20])
+    assert "sources alone" in quote(shop.loop, shop.project).now.basis and not hosted_api.requests
+    with pytest.raises(OutOfTokens):
+        delivered(shop)
+    assert hosted_api.requests and not (shop.folder / "out.txt").exists()
+    shop.set(budget_tokens=9000)
+    assert (delivered(shop)[0], len(hosted_api.requests)) == (list(map(german, POOL[:20])), 20)

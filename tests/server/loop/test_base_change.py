@@ -156,3 +156,30 @@ def test_after_a_last_run_both_are_compared_on_text_that_neither_has_learned(des
     assert line(shop) == ["base", "challenge", "last"]
     assert len(checkpoints.learned_texts(shop.db, shop.project.champion_id, "labeled")) == 60
     assert curve(shop.db, shop.project).points[0].dev_chrf == pytest.approx(first)
+
+
+def test_two_rollbacks_undo_a_change_and_the_last_run_after_it(desk, tiny_t5):
+    shop = desk(round_sentences=20, budget_words=180)
+    shop.add("pool", SPARE)
+    before = shop.start().finish_round().finish_round().finish_round().status.champion
+    change(shop, tiny_t5, right=4)
+    assert [projects.roll_back(shop.db, shop.project).model for _ in range(2)] == [str(tiny_t5), "none"]
+    assert shop.status.champion == before
+
+
+def test_a_last_run_that_is_kept_keeps_the_model_that_its_score_is_from(desk, tiny_t5):
+    shop = desk(round_sentences=20, budget_words=180, keep_checkpoints=2)
+    shop.add("pool", SPARE)
+    before = shop.start().finish_round().finish_round().finish_round().status.champion
+    change(shop, tiny_t5, right=4)
+    projects.roll_back(shop.db, shop.project, before.id)
+    assert shop.status.champion == before
+
+
+def test_a_rollback_after_more_rounds_returns_to_the_last_run(desk):
+    shop = desk(round_sentences=20, budget_words=180)
+    shop.add("pool", SPARE)
+    last = shop.start().finish_round().finish_round().finish_round().project.champion_id
+    shop.set(budget_words=600)
+    shop.start().finish_round()
+    assert projects.roll_back(shop.db, shop.project).champion_id == last

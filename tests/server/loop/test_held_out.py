@@ -2,7 +2,7 @@
 
 import pytest
 
-from riffle.server.actions import exports, projects, translating
+from riffle.server.actions import batches, exports, priorities, projects, retractions, translating
 from riffle.server.jobs.decoding import Evaluate
 from riffle.server.loop import held_out_sizes
 from riffle.server.loop.advance import meet_requests
@@ -151,3 +151,40 @@ def test_an_easier_draw_of_held_out_text_is_no_gain(desk):
     assert [(each.dev_chrf, each.gain) for each in points] == [(50, None), (50, 0), (50, 0)]
     assert level_reached(shop.db, shop.project) < 40
     assert "the last 2 rounds gained under" in shop.project.reason
+
+
+@pytest.mark.parametrize("undo", ["cancel", "retract"])
+def test_a_sentence_that_is_bought_again_with_a_draft_is_no_longer_held_out(desk, undo):
+    shop = desk(pool=POOL[:20])
+    drawn = {task.source for task in shop.start().open() if task.draft is None}
+    projects.pause(shop.db, shop.project)
+    if undo == "cancel":
+        batches.cancel(shop.db, shop.project, shop.open()[0].batch_id)
+    else:
+        shop.finish_round()
+        retractions.retract(shop.db, shop.project, translator="ana")
+    priorities.finish(shop.run().loop, shop.project, "pool.jsonl")
+    assert drawn and drawn < {task.source for task in shop.run().open() if task.draft}
+    assert not held(shop.finish_round())
+
+
+def test_translations_are_held_out_once_the_dev_set_is_retracted(desk):
+    shop = desk()
+    shop.add("dev", DEV)
+    shop.start().finish_round()
+    retractions.retract(shop.db, shop.project, import_id="dev.jsonl")
+    run = shop.finish_round().runner.trainings[-1]
+    assert (len(shop.runner.trainings), len(run.dev), sources(run.new) & {*DEV, *sources(run.dev)}) == (2, 4, set())
+
+
+def test_a_dev_set_that_comes_later_leaves_the_held_out_text_to_learn(desk):
+    shop = desk().start().finish_round()
+    shop.add("dev", DEV)
+    assert projects.request_training(shop.db, shop.project).will_train
+    assert meet_requests(shop.loop, shop.project) and learned(shop) == 20
+
+
+def test_a_finished_project_promises_no_last_run(desk):
+    shop = desk(budget_words=180).start().finish_round().finish_round().finish_round()
+    projects.roll_back(shop.db, shop.project)
+    assert "8 held-out translations, which the champion has not learned" in shop.status.measuring.note

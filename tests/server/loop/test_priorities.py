@@ -8,8 +8,8 @@ from riffle.selection import Budget
 from riffle.server.actions import documents, imports, priorities
 from riffle.server.errors import Conflict
 from tests.server.loop.test_goal import DEFAULTS, add_lines, picked
-from tests.support.desk import read_rows
-from tests.support.projects import POOL, german
+from tests.support.desk import Desk, read_rows
+from tests.support.projects import GERMAN, POOL, SPARE, german
 
 FIRST, SECOND = POOL[:10], POOL[10:20]
 
@@ -26,7 +26,8 @@ def shop(office):
 def test_a_high_file_is_bought_before_a_low_one(shop, high, low, wanted):
     priorities.set_priority(shop.db, shop.project, high, "high")
     priorities.set_priority(shop.db, shop.project, low, "low")
-    assert {task.source for task in picked(shop, Budget(5))} < set(wanted)
+    picks = {task.source for task in picked(shop, Budget(5)) if task.draft is not None}  # One more is drawn at random.
+    assert len(picks) == 4 and picks < set(wanted)
 
 
 def test_a_priority_that_changes_no_pick_says_so(shop):
@@ -37,12 +38,13 @@ def test_a_priority_that_changes_no_pick_says_so(shop):
 def test_a_file_for_people_only_is_bought_first_and_gets_no_machine_text(shop):
     shop.set(strategy="random", budget_words=12)
     assert "still need 30 words" in priorities.set_priority(shop.db, shop.project, "b.txt", "people-only").notes[1]
-    assert [task.source for task in picked(shop, Budget(9))] == SECOND[:4]
+    bought = {task.source for task in picked(shop, Budget(9))}
+    assert len(bought) == 4 and set(SECOND[:3]) < bought < set(SECOND)
     shop.loop.channel.exchange(shop.project)
     for task in shop.open():
         shop.answer(task)
     report = documents.deliver(shop.loop, shop.project, "b.txt", out := shop.folder / "b.de.txt")
-    assert out.read_text().splitlines() == [*map(german, SECOND[:4]), *SECOND[4:]]
+    assert out.read_text().splitlines() == [german(each) if each in bought else each for each in SECOND]
     assert (report.human, report.machine, report.untranslated, report.people_share) == (4, 0, 6, 0.4)
     assert "people only" in report.problems[0][1]
     assert documents.deliver(shop.loop, shop.project, "a.txt", shop.folder / "a.de.txt").machine == 10
@@ -76,3 +78,32 @@ def test_a_lead_finishes_a_file_by_a_sheet(riffle, shop):
     assert [row["source"] for row in read_rows(shop.folder / "a.csv")] == FIRST
     quoted = json.loads(riffle("quote", "shop", "--json").out)
     assert [(file["priority"], file["ordered"]) for file in quoted["files"]] == [("people-only", 30), ("normal", 0)]
+
+
+@pytest.mark.parametrize("sentences", [8, 20, 24])
+def test_what_is_held_out_takes_no_money_from_a_file_for_people_only(tmp_path, sentences):
+    shop = Desk(tmp_path, budget_words=3 * sentences, round_sentences=None)
+    add_lines(shop, "a.txt", SPARE)
+    add_lines(shop, "b.txt", POOL[:20])
+    priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
+    ordered = shop.start().open()
+    assert len({task.source for task in ordered} & {*POOL[:20]}) == min(sentences, 20)
+    assert any(task.draft is None for task in ordered)
+
+
+def test_a_budget_that_just_covers_a_file_for_people_only_finishes_it(tmp_path):
+    shop = Desk(tmp_path, budget_words=300, round_sentences=None, round_words=100)
+    add_lines(shop, "a.txt", GERMAN)
+    add_lines(shop, "b.txt", SPARE[:100])
+    priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
+    shop.start()
+    while shop.open():
+        shop.finish_round()
+    assert documents.deliver(shop.loop, shop.project, "b.txt", tmp_path / "b.de.txt").human == 100
+
+
+def test_a_file_for_people_only_comes_first_in_a_pool_that_is_sampled(tmp_path):
+    shop = Desk(tmp_path, pool_sample=10, round_sentences=10).stock(SPARE)
+    add_lines(shop, "b.txt", SECOND)
+    priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
+    assert {task.source for task in shop.start().open()} == {*SECOND}
