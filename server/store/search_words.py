@@ -21,6 +21,8 @@ MOST_PHRASES = 20
 _IGNORED = regex.compile(
     r"[\u0300-\u036f\u0640[\p{Mn}&&[\p{scx=Hebrew}\p{scx=Arabic}]]\p{Default_Ignorable_Code_Point}]+", regex.V1
 )
+# A sign such as ® or an emoji is a word of its own. Han radicals stand for ordinary characters.
+_SIGN = regex.compile(r"[\p{So}--\p{scx=Han}]", regex.V1)
 _WORD = regex.compile(
     rf"(?P<unspaced>{UNSPACED_LETTER}[{UNSPACED_LETTER}\p{{M}}]*)|[[\p{{L}}\p{{M}}\p{{N}}\p{{So}}]--{UNSPACED_LETTER}]+",
     regex.V1,
@@ -38,6 +40,7 @@ class Phrase(NamedTuple):
 
 
 def fold(text: str) -> str:
+    text = _SIGN.sub(r" \g<0> ", text)
     plain = _IGNORED.sub("", normal_form("NFKD", normal_form("NFKD", text).casefold()))
     return normal_form("NFC", plain).replace("ı", "i")
 

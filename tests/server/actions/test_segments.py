@@ -20,6 +20,7 @@ PAIRS = {
     "Chinese": "请打开这个文件夹",
     "Thai": "กรุณาเปิดไฟล์นี้",
     "Arabic": "اِفْتَحِ الملف",
+    "Signs": "Acme® und Riffle™ sagen Hi👋",
     "Hindi": "फ़ाइल खोलें",
     "Near OR not": 'Er sagt "nein": 100% (oder*)',
 }
@@ -70,6 +71,8 @@ def texts(lead, search):
         ("ไฟล์", ["Thai"]),
         ("افتح", ["Arabic"]),
         ("खोलें", ["Hindi"]),
+        ("acme riffle hi", ["Signs"]),
+        ("👋", ["Signs"]),
         ("near OR not", ["Near OR not"]),
         ('(oder*) "100%', ["Near OR not"]),
         ("file OR café", []),
