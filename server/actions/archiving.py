@@ -3,7 +3,7 @@
 from .. import clock
 from ..errors import Conflict
 from ..loop.work import reviews
-from ..store import events, projects, recalls, tasks
+from ..store import events, projects, recalls, task_changes, tasks
 from ..store.database import Database
 from ..store.projects import Project
 
@@ -15,6 +15,7 @@ def archive(db: Database, project: Project) -> None:
         if project.archived_at:
             raise Conflict(f"{project.name} is archived already.")
         recalls.cancel(db, tasks.out(db, project.id), "the project was archived")
+        task_changes.end_sheets(db, project.id)
         projects.close_requests(db, projects.request_ids(db, project.id, "train"))
         if project.state == "running":
             projects.update(db, project.id, state="paused", reason="")

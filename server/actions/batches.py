@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from .. import clock
 from ..errors import Conflict, RiffleError
 from ..loop.work import paying
-from ..store import batches, events, projects, recalls, segments, task_changes, tasks
+from ..store import batches, events, links, projects, recalls, segments, task_changes, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.tasks import Task
@@ -52,14 +52,18 @@ def extend(
         project.check_not_archived()
         if not batches.by_id(db, project, batch_id).is_sheet:
             raise Conflict(f"Batch {batch_id} did not go out as a sheet, and only sheets expire.")
+        if (link := links.of_batch(db, batch_id)) and link.revoked_at:
+            raise Conflict(f"Batch {batch_id} went out on link {link.id}, which is revoked. Make a new link.")
         rows = [task for task in tasks.of_batch(db, project.id, batch_id) if task.channel == "sheet"]
         expires_at = clock.from_now(days=days or project.settings.offline_days)
-        if (present := max((task.expires_at or "" for task in rows if task.is_out), default="")) > expires_at:
+        present = link.expires_at if link else max((task.expires_at or "" for task in rows if task.is_out), default="")
+        if present > expires_at:
             raise Conflict(f"Batch {batch_id} is reserved until {present[:10]} already. Give more days, or cancel it.")
         task_changes.set_expiry(db, rows, expires_at)
         lapsed = [task for task in rows if task.state == "withdrawn"]
         back = [task for task in lapsed if _is_wanted(db, task) and paying.reopen(db, project, task)]
-        if not (out := [task for task in rows if task.is_out] + back):
+        out = [task for task in rows if task.is_out] + back
+        if not out and not link:  # A link with nothing left to do still takes edits.
             why = "they are not needed, out in another batch or over the budget" if lapsed else "all are back"
             raise Conflict(f"No row of batch {batch_id} can be reserved: {why}.")
         message = f"Batch {batch_id} is reserved until {expires_at[:10]}, with {counted(len(out), 'row')} out."

@@ -3,7 +3,7 @@
 from ...integration.formats import limits
 from ...training.codes.comparing import placeholder_problem
 from ..errors import Conflict, NotFound, RiffleError
-from ..store import imports, recalls, units
+from ..store import imports, recalls, task_changes, units
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.units import StoredUnit
@@ -22,6 +22,7 @@ def correct(
         elif not (unit.correction_id or unit.earlier_correction_id):
             raise Conflict(f"Unit {unit.position} of {file.name} has no correction to take back.")
         units.correct(db, file, unit, text, author)
+        task_changes.mark_outdated(db, unit.segment_id)
         recalls.recall_needless(db, project.id)
     return unit
 

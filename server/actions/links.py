@@ -20,7 +20,7 @@ from .effects import Effects, watching
 from .people import known_as
 
 CLOSED = {
-    "expired": "This link has expired. Ask the project lead to give it more time.",
+    "expired": "This link has expired, or the project lead has stopped the work. Ask the lead if you need more time.",
     "revoked": "The project lead has closed this link. Ask for a new one if you have more to do.",
 }
 
@@ -47,6 +47,7 @@ class Submission(BaseModel):
     text: str = ""
     is_bad_source: bool = False
     insists: bool = Field(default=False, description="The person has seen the findings for this very text.")
+    replaces: list[str] = Field(default=[], max_length=20, description="Earlier ones that may still be on their way.")
 
 
 def send(
@@ -75,7 +76,7 @@ def revoke(db: Database, project: Project, link_id: int, *, dry_run: bool = Fals
 
 def find(db: Database, token: str) -> tuple[Link, Project]:
     if (link := links.by_token(db, token)) is None:
-        raise NotFound("This link is not known. Check that all of its address was copied.")
+        raise NotFound("This link is not known. Check that all of its address was copied, or ask the project lead.")
     return link, projects.by_id(db, link.project_id)
 
 
@@ -88,19 +89,31 @@ def submit(db: Database, token: str, given: Submission) -> Objection | None:
         task = tasks.by_uid(db, project.id, given.uid)
         if task is None or task.batch_id != link.batch_id:
             raise NotFound("This sentence is not part of your batch. Load the page again.")
-        if not task.is_out and not task.done and task.state != "bad_source":
+        if task.state == "withdrawn" or (task.done and not same_person(task.translator, link.translator)):
             raise Conflict("This sentence is no longer reserved for you.")
-        answer = _as_answer(project, link, task, given)
-        if task_changes.has_answer(db, task, given.id) or _is_stored(db, task, answer):
-            task_changes.is_new_answer(db, task, given.id, "")
+        if task_changes.has_answer(db, task, given.id):
             return None
-        if (found := feedback.objection(db, project, answer)) and (found.is_final or not given.insists):
+        if _was_sent_back(db, task):
+            raise Conflict("This sentence has been sent back to you. Load the page again to see why.")
+        answer = _as_answer(project, link, task, given)
+        is_stored = _is_stored(db, task, answer)
+        found = None if is_stored else feedback.objection(db, project, answer)
+        if found and (found.is_final or not given.insists):
             return found
-        task_changes.is_new_answer(db, task, given.id, "")
+        for name in (*given.replaces, given.id):
+            task_changes.is_new_answer(db, task, name, "")
+        if is_stored:
+            return None
         answers.record(db, project, [answer], sheet=_import_of(db, project, link) if answer.text else None)
         if task.is_out and not any(row.is_out for row in tasks.of_batch(db, project.id, link.batch_id)):
             events.record(db, project.id, "notice", f"{link.translator} has finished link {link.id}.")
     return None
+
+
+def _was_sent_back(db: Database, task: Task) -> bool:
+    """Whether the link now shows a later task in its place."""
+    others = tasks.of_segment(db, task.project_id, task.segment_id)
+    return any(each.batch_id == task.batch_id and each.id > task.id and each.state != "withdrawn" for each in others)
 
 
 def _as_answer(project: Project, link: Link, task: Task, given: Submission) -> Answer:

@@ -11,6 +11,8 @@ from ..text import same_person
 from ..wording import counted
 from .effects import Effects, watching
 
+HAND_IN_AGAIN = "To have its translations back, import the sheet again, or have its translator send them on their link."
+
 
 class Retraction(BaseModel):
     id: int | None = Field(description="None if there was no translation to take back.")
@@ -67,7 +69,7 @@ def undo(db: Database, project: Project, retraction_id: int | None = None, *, dr
         if name := retractions.undone_import_in(db, found.id):
             raise Conflict(f"The import of {name} was undone. To have its pairs back, add the file again.")
         if name := sheet_imports.undone_by(db, found.id):
-            raise Conflict(f"The import of {name} was undone. To have its translations back, import the sheet again.")
+            raise Conflict(f"The import of {name} was undone. {HAND_IN_AGAIN}")
         segment_ids = retractions.undo(db, found.id)
         recalls.recall_needless(db, project.id)
         reviews.request_unreviewed(db, project)

@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 from ..errors import Conflict, NotFound
 from ..loop.work.ordering import Order, order
-from ..store import delivered_texts, held_out, recalls, search, segment_verdicts, segments, trust, units, versions
+from ..store import (
+    delivered_texts,
+    held_out,
+    recalls,
+    search,
+    segment_verdicts,
+    segments,
+    task_changes,
+    trust,
+    units,
+    versions,
+)
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.search import Listed
@@ -12,7 +23,8 @@ from ..wording import counted
 from . import corrections, suspects
 
 NO_NEW_TASK = (
-    "No new task is made for it, as it has another translation, is in no file to translate, or is over the budget."
+    "No new task is made for it, as it has another translation, is with a translator already, "
+    "is in no file to translate, or is over the budget."
 )
 
 
@@ -41,6 +53,7 @@ def correct(db: Database, project: Project, segment_id: int, text: str, author: 
         for limits in {(unit.also_source, unit.max_length) for unit in changed} or [(None, None)]:
             corrections.check(project, segment.source, text, *limits)
         segment_verdicts.correct(db, project.id, segment.id, segment.role, changed, text, author)
+        task_changes.mark_outdated(db, segment.id)
         recalls.recall_needless(db, project.id)
     return Corrected(len(changed), len(held) - len(changed))
 
@@ -51,6 +64,7 @@ def take_back_correction(db: Database, project: Project, segment_id: int) -> Non
         if segment.origin != "correction" or not segment.translation_id:
             raise Conflict(f"The present text of segment {segment_id} is no correction, so there is none to take back.")
         segment_verdicts.take_back(db, segment.id, segment.translation_id, units.in_files_to_translate(db, segment.id))
+        task_changes.mark_outdated(db, segment.id)
         recalls.recall_needless(db, project.id)
 
 
@@ -64,6 +78,7 @@ def send_back(db: Database, project: Project, segment_id: int, comment: str = ""
         while (segment := _find(db, project, segment_id)).origin == "correction":
             take_back_correction(db, project, segment_id)
         text = _reject_in_files(db, project, segment)
+        task_changes.mark_outdated(db, segment.id)
         live = [each for each in versions.of_segments(db, [segment.id]) if each.status in ("accepted", "suspect")]
         answers = (each for each in live if each.task_id and (text is None or each.target.strip() == text.strip()))
         if answer := next(answers, None):

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from .. import clock
 from ..errors import Conflict
 from ..loop.work import budget, paying
-from ..store import events, projects, recalls, sheet_imports, tasks
+from ..store import events, links, projects, recalls, sheet_imports, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.sheet_imports import SheetImport
@@ -33,8 +33,8 @@ def undo(db: Database, project: Project, import_id: int, *, dry_run: bool = Fals
         done = tasks.done_in(db, project.id, found.id)
         _recall_redos(db, project, done)
         sheet_imports.withdraw_versions(db, found.id)
-        for task in done:
-            paying.take_back(db, project, task)
+        for task in reversed(done):  # A link's import can hold a task and the one that does it again.
+            paying.take_back(db, project, tasks.fresh(db, task))
         for task in done:
             if (task.expires_at or "") > clock.now():
                 paying.reopen(db, project, task)
@@ -49,13 +49,15 @@ def undo(db: Database, project: Project, import_id: int, *, dry_run: bool = Fals
 def move(
     db: Database, project: Project, import_id: int, translator: str, *, dry_run: bool = False
 ) -> SheetImportChange:
-    """Its work and its pay are another person's, at that person's rate."""
+    """Its work and its pay are another person's, at that person's rate. So is the rest of the link that it came by."""
     with watching(db, project, dry_run=dry_run) as effects:
         project, found = projects.by_id(db, project.id), _standing(db, project, import_id)
         if same_person(translator := known_as(db, project, translator), found.translator):
             raise Conflict(f"Sheet import {found.id} is the work of {found.translator} already.")
         done = tasks.done_in(db, project.id, found.id)
         sheet_imports.move(db, found.id, translator)
+        if link := links.of_import(db, found.id):
+            links.rename(db, link, translator)
         for task in done:
             paying.move(db, project, task, translator)
         paying.reprice(db, project)
@@ -64,12 +66,14 @@ def move(
             raise Conflict(f"The budget does not cover this work at the rate of {translator}. Raise it first.")
         message = f"Sheet import {found.id} ({found.file}) was moved from {found.translator} to {translator}."
         events.record(db, project.id, "notice", message)
+    if link and not link.revoked_at:
+        effects.sentences.append(f"Link {link.id} is in the name of {translator} from now on.")
     return SheetImportChange(id=found.id, translator=translator, translations=found.translations, effects=effects)
 
 
 def _standing(db: Database, project: Project, import_id: int) -> SheetImport:
     if (found := sheet_imports.by_id(db, project, import_id)).undone_at:
-        raise Conflict(f"Sheet import {found.id} is undone. To have its translations back, import the file again.")
+        raise Conflict(f"Sheet import {found.id} is undone. {retractions.HAND_IN_AGAIN}")
     return found
 
 
@@ -78,6 +82,8 @@ def _recall_redos(db: Database, project: Project, done: list[Task]) -> None:
     redos = [
         redo for task in done for redo in tasks.of_segment(db, project.id, task.segment_id) if redo.redoes_id == task.id
     ]
+    undone = {task.id for task in done}
+    redos = [redo for redo in redos if redo.id not in undone]
     if sent := next((redo for redo in redos if redo.done or (redo.is_out and redo.channel)), None):
         fix = "Cancel that batch first" if sent.is_out else "Undo that batch's import first, or retract the work"
         raise Conflict(f"Rows of this import were sent back, and went out again in batch {sent.batch_id}. {fix}.")

@@ -20,7 +20,7 @@ from ..errors import NotFound, RiffleError
 from ..languages import direction
 from ..loop.work import briefing_html
 from ..reports import links as reports
-from ..store import tasks
+from ..store import links, tasks
 from ..text import fingerprint
 from ..translation import isolating
 from ..web.views import services
@@ -36,12 +36,13 @@ def page(token: str) -> ResponseReturnValue:
     try:
         link, project = actions.find(db, token)
     except NotFound as error:
-        return _render(key=key, closed=str(error)), 404
+        return _render(key=key, closed=str(error), is_unknown=True), 404
     if link.state != "open":
         tally = reports.tally(db, project, link) if link.state == "expired" else None
         return _render(key=key, closed=actions.CLOSED[link.state], tally=tally), 410
-    made_at, work = clock.now(), reports.work(db, project, link, request.args.get("page", type=int))
-    return _render(key=key, made_at=made_at, link=link, project=project, work=work, tally=work.tally)
+    made = {"made_at": clock.now(), "received": links.count_received(db, link)}
+    work = reports.work(db, project, link, request.args.get("page", type=int))
+    return _render(key=key, **made, link=link, project=project, work=work, tally=work.tally)
 
 
 @blueprint.post("/<token>")
@@ -52,12 +53,14 @@ def submit(token: str) -> dict[str, Any]:
         given = actions.Submission.model_validate_json(request.get_data())
     except ValidationError:
         raise RiffleError("Riffle could not read what this page sent. Load the page again.") from None
+    before = links.count_received(db, link)
     if objection := actions.submit(db, token, given):
         return {"objection": asdict(objection)}
     task = tasks.by_uid(db, project.id, given.uid)
     assert task is not None
     row, tally = reports.row(db, project, task), reports.tally(db, project, link)
-    return {"state": row.state, "remark": row.remark, "at": clock.now(), "tally": asdict(tally)}
+    counts = {"received_before": before, "received": links.count_received(db, link)}
+    return {"state": row.state, "remark": row.remark, "at": clock.now(), "tally": asdict(tally), **counts}
 
 
 @blueprint.get("/worker.js")

@@ -21,6 +21,8 @@ from .statement import statement
 PATH = "/link"
 PAGE_ROWS, PAGE_CHARACTERS = 10, 1200
 """The most that a page holds, in sentences and in characters of source. They keep it light."""
+SECOND = "This is a second translation, so it must be in your own words."
+UNDONE = "The project lead has taken this answer back. It counts, and is paid, once you send it again."
 
 RowState = Literal["open", "sent", "held", "flagged"]
 
@@ -115,9 +117,14 @@ def row(db: Database, project: Project, task: Task) -> Row:
     pieces = isolating.pieces(task.source, project.settings.code_patterns)
     codes = list(dict.fromkeys(piece for piece, is_code in pieces if is_code and piece.strip()))
     if own := versions.of_task(db, task.id):
-        state = "held" if own[-1].status in ("suspect", "rejected") else "sent"
-        return Row(task, state, own[-1].target, codes, feedback.on_answer(db, task))
-    return Row(task, "open" if task.is_out else "flagged", task.draft or "", codes, task.comment)
+        remark = feedback.on_answer(db, task)
+        is_held = remark and (own[-1].status != "accepted" or feedback.correction_over(db, task, own[-1]))
+        return Row(task, "held" if is_held else "sent", own[-1].target, codes, remark)
+    if task.is_out and (undone := versions.undone_text(db, task)):
+        return Row(task, "open", undone, codes, UNDONE)
+    # A second translation's own comment names the first translator.
+    remark = SECOND if task.kind == "second" else task.comment
+    return Row(task, "open" if task.is_out else "flagged", task.draft or "", codes, remark)
 
 
 def tally(db: Database, project: Project, link: Link) -> Tally:
@@ -132,16 +139,18 @@ def tally(db: Database, project: Project, link: Link) -> Tally:
         pay += f", and earned {budget.amount_in_words(project.settings, round(own.amount * budget.MILLION))}"
     if own and own.unpaid_words:
         pay += f". No budget was free yet for {counted(own.unpaid_words, 'late word')}"
-    if left := sum(task.price or 0 for task in listed if task.is_out):
+    if link.state == "open" and (left := sum(task.price or 0 for task in listed if task.is_out)):
         pay += f". The rest of this batch pays {budget.amount_in_words(project.settings, left)}"
     progress = f"Done: {len(done):,} of {counted(len(listed), 'sentence')}, {words}."
     return Tally(len(done), len(listed), progress, f"{pay}.")
 
 
 def _tasks(db: Database, project: Project, link: Link) -> list[Task]:
-    """Work that was sent back takes the place of its first task. Rows that were taken back are left out."""
+    """Work that was sent back takes the place of its first task. Rows that were taken back are left out, as are
+    those that somebody else did in a sheet of the same batch."""
     batch = tasks.of_batch(db, project.id, link.batch_id)
-    return list({task.segment_id: task for task in batch if task.state != "withdrawn"}.values())
+    latest = {task.segment_id: task for task in batch if task.state != "withdrawn"}.values()
+    return [task for task in latest if not task.done or same_person(task.translator, link.translator)]
 
 
 def _pages(listed: list[Task]) -> list[list[Task]]:

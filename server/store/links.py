@@ -53,12 +53,27 @@ def of_batch(db: Database, batch_id: int) -> Link | None:
     return db.first(Link, f"{_LINKS} WHERE batch_id = :batch", batch=batch_id)
 
 
+def of_import(db: Database, sheet_import_id: int) -> Link | None:
+    """The link whose latest answer was stored in that import."""
+    return db.first(Link, f"{_LINKS} WHERE sheet_import_id = :id", id=sheet_import_id)
+
+
 def page(db: Database, project_id: int, paging: Paging | None) -> Page[Link]:
     return page_of_rows(db, paging, Link, f"{_LINKS} WHERE project_id = :project ORDER BY id DESC", project=project_id)
 
 
 def revoke(db: Database, link_id: int) -> None:
     db.change("links", link_id, revoked_at=clock.now())
+
+
+def rename(db: Database, link: Link, translator: str) -> None:
+    db.change("batches", link.batch_id, translator=translator)
+
+
+def count_received(db: Database, link: Link) -> int:
+    """How many submissions it has had. The number falls only when a backup is restored."""
+    sql = "SELECT count(*) FROM tasks k JOIN answers ON task_id = k.id WHERE batch_id = :batch AND answer_id != 'sheet'"
+    return db.value(sql, batch=link.batch_id)
 
 
 def note_import(db: Database, link_id: int, sheet_import_id: int) -> None:

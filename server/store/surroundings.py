@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..text import digest, normalize
 from . import trust
 from .database import LISTED, Database, listed
+from .tasks import OUT
 
 BEFORE, AFTER = 2, 1
 """How many units a translator is shown on each side. What a pronoun stands for mostly comes before it."""
@@ -14,6 +15,7 @@ _TO_TRANSLATE = "units u CROSS JOIN imports i ON i.id = u.import_id AND i.state 
 SEGMENTS_BESIDE = f"""SELECT near.segment_id FROM {_TO_TRANSLATE} CROSS JOIN units near ON near.import_id = u.import_id
     AND near.position BETWEEN u.position - {AFTER} AND u.position + {BEFORE} WHERE u.segment_id = :segment"""
 """SQL for the segments whose translators are shown the segment `:segment`."""
+_AWAITS_SECOND = f"EXISTS (SELECT 1 FROM tasks k WHERE k.segment_id = s.id AND k.kind = 'second' AND +k.{OUT})"
 
 
 class Location(NamedTuple):
@@ -25,7 +27,7 @@ class Location(NamedTuple):
 class Neighbour(NamedTuple):
     source: str
     translation: str
-    """Empty unless it is finished, and is no dev or test reference."""
+    """Empty unless it is finished, is no dev or test reference, and awaits no second translation to compare it with."""
 
 
 def locations(db: Database, segment_ids: Iterable[int]) -> dict[int, Location]:
@@ -41,17 +43,17 @@ def locations(db: Database, segment_ids: Iterable[int]) -> dict[int, Location]:
 def neighbours(db: Database, location: Location) -> tuple[list[Neighbour], list[Neighbour]]:
     """The units before it and those after it, in the file's order."""
     rows = db.conn.execute(
-        f"""SELECT position, s.text, s.role = 'pool', segment_id, import_id, target, unfinished, marked_after,
-        correction_id, earlier_correction_id FROM units JOIN segments s ON s.id = segment_id
+        f"""SELECT position, s.text, s.role = 'pool' AND NOT {_AWAITS_SECOND}, segment_id, import_id, target,
+        unfinished, marked_after, correction_id, earlier_correction_id FROM units JOIN segments s ON s.id = segment_id
         WHERE import_id = :file AND position BETWEEN :at - {BEFORE} AND :at + {AFTER} AND position != :at
         ORDER BY position""",
         {"file": location.import_id, "at": location.position},
     ).fetchall()
     before, after = [], []
-    for (position, source, is_pool, *_), choice in zip(
+    for (position, source, is_shown, *_), choice in zip(
         rows, trust.choose(db, [trust.Place(*row[3:]) for row in rows]), strict=True
     ):
-        translation = choice.text if is_pool and choice and choice.is_finished else ""
+        translation = choice.text if is_shown and choice and choice.is_finished else ""
         (before if position < location.position else after).append(Neighbour(source, translation))
     return before, after
 

@@ -87,6 +87,12 @@ def set_expiry(db: Database, tasks: Iterable[Task], expires_at: str) -> None:
     _change(db, tasks, expires_at=expires_at)
 
 
+def end_sheets(db: Database, project_id: int) -> None:
+    """The rows that are done expire too, or their links would stay open and an undo would put them out again."""
+    sql = "UPDATE tasks SET expires_at = :now WHERE project_id = :project AND expires_at > :now"
+    db.run(sql, project=project_id, now=clock.now())
+
+
 def mark_sent(db: Database, tasks: Iterable[Task]) -> None:
     _change(db, tasks, "state = 'new'", state="open")
 

@@ -114,6 +114,13 @@ def of_task(db: Database, task_id: int) -> list[Version]:
     return db.all(_version, f"{_VERSIONS} WHERE t.task_id = :task AND {NOT_UNDONE} ORDER BY t.id", task=task_id)
 
 
+def undone_text(db: Database, task: Task) -> str | None:
+    """What the person whom a task is for last handed in for its sentence, if that import was undone."""
+    sql = f"""SELECT t.text FROM translations t JOIN tasks k ON k.id = t.task_id WHERE t.segment_id = :segment
+        AND k.batch_id = :batch AND {AUTHOR} = :person AND NOT {NOT_UNDONE} AND k.id >= :task ORDER BY t.id DESC"""
+    return db.value(sql, segment=task.segment_id, batch=task.batch_id, person=task.meant_for, task=task.id)
+
+
 def of_segments(db: Database, segment_ids: Iterable[int]) -> list[Version]:
     """Newest first."""
     sql = f"{_VERSIONS} WHERE t.segment_id IN {LISTED} ORDER BY t.id DESC"

@@ -1,4 +1,5 @@
 // Each sentence that was touched has an entry in localStorage. An entry that is "pending" is sent until it is answered.
+// One that was sent is kept too, in case the server is restored from an older backup.
 // The syntax is kept to what old phones know.
 const RETRY_MS = 10000, TIMEOUT_MS = 30000;
 const STATUS = {
@@ -12,10 +13,11 @@ const STATUS = {
   flagged: "Reported as a bad source.",
 };
 const UNSENT = ["typed", "pending", "objected", "failed"];
-const { key, madeAt, page } = document.body.dataset;
+const { key, madeAt, page, received, isUnknown } = document.body.dataset;
 const prefix = `riffle ${key} `, entries = new Map(), forms = new Map();
 const byId = (id) => document.getElementById(id);
 const element = (tag, text, more) => Object.assign(document.createElement(tag), { textContent: text }, more);
+const isUnsent = (entry) => UNSENT.includes(entry.state);
 let isSending = false;
 
 function stored(use) {
@@ -34,8 +36,10 @@ function keep(uid, entry) {
 }
 
 function show(uid) {
-  const form = forms.get(uid), entry = entries.get(uid);
+  const form = forms.get(uid), kept = entries.get(uid);
   if (!form) return listElsewhere();
+  // The page is newer than what was sent, unless it is a kept copy.
+  const entry = kept && (isUnsent(kept) || kept.at >= madeAt) ? kept : null;
   const part = (name) => form.querySelector(name);
   if (entry) {
     form.dataset.state = entry.state;
@@ -54,12 +58,21 @@ function listElsewhere() {
   const list = byId("elsewhere").querySelector("ul");
   list.textContent = "";
   entries.forEach((entry, uid) => {
-    if (forms.has(uid) || !UNSENT.includes(entry.state)) return;
+    if (forms.has(uid) || !(isUnsent(entry) || isUnknown)) return;
     const item = list.appendChild(element("li", "")), name = `Sentence ${entry.number}`;
     item.append(page ? element("a", name, { href: `?page=${entry.page}#s${entry.number}` }) : name);
-    item.append(element("p", entry.text, { dir: "auto" }));
+    const lines = [entry.source, entry.text].concat(entry.messages);
+    lines.forEach((line) => line && item.append(element("p", line, { dir: "auto" })));
   });
   byId("elsewhere").hidden = !list.children.length;
+}
+
+// If the server has had fewer submissions than it once counted, it has lost the later ones.
+function resendLost(count, countedAt) {
+  entries.forEach((entry, uid) => {
+    const isLost = !isUnsent(entry) && entry.received > count && entry.at < countedAt;
+    if (isLost) keep(uid, Object.assign({}, entry, { state: "pending" }));
+  });
 }
 
 async function post(submission) {
@@ -83,12 +96,13 @@ async function sendPending() {
         byId("progress").textContent = answer.tally.progress;
         byId("pay").textContent = answer.tally.pay;
         byId("bar").value = answer.tally.done;
+        resendLost(answer.received_before, answer.at);
       }
       if (entries.get(uid) !== entry) continue; // it was edited meanwhile
       const messages = answer.objection ? answer.objection.messages : answer.tally ? [] : [answer.message];
       const refused = { state: answer.objection && !answer.objection.is_final ? "objected" : "failed" };
-      const outcome = answer.tally ? { state: answer.state, remark: answer.remark, at: answer.at } : refused;
-      keep(uid, Object.assign({}, entry, { messages }, outcome));
+      const taken = { state: answer.state, remark: answer.remark, at: answer.at, received: answer.received, replaces: [] };
+      keep(uid, Object.assign({}, entry, { messages }, answer.tally ? taken : refused));
     }
   } catch (error) {
     pending().forEach(([uid, entry]) => keep(uid, Object.assign(entry, { isDelayed: true })));
@@ -97,11 +111,15 @@ async function sendPending() {
 }
 
 function attach(form) {
-  const { uid, number } = form.dataset, box = form.querySelector("textarea");
-  const typed = (state, more) => keep(uid, Object.assign({ text: box.value, number, page, state }, more));
+  const { uid, segment, number } = form.dataset, box = form.querySelector("textarea");
+  const place = { segment, number, page, madeAt, source: form.querySelector(".source").textContent };
+  // A request that got no answer may still arrive, and must not undo what was sent after it.
+  const unanswered = () => (entries.get(uid) || {}).replaces || [];
+  const typed = (state, more) => keep(uid, Object.assign({ text: box.value, state, replaces: unanswered() }, place, more));
   const send = (how) => {
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    typed("pending", { submission: Object.assign({ id, uid, text: box.value }, how) });
+    const id = crypto.getRandomValues(new Uint32Array(4)).join("-"), replaces = unanswered().slice(-20);
+    const submission = Object.assign({ id, uid, text: box.value, replaces }, how);
+    typed("pending", { submission, replaces: replaces.concat(id) });
     sendPending();
   };
   forms.set(uid, form);
@@ -130,22 +148,36 @@ function attach(form) {
     };
   });
 
-  // The page is newer than what was sent, unless it is a kept copy.
-  const entry = entries.get(uid);
-  if (entry && !UNSENT.includes(entry.state) && entry.at < madeAt) keep(uid, null);
+  // An edit that was not sent goes on in the task that has taken its sentence's place, as when that was sent back.
+  entries.forEach((entry, other) => {
+    const isEarlier = other !== uid && entry.source === place.source && entry.segment === segment && entry.madeAt < madeAt;
+    if (!isEarlier || !isUnsent(entry) || (entries.has(uid) && isUnsent(entries.get(uid)))) return;
+    keep(other, null);
+    typed("typed", { text: entry.text });
+  });
   show(uid);
   box.setSelectionRange(box.value.length, box.value.length);
 }
 
-stored((storage) => {
-  const own = Object.keys(storage).filter((name) => name.startsWith(prefix));
-  own.forEach((name) => entries.set(name.slice(prefix.length), JSON.parse(storage.getItem(name))));
-});
+function readEntries() {
+  stored((storage) => {
+    const own = Object.keys(storage).filter((name) => name.startsWith(prefix));
+    own.forEach((name) => entries.set(name.slice(prefix.length), JSON.parse(storage.getItem(name))));
+  });
+}
+
+readEntries();
 // What was refused is tried again, as the link may have been given more time.
 entries.forEach((entry) => page && entry.state === "failed" && Object.assign(entry, { state: "pending", messages: [] }));
 document.querySelectorAll("form").forEach(attach);
 listElsewhere();
 
+// A page that the Back button brings back has missed what was typed meanwhile.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  readEntries();
+  entries.forEach((_, uid) => show(uid));
+});
 addEventListener("storage", (event) => {
   if (!event.key || !event.key.startsWith(prefix) || !event.newValue) return;
   entries.set(event.key.slice(prefix.length), JSON.parse(event.newValue)); // from another tab
@@ -153,6 +185,7 @@ addEventListener("storage", (event) => {
 });
 
 if (page) {
+  resendLost(Number(received), madeAt);
   addEventListener("online", sendPending);
   setInterval(sendPending, RETRY_MS);
   sendPending();

@@ -1,9 +1,13 @@
 """A translator with a phone and a poor connection, in Chromium."""
 
+import re
+import sqlite3
+
 import pytest
 from playwright.sync_api import expect
 
-from riffle.server.actions import links
+from riffle.server.actions import links, sheet_imports, suspects
+from tests.server.link.conftest import stored
 from tests.support.accessibility import overflow, serious_violations
 from tests.support.desk import Desk
 from tests.support.leads import Lead
@@ -32,10 +36,6 @@ def opened(tmp_path, serve_office, link_to, phone):
     phone.goto(link.url)
     yield shop
     assert not problems
-
-
-def stored(shop):
-    return shop.db.column("SELECT text FROM translations WHERE task_id IS NOT NULL ORDER BY id")
 
 
 def test_a_translator_inserts_codes_and_sees_the_findings_before_anything_is_stored(opened, phone):
@@ -101,7 +101,7 @@ def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(
     links.revoke(opened.db, opened.project, 1)
     phone.reload()
     expect(phone.locator("body")).to_contain_text("The project lead has closed this link.")
-    expect(phone.get_by_role("listitem")).to_have_text(["Sentence 1نصف"])
+    expect(phone.get_by_role("listitem")).to_have_text([f"Sentence 1{SOURCES[0]}نصف"])
     assert serious_violations(phone) == []
 
 
@@ -115,4 +115,39 @@ def test_the_next_page_opens_without_a_connection_and_names_what_is_unsent_on_ot
     phone.context.set_offline(True)
     phone.get_by_role("link", name="Next").tap()
     expect(phone.locator("form h2")).to_have_text(["Sentence 11", "Sentence 12"])
-    expect(phone.get_by_role("listitem")).to_have_text(["Sentence 10der die"])
+    expect(phone.get_by_role("listitem")).to_have_text([re.compile("Sentence 10.+der die$")])
+
+
+def send_in(form, text):
+    form.get_by_role("textbox").fill(text)
+    form.get_by_role("button", name="Send", exact=True).tap()
+    expect(form.get_by_role("status")).to_contain_text("Sent.")
+
+
+def test_what_a_restored_backup_lacks_is_sent_again_but_not_what_was_undone(opened, phone):
+    third = phone.get_by_role("form").nth(2)
+    opened.db.conn.backup(backup := sqlite3.connect(":memory:"))
+    send_in(third, ARABIC)
+    backup.backup(opened.db.conn)
+    backup.close()
+    assert stored(opened) == []
+    phone.reload()
+    expect(phone.locator("header")).to_contain_text("Done: 1 of 3 sentences")
+    assert (stored(opened), opened.owed()) == ([ARABIC], {"ana": 4})
+
+    sheet_imports.undo(opened.db, opened.project, 1)
+    phone.reload()
+    expect(third.locator(".remark")).to_contain_text("taken this answer back")
+    assert (third.get_by_role("textbox").input_value(), third.get_by_role("status").inner_text()) == (ARABIC, "")
+
+
+def test_an_unsent_edit_is_in_every_tab_and_outlives_a_sending_back(opened, phone):
+    send_in(phone.get_by_role("form").nth(2), ARABIC)
+    (other := phone.context.new_page()).goto(phone.url)
+    other.get_by_label("Translation of sentence 3").fill("نصف")
+    expect(phone.get_by_label("Translation of sentence 3")).to_have_value("نصف")
+    suspects.send_back(opened.db, opened.project, opened.db.value("SELECT max(id) FROM translations"), "Too stiff.")
+    phone.reload()
+    expect(phone.locator(".remark").nth(2)).to_contain_text("Too stiff.")
+    expect(phone.get_by_label("Translation of sentence 3")).to_have_value("نصف")
+    expect(phone.get_by_role("listitem")).to_have_count(0)

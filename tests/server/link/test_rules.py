@@ -1,9 +1,7 @@
 """A link keeps the rules of a sheet, and opens one person's work alone."""
 
 import json
-import uuid
 
-import lxml.html
 import pytest
 
 from riffle.integration.formats.limits import MAX_SEGMENT_CHARACTERS
@@ -11,38 +9,12 @@ from riffle.server import clock
 from riffle.server.access import tokens
 from riffle.server.actions import batches, links, sheet_imports, suspects
 from riffle.server.reports.translations import list_translations
-from riffle.server.serving.app import create_app
-from riffle.server.store import invariants
 from riffle.server.text import without_secrets
-from riffle.server.web.services import Services
+from tests.server.link.conftest import send, sentences, stored
 from tests.support.commands import eventually
-from tests.support.desk import Clock, Desk
+from tests.support.desk import Clock
 from tests.support.leads import Lead
 from tests.support.projects import german
-
-
-@pytest.fixture
-def shop(tmp_path):
-    yield (shop := Desk(tmp_path, rate_per_word=0.5, currency="EUR", budget_money=100, dev_sentences=0))
-    assert invariants.breaches(shop.db) == []
-
-
-@pytest.fixture
-def http(shop):
-    return create_app(Services(shop.loop, shop.runner)).test_client()
-
-
-def sentences(http, link):
-    forms = lxml.html.fromstring(http.get(link.url).text).forms
-    return {form.get("data-uid"): form.find_class("source")[0].text_content() for form in forms}
-
-
-def send(http, link, uid, text, **more):
-    return http.post(link.url, json={"id": uuid.uuid4().hex, "uid": uid, "text": text} | more)
-
-
-def stored(shop):
-    return shop.db.column("SELECT text FROM translations WHERE task_id IS NOT NULL ORDER BY id")
 
 
 def test_a_link_opens_its_own_batch_alone(shop, http, link_to):
@@ -94,7 +66,6 @@ def test_a_link_expires_is_extended_and_is_revoked_for_good(shop, http, link_to,
     assert send(http, link, first, german(rows[first])).json["state"] == "sent"
     assert links.revoke(shop.db, shop.project, link.id).tasks == 2
     assert (shop.status.spending.open_money, shop.owed()) == (0, {"ana": 1.5})
-    batches.extend(shop.db, shop.project, link.batch_id)
     assert (sentences(http, link), send(http, link, second, "der die das").status_code) == ({}, 409)
 
 
