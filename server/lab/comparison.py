@@ -161,7 +161,7 @@ def _findings(tests: list[Row], ahead: list[Row], score: str, baseline: str) -> 
             verdict = f"is {row['verdict']}" if row["corrected p"] is not None else row["verdict"]
             findings.append(
                 f"At equal words, {row['strategy']} minus {baseline} is {written(row['gain'])} in {score}, "
-                f"with {counted(row['seeds'], 'seed')}. That {verdict}."
+                f"averaged along the learning curve, with {counted(row['seeds'], 'seed')}. That {verdict}."
             )
     always = ", ".join(row["strategy"] for row in ahead if row["ahead in every round"] == "yes")
     return [*findings, f"Ahead of {baseline} in every round, on the mean over seeds: {always or 'none'}."]

@@ -114,3 +114,16 @@ def test_a_comparison_tells_a_gain_from_noise_and_from_merely_longer_sentences(c
     assert report.table("words-needed")[1]["median words"] == pytest.approx(100, abs=25)
     assert [row["ahead in every round"] for row in report.table("ahead-in-every-round")] == ["yes", "no", "yes"]
     assert "within the noise" in report.findings[1] and "test BLEU" in report.findings[0]
+
+
+def test_a_finding_says_that_its_gain_is_a_mean_along_the_curve():
+    """The last rows differ by 2, and a reader should not take the 1 for that gap."""
+    finals = {"random": 42, "good": 44}
+    rows = [
+        {"arm": arm, "seed": 0, "words": words, "sentences": words // 10, "test_score": score, "metric": "bleu"}
+        for arm, final in finals.items()
+        for words, score in ((0, 40), (100, final))
+    ]
+    times = [{"arm": arm, "seed": 0, "seconds": 1, "finished": True} for arm in finals]
+    report = compare(rows, times, {arm: {"strategy": arm, "code": ""} for arm in finals})
+    assert "good minus random is 1.00 in test BLEU, averaged along the learning curve," in report.findings[0]
