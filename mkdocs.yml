@@ -7,6 +7,8 @@ theme:
   name: readthedocs
   highlightjs: false  # It would come from another site.
   navigation_depth: 2
+extra_css:
+  - manual.css
 validation:
   omitted_files: warn
   absolute_links: warn
