@@ -132,11 +132,10 @@ def _words_needed(arms: dict[str, Runs], baseline: str) -> Table:
                 "most": max(reached, default=None),
             }
         )
-    return Table(
-        "words-needed",
-        f"To reach {baseline}'s mean final score, {goal:.2f}. The median needs most seeds to reach it.",
-        rows,
-    )
+    remark = "The median needs most seeds to reach it."
+    if goal <= fmean(run[0]["test_score"] for run in arms[baseline].values()):
+        remark = "That is no higher than its score before round 1, so this table cannot tell the arms apart."
+    return Table("words-needed", f"To reach {baseline}'s mean final score, {goal:.2f}. {remark}", rows)
 
 
 def _rounds_ahead(name: str, runs: Runs, reference: Runs) -> Row:

@@ -127,3 +127,16 @@ def test_a_finding_says_that_its_gain_is_a_mean_along_the_curve():
     times = [{"arm": arm, "seed": 0, "seconds": 1, "finished": True} for arm in finals]
     report = compare(rows, times, {arm: {"strategy": arm, "code": ""} for arm in finals})
     assert "good minus random is 1.00 in test BLEU, averaged along the learning curve," in report.findings[0]
+
+
+@pytest.mark.parametrize(("final", "is_flagged"), [(39, True), (42, False)])
+def test_words_needed_says_when_the_baseline_gained_nothing(final, is_flagged):
+    rows = [
+        {"arm": arm, "seed": 0, "words": words, "sentences": words // 10, "test_score": score, "metric": "bleu"}
+        for arm in ("random", "good")
+        for words, score in ((0, 40), (100, final))
+    ]
+    times = [{"arm": arm, "seed": 0, "seconds": 1, "finished": True} for arm in ("random", "good")]
+    report = compare(rows, times, {row["arm"]: {"strategy": row["arm"], "code": ""} for row in rows})
+    [table] = (each for each in report.parts if each.name == "words-needed")
+    assert ("cannot tell the arms apart" in table.caption) == is_flagged
