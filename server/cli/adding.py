@@ -162,7 +162,7 @@ def reread(name: Name, dry_run: DryRun = False, as_json: AsJson = False) -> None
 def _show_report(report: "ImportReport", dry_run: bool) -> None:
     if dry_run and report.preview:
         used = [name for name in ("target", "context", "note") if any(getattr(row, name) for row in report.preview)]
-        show_items(report.preview, False, "row", "source", *used)
+        show_items(report.preview, False, *["file"] * report.is_folder, "row", "source", *used)
     say(*_summary(report, dry_run))
     by_reason = defaultdict(list)
     for file in report.files_left_out:

@@ -108,6 +108,7 @@ class Reader:
                     target=target,
                     context=unit.context,
                     note=unit.note,
+                    file=file.name if report.is_folder else None,
                 )
                 report.preview.append(shown)
             has_own_segment = file.role in _ROLES_WITH_CONTEXTS

@@ -17,6 +17,7 @@ class PreviewRow(BaseModel):
     target: str | None
     context: str | None
     note: str | None
+    file: str | None = Field(default=None, description="In a folder, the file that the row is in.")
 
 
 class Omission(BaseModel):

@@ -92,3 +92,11 @@ def test_an_undo_and_a_repeated_corpus_say_what_happened(riffle, create):
     write("copy.po", ("Open", "Öffnen"))
     riffle("add", "app", "locale/app.po", "--as", "memory")
     assert "copy.po is the same as app.po" in riffle("add", "app", "copy.po", "--as", "memory").out
+
+
+def test_a_preview_of_a_folder_names_the_file_of_each_row(riffle, create):
+    create("de")
+    write("locale/menu.po", ("Open", ""))
+    write("locale/tools.po", ("Cut", ""))
+    rows = [line.split() for line in riffle("add", "app", "locale", "--dry-run").out.splitlines()[:3]]
+    assert [(row[0], row[2]) for row in rows] == [("file", "source"), ("menu.po", "Open"), ("tools.po", "Cut")]

@@ -24,6 +24,7 @@ def test_a_folder_is_added_corrected_delivered_updated_and_undone(office, visit,
     preview(page, tmp_path, {"faq/index.po": CATALOGUE, "old.txt": "42", "logo.png": ""})
     says(page, "Finished, and so not bought: 1 unit")
     says(page, "1 file left out")
+    assert page.get_by_role("cell", name="faq/index.po").first.is_visible()
     press(page, "Add to the project")
     says(page, "The folder is in the project")
 
