@@ -84,6 +84,22 @@ class Books:
             self.usual.setdefault(task["uid"], self.rates["review" if task["kind"] == "review" else "translate"])
         return {task["uid"]: task for task in found}
 
+    def is_barred(self, db, uid, who):
+        """Nobody reviews or seconds their own work, or redoes what they sent back."""
+        barred = db.column(
+            """SELECT coalesce(moved_to, t.translator) FROM tasks k JOIN translations t ON t.id = k.reviews_id
+            WHERE k.uid = :uid AND k.kind = 'review'
+            UNION SELECT review.translator FROM tasks k JOIN tasks review ON review.id = k.returned_in
+            WHERE k.uid = :uid""",
+            uid=uid,
+        )
+        if (task := self.tasks[uid])["kind"] == "second":
+            firsts = (
+                k for k in self.tasks.values() if (k["segment_id"], k["kind"]) == (task["segment_id"], "translate")
+            )
+            barred += [self.done.get(first["uid"]) for first in firsts]
+        return who in barred
+
     def free(self, tasks, settings):
         """The words and the money that are neither paid nor held."""
         paid = [tasks[uid] for uid in self.pay]

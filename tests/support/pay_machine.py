@@ -184,7 +184,8 @@ class PayMachine(RuleBasedStateMachine):
     @rule(which=some, who=people, part=st.sampled_from([1, 1, 2]), translate=manners, kill=kills)
     def a_sheet_comes_back(self, which, who, part, translate, kill):
         books, rows = self.books, one_of(self.books.sheets, which).rows[::part]
-        uids, last_import = [row["id"] for row in rows], self.value("SELECT max(id) FROM sheet_imports")
+        uids = [row["id"] for row in rows if not books.is_barred(self.desk.db, row["id"], who)]
+        last_import = self.value("SELECT max(id) FROM sheet_imports")
         before, path = last_import(), write_rows(self.folder, rows, translate)
         mark = self.value("SELECT (SELECT count(*) FROM sheet_imports) || ' ' || total(unpaid) FROM tasks")
         if self.lead(sheets.import_batch, path, who, kill=kill, mark=mark):
@@ -453,12 +454,10 @@ class PayMachine(RuleBasedStateMachine):
 
     def poll(self):
         db, books, work = self.desk.db, self.books, []
-        authors = "SELECT coalesce(moved_to, t.translator) FROM tasks k JOIN translations t ON t.id = k.reviews_id"
         for answer in self.studio.answers[self.polled :]:
             task = books.tasks[answer.uid]
             is_work = answer.kind == "translation" or (task["kind"] == "review" and answer.kind != "skip")
-            is_own = db.value(f"{authors} WHERE uid = :uid", uid=answer.uid) == answer.translator
-            if is_work and not is_own and answer.uid not in books.done:
+            if is_work and not books.is_barred(db, answer.uid, answer.translator) and answer.uid not in books.done:
                 is_first = Counter(each.uid for each in self.studio.answers)[answer.uid] == 1
                 work.append((answer.uid, answer.translator, is_first))
         self.polled = len(self.studio.answers)
