@@ -157,7 +157,8 @@ def keep(number, folder):
     glossary.replace(shop.db, shop.project, folder / "terms.csv")
     tokens.create(shop.db, "reader", "read", [shop.project], days=1)
     audit.record(shop.db, "token lead", "POST /api/v1/projects/shop/start", project=shop.project)
-    shop.db.change("projects", shop.project.id, model="tiny-t5")  # no folder of this machine is kept
+    for table in ("projects", "checkpoints", "trainings"):  # no folder of this machine is kept
+        shop.db.run(f"UPDATE {table} SET model = 'tiny-t5'")
     shop.db.run("UPDATE imports SET read_from = '/' || name")
     shop.db.conn.execute("VACUUM")
     back_up(shop.workspace, folder / "backup.zip")
