@@ -19,7 +19,7 @@ from riffle.server.api import metrics
 from riffle.server.cli import app
 from riffle.server.environment import Environment
 from riffle.server.jobs.runner import InlineRunner
-from riffle.server.lab import simulation
+from riffle.server.lab import results
 from riffle.server.loop.context import Loop
 from riffle.server.serving.app import create_app
 from riffle.server.settings import ProjectSettings
@@ -46,10 +46,9 @@ def commands(command, name):
 
 def properties(schema):
     for name, inner in schema.get("properties", {}).items():
-        yield from (
-            name,
-            *(f"{name}={value}" for each in (inner, *inner.get("anyOf", ())) for value in each.get("enum", ())),
-        )
+        yield name
+        for each in (inner, *inner.get("anyOf", ())):
+            yield from (f"{name}={value}" for value in each.get("enum", each.get("examples", ())))
 
 
 def routes(folder):
@@ -96,7 +95,7 @@ def surface(folder):
         "strategies": selection.strategy_names(),
         "events": get_args(events.Kind),
         "metrics": metrics._GAUGES,
-        "results.jsonl": simulation.COLUMNS + simulation.METRIC_COLUMNS,
+        "results.jsonl": results.COLUMNS + results.METRIC_COLUMNS,
     }
     for part in (commands(typer.main.get_command(app), "riffle"), routes(folder), python(lab), python(selection)):
         found |= part

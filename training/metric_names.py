@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from .errors import ModelError
 
@@ -36,7 +36,7 @@ def _known(name: str) -> str:
     return name
 
 
-Metric = Annotated[str, AfterValidator(_known)]
+Metric = Annotated[str, AfterValidator(_known), Field(examples=list(BUILT_IN))]
 
 
 def load_metric(name: str) -> SentenceMetric:
