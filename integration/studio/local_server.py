@@ -19,7 +19,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
-from riffle.integration.studio import local_additions  # by its full name, as a script has no package
+# By its full name, as a script has no package. Pyright cannot follow that name into an editable install.
+from riffle.integration.studio import local_additions  # pyright: ignore[reportMissingImports]
 
 # The pages name analytics and error-reporting hosts whatever the settings say. With this, browsers leave them alone.
 OWN_HOST_ONLY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")

@@ -13,7 +13,7 @@ from riffle.integration.formats import ReadOptions, read_batch, write_batch
 from riffle.integration.studio.local import LocalStudio
 from riffle.server.actions import documents, exports, imports, projects, sheets
 from riffle.server.errors import RiffleError
-from riffle.server.loop.work import answers
+from riffle.server.loop.work import assigning
 from riffle.server.operations.backup import back_up, restore
 from riffle.server.workspace import Workspace
 from tests.support.commands import eventually
@@ -138,7 +138,7 @@ def test_a_sheet_from_after_the_backup_keeps_to_the_budget(office, tmp_path, imp
 
 @pytest.mark.studio
 def test_reviews_from_after_the_backup_land_on_the_versions_that_they_were_of(live, api, tmp_path, monkeypatch):
-    monkeypatch.setattr(answers, "same_person", lambda first, second: False)  # one account plays both people
+    monkeypatch.setattr(assigning, "same_person", lambda first, second: False)  # one account plays both people
     run = live(round_sentences=1, reviewed_only=True, hold_suspects=False).tick()
     back_up(run.workspace, tmp_path / "backup.zip")
     returned = [{"from_name": "verdict", "to_name": "source", "type": "choices", "value": {"choices": ["returned"]}}]
@@ -191,7 +191,10 @@ def test_a_bad_backup_or_a_used_folder_is_refused_and_nothing_is_written(office,
     assert "not empty" in riffle("restore", "good.zip", status=1).err
     good = Path("good.zip").read_bytes()
     Path("short.zip").write_bytes(good[: len(good) // 2])
-    Path("flipped.zip").write_bytes(good[:500] + bytes([good[500] ^ 1]) + good[501:])
+    with zipfile.ZipFile("good.zip") as archive:
+        database = archive.getinfo("riffle.db")
+    inside = database.header_offset + database.compress_size // 2
+    Path("flipped.zip").write_bytes(good[:inside] + bytes([good[inside] ^ 1]) + good[inside + 1 :])
     with zipfile.ZipFile("other.zip", "w") as archive:
         archive.writestr("notes.txt", "")
     monkeypatch.setenv("RIFFLE_HOME", "new")

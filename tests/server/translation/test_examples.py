@@ -22,9 +22,8 @@ def test_a_source_with_nothing_in_common_has_no_examples(lead):
     assert [sources_of(lead, source) for source in ("Open", "", "…")] == [[], [], []]
 
 
-def test_what_is_left_out_does_not_use_up_the_places(lead, monkeypatch):
-    monkeypatch.setattr(examples, "EXAMPLES", 1)
+def test_what_is_left_out_does_not_use_up_the_places(lead):
     lead.pairs("memory", *((source, "x") for source in ("Open 2 files", "open 3 files.", "Open files", "Save files")))
     lead.pairs("test", ("Open files", "x"))
-    assert sources_of(lead, "Open 2 files") == ["Open 2 files"]
-    assert sources_of(lead, "Open 2 files", without_own=True) == ["Save files"]
+    assert sources_of(lead, "Open 2 files", count=1) == ["Open 2 files"]
+    assert sources_of(lead, "Open 2 files", count=1, without_own=True) == ["Save files"]

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from riffle.training.backends.beam import beam_search
+from riffle.training.backends.beam import beam_search, generate_with_encoder
 from riffle.training.backends.choice import open_backend
 from riffle.training.decoding.certainty import Certainty
 from riffle.training.decoding.pieces import pieces_of
@@ -17,7 +17,8 @@ def test_certainty_is_that_of_a_forced_pass(lively, texts, family, backend, beam
     translator, settings = lively(family), DecodeSettings(backend=backend, beam=beam, max_new_tokens=8)
     pieces, prefix = pieces_of(translator, texts, settings), list(translator.decoder_prefix)
     greedy = open_backend(translator, settings).decoder
-    decodes = dict(beam_search(translator, pieces, settings) if beam > 1 else greedy.decode(pieces))
+    searched = beam_search(generate_with_encoder, translator, pieces, settings) if beam > 1 else greedy.decode(pieces)
+    decodes = dict(searched)
     for index, output in enumerate(translate_outputs(translator, texts, settings)):
         tokens = decodes[index].tokens
         inputs = {"input_ids": [pieces[index].tokens], "decoder_input_ids": [prefix + tokens[:-1]]}
