@@ -2,6 +2,7 @@ import re
 from itertools import combinations
 from pathlib import Path
 
+import pytest
 from flask import template_rendered
 
 from riffle.server import dashboard
@@ -34,10 +35,11 @@ def test_the_checks_find_a_field_without_a_label_and_a_page_that_is_too_wide(pag
     assert overflow(page) > 0
 
 
-def test_every_screen_is_accessible_fits_a_phone_and_names_no_command(office, visit, tiny_t5):
+@pytest.mark.parametrize("width", [390, 1280])
+def test_every_screen_is_accessible_fits_its_window_and_names_no_command(office, visit, tiny_t5, width):
     shop, rendered, problems = lived_in(office, tiny_t5), set(), {}
     page = visit(shop)
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": width, "height": 800})
     with template_rendered.connected_to(lambda _, template, **__: rendered.add(template.name)):
         for name in screens(page, shop):
             page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
