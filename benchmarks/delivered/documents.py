@@ -8,7 +8,7 @@ from benchmarks.saving.plain import Pair, first_words, read_part
 NAMES = ("ui-de", "ntrex-de", "everyday-af")
 DOCUMENT_WORDS, SEEDS = 5000, range(3)
 BUDGET_SHARE = 0.2
-MULTIPLES = (1.0, 1.5, 2.0)
+MULTIPLES = (1.0, 1.5)
 """The baseline's budgets, as multiples of Riffle's."""
 
 

@@ -40,7 +40,7 @@ def with_interval(
 
 def saving(baseline: Mapping[int, Sequence[float]], scores: Sequence[float], words: int) -> str:
     """The words that the baseline needs, as a multiple of `words`. Beyond its measured sizes, only a bound is given."""
-    if len(scores) < 2 or len(baseline) < 2:
+    if not scores or len(baseline) < 2:
         return NOT_RUN
 
     def ratio(needed: float) -> str:
@@ -48,4 +48,8 @@ def saving(baseline: Mapping[int, Sequence[float]], scores: Sequence[float], wor
         side = "over " if needed > within else "under " if needed < within else ""
         return f"{side}{within / words:.2f}x"
 
+    if len(scores) < 2 or all(len(seeds) < 2 for seeds in baseline.values()):
+        sizes = sorted(baseline)
+        means = np.array([np.mean(baseline[size]) for size in sizes])
+        return ratio(words_needed(sizes, means, float(np.mean(scores))))
     return "{} ({} to {})".format(*map(ratio, with_interval(baseline, scores)))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.saving.estimate import with_interval, words_needed
+from benchmarks.saving.estimate import saving, with_interval, words_needed
 from benchmarks.saving.plain import PlainModel
 from tests.support.tiny_models import lively_model
 
@@ -26,6 +26,12 @@ def test_the_interval_holds_the_true_saving_about_as_often_as_it_says():
         held += low < 2000 < high
         assert high / low < 4
     assert held >= 22
+
+
+def test_a_saving_has_no_interval_unless_both_sides_have_several_seeds():
+    assert saving({1000: [50], 4000: [54]}, [51.5, 52.5], 1000) == "2.00x"
+    assert saving({1000: [49, 51], 4000: [54]}, [52], 1000) == "2.00x"
+    assert saving({1000: [49.9, 50.1], 4000: [54]}, [51.9, 52.1], 1000).startswith("2.00x (")
 
 
 def test_the_baseline_has_the_loss_of_a_padded_batch(tmp_path):
