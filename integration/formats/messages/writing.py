@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .document import Messages
 
 _INDENT = re.compile(r"[ \t]*")
+# What else Python counts as a space, such as a no-break one, can be the start of a key.
+_SPACES = " \t\f\n"
 
 
 class Writer:
@@ -88,7 +90,7 @@ class Writer:
                 parts += [gap, text]
             elif gap.strip() and not group.source.has_commas:
                 parts.append(gap.rstrip())  # comments that belong to no entry
-        return "".join(parts[1:]) if group.source.has_commas else "".join(parts).lstrip()
+        return "".join(parts[1:]) if group.source.has_commas else "".join(parts).lstrip(_SPACES)
 
     def _is_left_out(self, wanted: Wanted) -> bool:
         has_units = any(each.unit for each in wanted.walk())

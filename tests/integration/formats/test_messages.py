@@ -186,6 +186,11 @@ def test_encodings_are_kept(app):
     assert app("a.properties", "a=Café").deliver() == "a=CAFÉ"
 
 
+@pytest.mark.parametrize("start", ["\xa0", "\x1c", "\u3000"])
+def test_the_first_key_keeps_a_character_that_only_looks_like_a_space(app, start):
+    assert app("a.properties", f"{start}a=b\nc=d\n").deliver() == f"{start}a=B\nc=D\n"
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
