@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _INDENT = re.compile(r"[ \t]*")
 # What else Python counts as a space, such as a no-break one, can be the start of a key.
 _SPACES = " \t\f\n"
+_LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
 
 class Writer:
@@ -44,6 +45,8 @@ class Writer:
             elif self._is_missed(child, group) and (text := self._entry(child)):
                 text, gap = self._moved(text, group), self._spaced(separator, child)
                 place = before.end if before else own.children[0].start
+                if before and not own.has_commas and not _LINE_END.match(self._base.text, place):
+                    text += "\n"  # or a comment at its end would take in the rest of the line
                 yield Edit(place, place, gap + text if before else text + gap)
             before = child.own or before
 
@@ -83,13 +86,19 @@ class Writer:
 
     def _children(self, group: Wanted) -> str:
         parts, separator = [], self._source.separator(group.source)
-        keeps_all = _is_one_message(group)
+        keeps_all, line_end = _is_one_message(group), ""
         for child in group.children or ():
             gap = self._source.text[slice(*child.gap)] if child.gap else separator
+            if not gap.lstrip(" \t").startswith("\n"):
+                gap = line_end + gap
             if (keeps_all or not self._is_left_out(child)) and (text := self._entry(child)):
                 parts += [gap, text]
-            elif gap.strip() and not group.source.has_commas:
-                parts.append(gap.rstrip())  # comments that belong to no entry
+                line_end = ""
+            elif not group.source.has_commas:
+                parts.append(kept := gap.rstrip())  # comments that belong to no entry
+                line_end = "\n" if "\n" in gap[len(kept) :] else ""  # It may close a comment, so it must stay.
+        if line_end and group.source.children and not _LINE_END.match(self._source.text, group.source.children[-1].end):
+            parts.append(line_end)
         return "".join(parts[1:]) if group.source.has_commas else "".join(parts).lstrip(_SPACES)
 
     def _is_left_out(self, wanted: Wanted) -> bool:

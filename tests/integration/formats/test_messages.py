@@ -191,6 +191,18 @@ def test_the_first_key_keeps_a_character_that_only_looks_like_a_space(app, start
     assert app("a.properties", f"{start}a=b\nc=d\n").deliver() == f"{start}a=B\nc=D\n"
 
 
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ('a = "a";\nb = "b"; // B\n', 'a = "x"; c = "y";', 'a = "x";\nb = "B"; // B\n c = "y";'),
+        ('a = "a"; // A\nb = "none"; c = "c";', None, 'a = "A"; // A\n c = "C";'),
+        ('a = "a"; // A\nb = "none"; /* B\n */', None, 'a = "A"; // A\n /* B\n */'),
+    ],
+)
+def test_a_line_comment_does_not_take_in_what_comes_to_stand_after_it(app, source, target, expected):
+    assert app("a.strings", source, target).deliver({"a": "A", "b": "B", "c": "C"}.get) == expected
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
