@@ -50,6 +50,10 @@ class AppleStrings(Messages):
         escaped = re.sub(r'[\\"\x00-\x1f]', lambda match: _ESCAPES.get(match[0], f"\\U{ord(match[0]):04X}"), text)
         return f'"{escaped}"' if self.written(entry) else f' = "{escaped}"'
 
+    def indent_in(self, group: Entry) -> str:
+        """A key can span lines, so indenting an entry that is moved would change it."""
+        return ""
+
     def doubt(self, is_named: bool) -> str | None:
         return super().doubt(is_named=True)
 

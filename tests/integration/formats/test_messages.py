@@ -203,6 +203,10 @@ def test_a_line_comment_does_not_take_in_what_comes_to_stand_after_it(app, sourc
     assert app("a.strings", source, target).deliver({"a": "A", "b": "B", "c": "C"}.get) == expected
 
 
+def test_a_key_of_two_lines_is_not_indented_with_the_target_file(app):
+    assert app("a.strings", '"a\nb" = "c";', '  d = "e";').deliver() == '  d = "e";\n"a\nb" = "C";'
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
