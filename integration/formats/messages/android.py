@@ -15,7 +15,7 @@ from .document import Messages
 from .entries import Comments, Entry, whole_characters
 
 _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
-_DECLARATION = re.compile(r"\A<\?xml\s[^>]*>")
+_DECLARATION = re.compile(r"\A<\?xml\s[^<>]*\?>")
 _DECLARED = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w-]+)""")
 _REFERENCE = re.compile(r"\s*(?:@[\w.:*+]++/[\w.]+|@null|@empty|\?[a-z][\w.:/]*)\s*")
 _NAMESPACE = re.compile(r"""\sxmlns:([A-Za-z]\w*+)\s*=\s*("[^"<&]++"|'[^'<&]++')""")

@@ -252,6 +252,7 @@ def test_a_string_catalog_gets_the_language_beside_the_others(app):
         ("a.arb", '{"a": "b"}', '{"@@locale": "fr"}', "target.arb: its @@locale is fr"),
         ("a.xml", "<resources>\n<string>&</string></resources>", None, "line 2: the XML is broken"),
         ("a.xml", '<!DOCTYPE r [<!ENTITY a "b">]><resources/>', None, "declares XML entities"),
+        ("a.xml", "<?xml a </b>\n<resources><string>a</string></resources>", None, "line 1: the XML is broken"),
         ("a.xml", "<project/>", None, "starts with <project>"),
         ("a.strings", '"a" = "b";\n"c" = "d"\n"e" = "f";', None, "line 2: this is not of the form"),
         ("a.properties", "a=b\nc=C:\\users", None, "line 2: .u is not followed"),
