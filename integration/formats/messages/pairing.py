@@ -96,6 +96,8 @@ def pair(document: "Messages", group: Wanted, is_doubtful: bool = False) -> None
     for child in children:
         child.own = entries.get(child.key)
         if child.unit is None and child.children is None:
+            if not child.own and (own.is_list or child.source.alias):  # These are copied, though they have no text.
+                _check_room(document, group, child)
             continue
         if child.own and document.target and _is_deliberate(child.own, document.target.written(child.own)):
             child.unit = child.children = None
