@@ -15,6 +15,7 @@ _NOT_TEXT = re.compile(r"(?i:~|null|true|false|[-+]?\.(?:inf|nan))?|[-+]?\.?\d[\
 _TEXT_TAGS = ("None", "!", "tag:yaml.org,2002:str")
 _PROPERTIES = re.compile(r"(?:[&!]\S*+(?:\s++|#.*+)*+)*+")
 _BEFORE_ITEM = re.compile(r"(?:\s++|#.*+)*+(?=-)")
+_COLON = re.compile(r"(?:\s++|#.*+)*+:")
 _COMMENT = re.compile(r"#(.*)")
 _TRAILING_COMMENT = re.compile(r"[ \t]++#(.*)")
 
@@ -78,7 +79,8 @@ class YamlReader:
         if not isinstance(key, events.ScalarEvent) or start == end or self._text.endswith("? ", 0, start):
             raise FormatError("a key is not a plain name. Check that it is a message file.", self._row_at(start))
         name = whole_characters(key.value, self._row_at(start))
-        entry = Entry(name, start, end + self._text.startswith(":", end), key_end=end - bool(key.style))
+        colon = _COLON.match(self._text, end)
+        entry = Entry(name, start, colon.end() if colon else end, key_end=end - bool(key.style))
         self._fill(entry, next(self._events), depth + 1)
         return entry
 

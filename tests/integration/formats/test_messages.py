@@ -207,6 +207,11 @@ def test_a_key_of_two_lines_is_not_indented_with_the_target_file(app):
     assert app("a.strings", '"a\nb" = "c";', '  d = "e";').deliver() == '  d = "e";\n"a\nb" = "C";'
 
 
+def test_an_empty_yaml_entry_can_have_a_space_before_its_colon(app):
+    assert app("a.yml", "save: b\nstop: c\n", "save :\nold :\n").deliver() == "save: B\nstop: C\nold :\n"
+    assert app("a.yml", "save: b\n", "old :\n").deliver() == "old :\nsave: B\n"
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
