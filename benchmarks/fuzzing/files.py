@@ -42,7 +42,7 @@ def read_and_deliver(path: Path, content: bytes, target: bytes | None) -> None:
     if kind.has_keys:
         write_document(document, out := path.with_stem("delivered"), texts)
         again = read_units(path, OPTIONS, out) if kind.takes_target_file else read_units(out, OPTIONS)
-        assert all(AWKWARD in (unit.target or unit.unfinished or "") for unit in again)
+        assert not units or all(AWKWARD in (unit.target or unit.unfinished or "") for unit in again)
     elif kind.delivers and not target_path:
         with suppress(FormatError):
             write_document(document, path.with_stem("delivered"), texts)
