@@ -42,14 +42,20 @@ class Nested(Messages):
         return super().target
 
     def wanted_entries(self) -> list[Wanted]:
-        if self.root.is_list or (self.root.children is None and self.text.strip()):
-            raise FormatError("it does not consist of keys with texts, as a message file does. Check that it is one.")
+        self._check_keys()
+        if self.target:
+            with self.in_target():
+                self.target._check_keys()
         self._find_plurals(self.root)
         if source := self._language(SOURCE):
             return [self._under_language(source)]
         if other := self._language(TARGET):
             raise FormatError(f"its messages are in {other.key}. Add the file in the source language.", 1)
         return wanted_group(self, self.root)
+
+    def _check_keys(self) -> None:
+        if self.root.is_list or (self.root.children is None and self.text.strip()):
+            raise FormatError("it does not consist of keys with texts, as a message file does. Check that it is one.")
 
     def _under_language(self, source: Entry) -> Wanted:
         own = self.target and self.target._language(TARGET)

@@ -259,6 +259,8 @@ def test_a_string_catalog_gets_the_language_beside_the_others(app):
         ("a.xml", '<!DOCTYPE r [<!ENTITY a "b">]><resources/>', None, "declares XML entities"),
         ("a.xml", "<?xml a </b>\n<resources><string>a</string></resources>", None, "line 1: the XML is broken"),
         ("a.yml", "a: [b, 1]\n", "a:\n- c\n", "in brackets in only one"),
+        ("a.yml", "save: b\n", "[c]\n", "target.yml.*does not consist of keys"),
+        ("a.json", '{"save": "b"}', '["c"]', "target.json.*does not consist of keys"),
         ("a.xml", "<project/>", None, "starts with <project>"),
         ("a.strings", '"a" = "b";\n"c" = "d"\n"e" = "f";', None, "line 2: this is not of the form"),
         ("a.properties", "a=b\nc=C:\\users", None, "line 2: .u is not followed"),
