@@ -88,7 +88,8 @@ class Android(Messages):
 
     def _entry(self, tag: re.Match[str], group: Entry, parent: str) -> Entry:
         found = {each[1]: each for each in _ATTRIBUTE.finditer(self.text, tag.end("name"), tag.end())}
-        values = {name: unescaped_xml(each[2] or each[3] or "") for name, each in found.items()}
+        # A value can span lines, whose indentation changes when its entry is moved.
+        values = {name: " ".join(unescaped_xml(each[2] or each[3] or "").split()) for name, each in found.items()}
         name, siblings = tag["name"], group.children if group.children is not None else []
         key = _GROUPS.get(name, "" if name == "string" else f"{name}/") + values.get("name", "")
         entry = Entry(key + (f"[{values['product']}]" if "product" in values else ""), tag.start(), 0, (tag.end(), 0))

@@ -212,6 +212,11 @@ def test_an_empty_yaml_entry_can_have_a_space_before_its_colon(app):
     assert app("a.yml", "save: b\n", "old :\n").deliver() == "old :\nsave: B\n"
 
 
+def test_an_android_entry_is_found_however_its_attributes_are_wrapped(app):
+    file = '<resources><string name="a" product="tablet,\n{}phone">{}</string></resources>'.format
+    assert [unit.target for unit in app("a.xml", file("", "Save"), file("    ", "Sichern")).units] == ["Sichern"]
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
