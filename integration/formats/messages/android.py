@@ -18,7 +18,6 @@ _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _DECLARATION = re.compile(r"\A<\?xml\s[^<>]*\?>")
 _DECLARED = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w-]+)""")
 _REFERENCE = re.compile(r"\s*(?:@[\w.:*+]++/[\w.]+|@null|@empty|\?[a-z][\w.:/]*)\s*")
-_NAMESPACE = re.compile(r"""\sxmlns:([A-Za-z]\w*+)\s*=\s*("[^"<&]++"|'[^'<&]++')""")
 _GROUPS = {"plurals": "plurals/", "string-array": "array/"}
 
 
@@ -59,10 +58,10 @@ class Android(Messages):
         edits, target = list(super().edits(renderer)), self.target
         if target:
             new, place = "".join(edit.text for edit in edits), target.root.head + len("<resources")
-            known = dict(_NAMESPACE.findall(target.text, place, target.root.value[0]))
-            for prefix, address in dict(_NAMESPACE.findall(self.text)).items():
+            known = _namespaces(target.text[target.root.head : target.root.value[0]])
+            for prefix, declaration in _namespaces(self.text).items():
                 if prefix not in known and f"{prefix}:" in new:
-                    edits.append(Edit(place, place, f" xmlns:{prefix}={address}"))
+                    edits.append(Edit(place, place, declaration))
         return edits
 
     def check(self, entry: Entry, text: str) -> str | None:
@@ -124,3 +123,10 @@ class Android(Messages):
             last.end, last.note = comment.end(), f"{last.note}\n{comment['comment'].strip()}".strip()
         else:
             comments.add(*comment.span(), comment["comment"])
+
+
+def _namespaces(text: str) -> dict[str, str]:
+    """The attribute that declares each prefix, with a space before it."""
+    tags = (tag[0] for tag in MARKUP.finditer(text) if tag["name"] and "xmlns:" in tag[0])
+    attributes = (each for tag in tags for each in _ATTRIBUTE.finditer(tag) if each[1].startswith("xmlns:"))
+    return {each[1].removeprefix("xmlns:"): f" {each[0][1:]}" for each in attributes}

@@ -217,6 +217,12 @@ def test_an_android_entry_is_found_however_its_attributes_are_wrapped(app):
     assert [unit.target for unit in app("a.xml", file("", "Save"), file("    ", "Sichern")).units] == ["Sichern"]
 
 
+def test_only_a_tag_declares_a_namespace_for_the_target_file(app):
+    source = """<resources xmlns:x="urn:x"><string name="a" x:y=""><![CDATA[A xmlns:p="a" p:]]></string></resources>"""
+    delivered = app("a.xml", source, '<resources><string name="b">c</string></resources>').deliver(str)
+    assert delivered.startswith('<resources xmlns:x="urn:x"><string')
+
+
 def test_descriptions_are_notes_and_a_message_is_never_split(app):
     text = '{"a": {"message": "Go on. It is free.", "description": "A button"}}'
     (unit,) = app("messages.json", text, split_sentences=True).units
