@@ -19,6 +19,12 @@ def words_needed(words: Sequence[int], curve: NDArray[np.float64], score: float)
     return float(2 ** np.clip(places[end] + (score - curve[end]) / slope, 0, 40))
 
 
+def words_for_mean(baseline: Mapping[int, Sequence[float]], scores: Sequence[float]) -> float:
+    """The words that the baseline's means need for the mean score."""
+    words = sorted(baseline)
+    return words_needed(words, np.array([np.mean(baseline[size]) for size in words]), float(np.mean(scores)))
+
+
 def with_interval(
     baseline: Mapping[int, Sequence[float]], scores: Sequence[float], draws: int = 20_000
 ) -> tuple[float, float, float]:
@@ -35,7 +41,7 @@ def with_interval(
     curves = means + chance.normal(size=(draws, len(words))) * np.sqrt(variance / seeds)
     drawn = np.mean(scores) + chance.standard_t(len(scores) - 1, draws) * np.std(scores, ddof=1) / len(scores) ** 0.5
     low, high = np.quantile([words_needed(words, *each) for each in zip(curves, drawn, strict=True)], [0.025, 0.975])
-    return words_needed(words, means, float(np.mean(scores))), float(low), float(high)
+    return words_for_mean(baseline, scores), float(low), float(high)
 
 
 def saving(baseline: Mapping[int, Sequence[float]], scores: Sequence[float], words: int) -> str:
@@ -49,7 +55,5 @@ def saving(baseline: Mapping[int, Sequence[float]], scores: Sequence[float], wor
         return f"{side}{within / words:.2f}x"
 
     if len(scores) < 2 or all(len(seeds) < 2 for seeds in baseline.values()):
-        sizes = sorted(baseline)
-        means = np.array([np.mean(baseline[size]) for size in sizes])
-        return ratio(words_needed(sizes, means, float(np.mean(scores))))
+        return ratio(words_for_mean(baseline, scores))
     return "{} ({} to {})".format(*map(ratio, with_interval(baseline, scores)))

@@ -116,27 +116,25 @@ def test_a_comparison_tells_a_gain_from_noise_and_from_merely_longer_sentences(c
     assert "within the noise" in report.findings[1] and "test BLEU" in report.findings[0]
 
 
-def test_a_finding_says_that_its_gain_is_a_mean_along_the_curve():
-    """The last rows differ by 2, and a reader should not take the 1 for that gap."""
-    finals = {"random": 42, "good": 44}
+def after_one_round(**finals):
+    """The report on arms that go from 40 to their final scores."""
     rows = [
         {"arm": arm, "seed": 0, "words": words, "sentences": words // 10, "test_score": score, "metric": "bleu"}
         for arm, final in finals.items()
         for words, score in ((0, 40), (100, final))
     ]
     times = [{"arm": arm, "seed": 0, "seconds": 1, "finished": True} for arm in finals]
-    report = compare(rows, times, {arm: {"strategy": arm, "code": ""} for arm in finals})
+    return compare(rows, times, {arm: {"strategy": arm, "code": ""} for arm in finals})
+
+
+def test_a_finding_says_that_its_gain_is_a_mean_along_the_curve():
+    """The last rows differ by 2, and a reader should not take the 1 for that gap."""
+    report = after_one_round(random=42, good=44)
     assert "good minus random is 1.00 in test BLEU, averaged along the learning curve," in report.findings[0]
 
 
 @pytest.mark.parametrize(("final", "is_flagged"), [(39, True), (42, False)])
 def test_words_needed_says_when_the_baseline_gained_nothing(final, is_flagged):
-    rows = [
-        {"arm": arm, "seed": 0, "words": words, "sentences": words // 10, "test_score": score, "metric": "bleu"}
-        for arm in ("random", "good")
-        for words, score in ((0, 40), (100, final))
-    ]
-    times = [{"arm": arm, "seed": 0, "seconds": 1, "finished": True} for arm in ("random", "good")]
-    report = compare(rows, times, {row["arm"]: {"strategy": row["arm"], "code": ""} for row in rows})
+    report = after_one_round(random=final, good=final)
     [table] = (each for each in report.parts if each.name == "words-needed")
     assert ("cannot tell the arms apart" in table.caption) == is_flagged
