@@ -1,5 +1,6 @@
 """Small HTTP servers on loopback."""
 
+import socket
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 from werkzeug.serving import make_server
+from werkzeug.wsgi import get_input_stream
 
 from riffle.server.serving.app import create_app
 from riffle.server.web.services import Services
@@ -45,14 +47,27 @@ def serve():
 
 
 @pytest.fixture
-def serve_office():
+def outage():
+    """While this event is set, serve_office's servers hang up on every request."""
+    return threading.Event()
+
+
+@pytest.fixture
+def serve_office(outage):
     """serve_office(office) serves its workspace with no scheduler, and gives the URL."""
     servers = []
 
     def start(shop):
-        servers.append(
-            server := make_server("127.0.0.1", 0, create_app(Services(shop.loop, shop.runner)), threaded=True)
-        )
+        app = create_app(Services(shop.loop, shop.runner))
+
+        def answer(environ, start_response):
+            if outage.is_set():
+                get_input_stream(environ).read()  # or the body is taken for the next request
+                environ["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
+                raise ConnectionAbortedError
+            return app(environ, start_response)
+
+        servers.append(server := make_server("127.0.0.1", 0, answer, threaded=True))
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         return f"http://127.0.0.1:{server.port}"
 

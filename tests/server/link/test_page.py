@@ -38,6 +38,17 @@ def opened(tmp_path, serve_office, link_to, phone):
     assert not problems
 
 
+@pytest.fixture
+def set_offline(phone, outage):
+    """The server hangs up too, as Chromium's own offline mode can let a request through just after a reload."""
+
+    def switch(is_offline):
+        outage.set() if is_offline else outage.clear()
+        phone.context.set_offline(is_offline)
+
+    return switch
+
+
 def test_a_translator_inserts_codes_and_sees_the_findings_before_anything_is_stored(opened, phone):
     first, _, third = phone.get_by_role("form").all()
     expect(third).to_contain_text("In manual.po")
@@ -74,11 +85,11 @@ def test_a_translator_inserts_codes_and_sees_the_findings_before_anything_is_sto
     assert serious_violations(phone) == []
 
 
-def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(opened, phone):
+def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(opened, phone, set_offline):
     first, second, third = phone.get_by_role("form").all()
     phone.wait_for_function("() => caches.match(location.href).then(kept => window.kept = kept) && window.kept")
     first.get_by_role("textbox").fill("نصف")
-    phone.context.set_offline(True)
+    set_offline(True)
     third.get_by_role("textbox").fill(ARABIC)
     third.get_by_role("button", name="Send", exact=True).tap()
     second.get_by_role("button", name="Bad source").tap()
@@ -91,7 +102,7 @@ def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(
         window.fetch = (...request) => send(...request).then(() => { window.fetch = send; throw new Error("lost"); });
         window.isRestored = () => fetch === send;
     }""")
-    phone.context.set_offline(False)
+    set_offline(False)
     phone.wait_for_function("() => isRestored()")
     phone.reload()
     expect(third.get_by_role("status")).to_contain_text("Sent.")
@@ -106,13 +117,13 @@ def test_text_survives_a_reload_a_lost_connection_a_lost_reply_and_a_revocation(
 
 
 def test_the_next_page_opens_without_a_connection_and_names_what_is_unsent_on_others(
-    tmp_path, serve_office, link_to, phone
+    tmp_path, serve_office, link_to, phone, set_offline
 ):
     shop = Desk(tmp_path).stock()
     phone.goto(link_to(shop, count=12, address=serve_office(shop)).url)
     phone.wait_for_function("() => caches.match('?page=2').then(kept => window.kept = kept) && window.kept")
     phone.get_by_label("Translation of sentence 10").fill("der die")
-    phone.context.set_offline(True)
+    set_offline(True)
     phone.get_by_role("link", name="Next").tap()
     expect(phone.locator("form h2")).to_have_text(["Sentence 11", "Sentence 12"])
     expect(phone.get_by_role("listitem")).to_have_text([re.compile("Sentence 10.+der die$")])
