@@ -123,9 +123,9 @@ def _words(project: Project, rows: Sequence[FileWords]) -> Words:
     return Words(**kinds, words=sum(kinds.values()), ordered=ordered, cost=cost)
 
 
-def _cost(project: Project, sentences: float, words: float) -> float | None:
+def _cost(project: Project, sentences: float, words: float, most: int | None = None) -> float | None:
     money = budget.cost_of(project.settings, sentences, words)
-    return None if money is None else budget.rounded(money) / budget.MILLION
+    return None if money is None else budget.rounded(budget.smallest(money, most) or 0) / budget.MILLION
 
 
 def _budgets(
@@ -138,6 +138,7 @@ def _budgets(
         return []
     rest = replace(rest, scale=rest.words.sum() / for_sale)
     own = min(for_sale, spending.total - spending.used) if planning.has_budget(project) else None
+    money_left = budget.ledger(db, project).money_left if own else None
     usual = {int(float(f"{share * for_sale:.2g}")) for share in SHARES} - {0} | {for_sale}
     wanted = {min(words, for_sale) for words in asked or usual} | ({own} if own is not None else set())
     coming = sum(each.machine_words for each in found.waiting.values() if each.state == "taken")
@@ -152,7 +153,8 @@ def _budgets(
         )
         return BudgetQuote(
             words=words,
-            cost=_cost(project, expected.bought_segments, words),
+            # How many sentences those words are is a guess, and the budget is never passed.
+            cost=_cost(project, expected.bought_segments, words, money_left if words == own else None),
             is_the_budget=words == own,
             people_share=round((found.people_words + coming + expected.replaced_words) / found.words, 4),
             chrf=chrf,

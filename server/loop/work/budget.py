@@ -94,8 +94,11 @@ class Ledger:
             return theirs
         return ([usual] if usual else []) + ([] if translator else [each.rate for each in own])
 
-    def affordable(self, translator: str | None = None) -> Budget:
-        """The most that could still be translated, with money kept back for its review."""
+    def affordable(self, translator: str | None = None, words_each: float = 0) -> Budget:
+        """The most that could still be translated, with money kept back for its review.
+
+        Words and sentences are paid from the same money, so it covers fewer sentences that have `words_each`.
+        """
         settings, sentences, words = self.settings, None, self.words_left
         if self.money_left is not None:
             share = _review_share(settings)
@@ -103,7 +106,7 @@ class Ledger:
             if per_word := translating.per_word + share * reviewing.per_word:
                 words = smallest(words, self.money_left // max(1, round(per_word)))
             if per_sentence := translating.per_sentence + share * reviewing.per_sentence:
-                sentences = self.money_left // max(1, round(per_sentence))
+                sentences = self.money_left // max(1, round(per_sentence + per_word * words_each))
         return Budget(sentences and max(0, sentences), words and max(0, words))
 
     def _highest(self, kind: str, translator: str | None) -> Rate:

@@ -53,7 +53,8 @@ def round_ends(total: int) -> list[int]:
 
 def progress(db: Database, project: Project, held: Sequence[Task] = ()) -> Progress:
     """As it was before the tasks `held` were ordered."""
-    free, left = segments.size(db, project.id, "pool", "free"), budget.ledger(db, project).affordable()
+    free = segments.size(db, project.id, "pool", "free")
+    left = budget.ledger(db, project).affordable(words_each=free.words / max(free.segments, 1))
     by_sentence = left.sentences and math.ceil(left.sentences * free.words / max(free.segments, 1))
     used = pay.paid_for(db, project.id, evaluation=False).words + _words_of(tasks.out(db, project.id))
     total = used + (budget.smallest(free.words, left.words, by_sentence) or 0)

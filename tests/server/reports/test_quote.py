@@ -1,11 +1,12 @@
 """The quote, its forecast, and the figures that a delivery leads with."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from riffle.server.actions import documents, imports, priorities
+from riffle.server.actions import documents, imports, priorities, sheets
 from riffle.server.errors import Conflict
 from riffle.server.loop.delivered_forecast import KNEE, Learning, Rest, forecast
 from riffle.server.loop.forecast import Point
@@ -68,6 +69,21 @@ def test_the_forecast_rises_with_the_budget_and_a_second_quote_decodes_nothing(s
     jobs = len(shop.runner.jobs)
     assert [each.words for each in quote(shop.loop, shop.project, [9, 10**6]).budgets] == [9, 33, 150]
     assert len(shop.runner.jobs) == jobs
+
+
+def test_a_rate_for_each_word_and_one_for_each_sentence_are_paid_from_the_same_budget(shop):
+    shop.set(budget_money=10, rate_per_sentence=0.2)
+    add_lines(shop, "a.txt", POOL[:25])
+    [own] = [each for each in quote(shop.loop, shop.project).budgets if each.is_the_budget]
+    assert (own.words, own.cost) == (60, 10)
+    assert "does not cover" in priorities.set_priority(shop.db, shop.project, "a.txt", "people-only").notes[-1]
+    assert sheets.export_batch(shop.loop, shop.project, shop.folder / "batch.csv").words == 60
+
+
+def test_the_budgets_own_line_never_costs_more_than_the_budget(shop):
+    shop.set(budget_money=4, rate_per_word="", rate_per_sentence=1)
+    add_lines(shop, "a.txt", [*["open", "save", "file", "not"] * 9, *map(" ".join, pairwise(POOL[:9]))])
+    assert [each.cost for each in quote(shop.loop, shop.project).budgets if each.is_the_budget] == [4]
 
 
 def test_with_a_model_that_may_lack_the_language_it_cannot_tell(shop, monkeypatch):
