@@ -9,9 +9,10 @@ from contextlib import contextmanager
 
 from pydantic import BaseModel, Field
 
+from ..loop.models.holding_out import can_measure
 from ..loop.work import budget
 from ..loop.work.budget import MILLION, amount_in_words
-from ..store import pay, projects, recalls, segments, tasks
+from ..store import held_out, pay, projects, recalls, segments, tasks
 from ..store.database import Database
 from ..store.projects import Project
 from ..store.rehearsal import rolled_back
@@ -64,6 +65,8 @@ def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterat
         before = _Snapshot(db, project.id)
         yield effects
         after = _Snapshot(db, project.id)
+        lost_dev = before.translated["dev"] and not after.translated["dev"]
+        without_dev = [_without_dev(db, projects.by_id(db, project.id))] if lost_dev else []
         closed = tasks.by_ids(db, project.id, list(before.out.keys() - after.out.keys()))
     withdrawn = [task for task in closed if task.state == "withdrawn" or task.recalled]
     needless = [after.out[task_id] for task_id in after.needless - before.needless]
@@ -82,6 +85,7 @@ def watching(db: Database, project: Project, *, dry_run: bool = False) -> Iterat
         *_of_work_sent(before, after),
         *_of_budget(before.ledger, after.ledger),
         *_of_sets(before, after),
+        *without_dev,
     ]
 
 
@@ -157,8 +161,14 @@ def _of_sets(before: _Snapshot, after: _Snapshot) -> Iterator[str]:
             yield f"The {role} set goes from {old:,} to {counted(new, 'translated segment')}."
         if (old := before.awaited[role]) != (new := after.awaited[role]):
             yield f"The {role} set's segments that await a translation go from {old:,} to {new:,}."
-    if before.translated["dev"] and not after.translated["dev"]:
-        yield "With no dev set, no model can be trained until there is a new one."
+
+
+def _without_dev(db: Database, project: Project) -> str:
+    if not held_out.is_used(db, project):
+        return "With no dev set, no model can be trained until there is a new one."
+    if can_measure(db, project):
+        return "With no dev set, some translations are held out to measure with."
+    return "With no dev set, no model can be trained until there are new translations to hold out, or a new set."
 
 
 def _size(listed: list[Task]) -> str:

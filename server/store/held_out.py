@@ -29,15 +29,16 @@ def ids(db: Database, project_id: int) -> list[int]:
     return db.column(sql, project=project_id)
 
 
-def add(db: Database, project_id: int, segment_ids: Iterable[int]) -> None:
-    """It passes over a source that was trained on, in any context."""
+def add(db: Database, project_id: int, segment_ids: Iterable[int], *, though_trained: bool = False) -> None:
+    """It passes over a source that was trained on, in any context, unless the caller knows that no model has it."""
     db.run(
         """INSERT OR IGNORE INTO held_out (project_id, segment_id) SELECT :project, value FROM json_each(:listed)
-        WHERE NOT EXISTS (
+        WHERE :though_trained OR NOT EXISTS (
             SELECT 1 FROM same_source JOIN segments ON segments.id = other_id WHERE segment_id = value AND trained
         )""",
         project=project_id,
         listed=listed(segment_ids),
+        though_trained=though_trained,
     )
 
 

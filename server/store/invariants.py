@@ -18,10 +18,12 @@ _BREACHES = {
         trained OR
         EXISTS (SELECT 1 FROM translations t JOIN learned l ON l.translation_id = t.id WHERE segment_id = s.id)
     )""",
-    "a held-out source was learned before the last run": """SELECT h.project_id FROM held_out h
+    "a held-out source was learned before the last run": """WITH RECURSIVE in_use(id) AS (
+            SELECT id FROM checkpoints WHERE NOT pruned UNION SELECT parent_id FROM checkpoints JOIN in_use USING (id)
+        ) SELECT h.project_id FROM held_out h
         JOIN same_source USING (segment_id) JOIN translations t ON t.segment_id = other_id
         JOIN learned l ON l.translation_id = t.id JOIN checkpoints c ON c.id = l.checkpoint_id
-        WHERE c.kind != 'last'""",
+        WHERE c.kind != 'last' AND c.id IN in_use""",
     "the base model is not the champion's": """SELECT p.id FROM projects p
         JOIN checkpoints c ON c.id = p.champion_id WHERE c.model != p.model""",
     "the champion is pruned, or shows another model's score": """SELECT p.id FROM projects p

@@ -58,6 +58,11 @@ def held(db: Database, project: Project) -> list[Label]:
     return _of_pool(db, project, condition, f"held_out h CROSS JOIN {_IN_USE}")
 
 
+def unheld(db: Database, project: Project) -> list[Label]:
+    """The pool's translations that are in no set."""
+    return _of_pool(db, project, _NOT_HELD_OUT)
+
+
 def never_trained(db: Database, project: Project) -> list[Label]:
     """Those that could still be held out."""
     trained = "SELECT 1 FROM same_source JOIN segments o ON o.id = other_id WHERE segment_id = s.id AND o.trained"

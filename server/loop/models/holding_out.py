@@ -3,7 +3,8 @@
 from random import Random
 
 from ....training.sweep.choice import FEWEST_TO_CHOOSE_BY
-from ...store import events, held_out, segments, translations
+from ...store import checkpoints, events, held_out, segments, translations
+from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.translations import Label
@@ -28,7 +29,11 @@ def update(db: Database, project: Project) -> None:
         if release_if_unused(db, project):
             return
         if wanted := _wanted(db, project):
-            held_out.add(db, project.id, (label.segment_id for label in wanted))
+            segment_ids = [label.segment_id for label in wanted]
+            if were_learned := segments.any_trained(db, segment_ids):
+                for checkpoint in _tuned(db, project):  # Undoing the retraction must not bring one back to be scored.
+                    checkpoints.update(db, checkpoint.id, pruned=True)
+            held_out.add(db, project.id, segment_ids, though_trained=were_learned)
             message = f"Added {counted(len(wanted), 'translation')} to those held out until the last run."
             events.record(db, project.id, "notice", message)
         translated = {label.segment_id for label in translations.held(db, project)}
@@ -51,7 +56,15 @@ def _wanted(db: Database, project: Project) -> list[Label]:
     unseen = translations.never_trained(db, project)
     offered, taken = ([label for label in labels if label.origin == "imported"] for labels in (unseen, held))
     count = int(sizes.EXISTING_SHARE * (len(offered) + len(taken))) - len(taken)
+    if not held and len(unseen) < 2 and not checkpoints.usable(db, _tuned(db, project)):
+        unseen = translations.unheld(db, project)  # A retraction has taken the set, and every model that learned these.
     if not held and count < 1 and len(unseen) > 1:
         offered, count = unseen, max(1, int(sizes.EXISTING_SHARE * len(unseen)))
     count = max(0, min(count, sizes.MOST - len(held)))
     return Random(project.seed_for("held out", len(offered))).sample(offered, count)
+
+
+def _tuned(db: Database, project: Project) -> list[Checkpoint]:
+    """All but the untrained models, in both directions."""
+    every = (each for reverse in (False, True) for each in checkpoints.every(db, project.id, reverse=reverse))
+    return [each for each in every if each.kind != "base"]

@@ -3,6 +3,7 @@
 import pytest
 
 from riffle.server.actions import batches, exports, priorities, projects, retractions, translating
+from riffle.server.errors import Conflict
 from riffle.server.jobs.decoding import Evaluate
 from riffle.server.loop import held_out_sizes
 from riffle.server.loop.advance import meet_requests
@@ -188,3 +189,42 @@ def test_a_finished_project_promises_no_last_run(desk):
     shop = desk(budget_words=180).start().finish_round().finish_round().finish_round()
     projects.roll_back(shop.db, shop.project)
     assert "8 held-out translations, which the champion has not learned" in shop.status.measuring.note
+
+
+def test_the_model_is_rebuilt_when_a_retraction_takes_all_that_was_held_out(desk):
+    shop = desk(budget_words=120)
+    first, second = shop.send(20), shop.send(20)
+    shop.take(first, "ana")
+    shop.take(second, "ben")
+    train(shop)
+    assert held(shop) < {row["source"] for row in first}
+    spoiled = shop.project.champion_id
+    retractions.retract(shop.db, shop.project, translator="ana")
+    assert meet_requests(shop.loop, shop.project)
+    assert (kinds(shop), learned(shop), len(held(shop))) == (["base", "rebuild", "last"], 20, 4)
+    measured = shop.runner.trainings[-2]
+    assert (len(measured.new), sources(measured.new) & held(shop)) == (16, set())
+    retractions.undo(shop.db, shop.project)
+    with pytest.raises(Conflict, match="no longer on disk"):
+        projects.roll_back(shop.db, shop.project, spoiled)
+    assert meet_requests(shop.loop, shop.project) and learned(shop) == 40
+    assert not invariants.breaches(shop.db)
+
+
+def test_what_a_sound_model_has_learned_is_not_held_out(desk):
+    shop = desk()
+    shop.add("dev", DEV)
+    shop.take(shop.send(20))
+    train(shop)
+    done = retractions.retract(shop.db, shop.project, import_id="dev.jsonl")
+    assert "until there are new translations to hold out" in done.effects.sentences[-1]
+    with pytest.raises(Conflict, match="two new translations"):
+        train(shop)
+
+
+def test_a_project_that_loses_its_dev_set_is_told_that_it_can_still_train(desk):
+    shop = desk()
+    shop.add("dev", DEV)
+    shop.take(shop.send(20))
+    done = retractions.retract(shop.db, shop.project, import_id="dev.jsonl", dry_run=True)
+    assert done.effects.sentences[-1] == "With no dev set, some translations are held out to measure with."
