@@ -10,6 +10,7 @@ from ...training.models.spec import hosted_name
 from ..loop.forecast import LEVEL
 from ..loop.models.estimating import characters
 from ..loop.models.level_doubt import FIRST_LEVEL_DOUBT, MOST_MEASURED, level_doubt
+from ..loop.work.valuing import SAMPLE
 from ..store import checkpoints, estimates, predictions
 from ..store.database import Database
 from ..store.estimates import Estimate
@@ -100,7 +101,17 @@ def machine_text(db: Database, project: Project, found: Survey) -> MachineText:
         else "which has not been checked against people's translations in this project yet."
     )
     basis += "" if is_fresh else " It was made for an earlier model."
-    return MachineText(_spread(found, known, [each.confidence for each in known.values()]), doubt, basis, is_fresh)
+    spread = _spread(found, known, [each.confidence for each in known.values()])
+    if least := project.settings.min_confidence:
+        basis += f" Text with a confidence below {least:g} is left untranslated, and counts as wrong."
+        spread |= {at: Estimate(each.characters, 0) for at, each in spread.items() if each.confidence < least}
+    return MachineText(spread, doubt, basis, is_fresh and _is_sampled(found, known))
+
+
+def _is_sampled(found: Survey, known: dict[int, Estimate]) -> bool:
+    """Not if text has been added that a quote would have the model translate."""
+    for_sale = (segment_id for segment_id, each in found.waiting.items() if each.by_model and each.state == "free")
+    return len(known) >= SAMPLE or all(segment_id in known for segment_id in for_sale)
 
 
 def _spread(found: Survey, known: dict[int, Estimate], confidences: list[float]) -> dict[int, Estimate]:

@@ -54,9 +54,13 @@ def of_files(db: Database, project_id: int, also_matched: Collection[int] = ()) 
 
 
 def sample_of_segments(db: Database, project_id: int, share: float) -> list[tuple[int, str, int, str]]:
-    """The id, text, words and state of about this share of the segments that a file to translate can hold."""
+    """The id, text, words and state of about this share of the segments that a file to translate can hold.
+
+    A dev or test source whose translation was retracted is not for sale, so it counts as set aside.
+    """
     return db.conn.execute(
-        """SELECT id, text, words, state FROM segments WHERE project_id = :project AND role IN ('pool', 'dev', 'test')
+        """SELECT id, text, words, iif(role != 'pool' AND state = 'free', 'set_aside', state) FROM segments
+        WHERE project_id = :project AND role IN ('pool', 'dev', 'test')
         AND id * 2654435761 % 4294967296 < :share * 4294967296""",
         {"project": project_id, "share": share},
     ).fetchall()

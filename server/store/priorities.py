@@ -55,3 +55,11 @@ def waiting_in_file(db: Database, import_id: int, *states: str) -> list[int]:
         WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL AND s.role = 'pool'
         AND s.state IN (SELECT value FROM json_each(:states)) ORDER BY u.position"""
     return list(dict.fromkeys(db.column(sql, id=import_id, states=json.dumps(states))))
+
+
+def count_in_sets(db: Database, import_id: int) -> int:
+    """The dev and test segments that a file's units wait for."""
+    sql = """SELECT count(DISTINCT s.id) FROM units u CROSS JOIN segments s ON s.id = u.segment_id
+        WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL AND s.role IN ('dev', 'test')
+        AND s.state != 'translated'"""
+    return db.value(sql, id=import_id)

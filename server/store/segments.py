@@ -107,13 +107,18 @@ def sizes(db: Database, project_id: int) -> dict[tuple[str, str], Size]:
 
 def free_pool(db: Database, project_id: int, most: int, seed: int) -> tuple[list[int], list[str]]:
     """The ids and texts of the segments that may be selected, in the order that they came: all, or about `most`."""
-    share = most / max(most, size(db, project_id, "pool", "free").segments)
+    return sample_of_pool(db, project_id, ("free",), most, seed)
+
+
+def sample_of_pool(
+    db: Database, project_id: int, states: Sequence[str], most: int, seed: int
+) -> tuple[list[int], list[str]]:
+    share = most / max(most, sum(size(db, project_id, "pool", state).segments for state in states))
     # Knuth's multiplicative hash spreads the ids evenly, so the sample is drawn without holding the pool in memory.
-    rows = db.conn.execute(
-        """SELECT id, text FROM segments WHERE project_id = :project AND role = 'pool' AND state = 'free'
-        AND (id + :seed) * 2654435761 % 4294967296 < :share * 4294967296 ORDER BY id""",
-        {"project": project_id, "share": share, "seed": seed},
-    ).fetchall()
+    sql = """SELECT id, text FROM segments WHERE project_id = :project AND role = 'pool' AND state = :state
+        AND (id + :seed) * 2654435761 % 4294967296 < :share * 4294967296 ORDER BY id"""
+    given = {"project": project_id, "share": share, "seed": seed}
+    rows = [row for state in states for row in db.conn.execute(sql, given | {"state": state})]
     return [row[0] for row in rows], [row[1] for row in rows]
 
 

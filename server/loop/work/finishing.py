@@ -54,10 +54,16 @@ def remarks(db: Database, file: Import, batch: Sequence[Task] = ()) -> list[str]
     """On what the file still lacks, and a batch does not hold."""
     held = {task.segment_id for task in batch}
     taken, matched = (len(set(priorities.waiting_in_file(db, file.id, state)) - held) for state in ("taken", "matched"))
+    in_sets = priorities.count_in_sets(db, file.id)
     return [
         *[f"Ordered earlier and not back, or waiting as suspect: {counted(taken, 'segment')}."] * bool(taken),
         *[f"Not bought, but matched and marked to check: {counted(matched, 'segment')}. `buy_matches` buys those too."]
         * bool(matched),
+        *[
+            f"Not bought, as they belong to the dev or test set: {counted(in_sets, 'segment')}. "
+            "If that set's file is retracted, undo its import to free them."
+        ]
+        * bool(in_sets),
     ]
 
 

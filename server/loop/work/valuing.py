@@ -45,8 +45,9 @@ def needs(loop: Loop, project: Project, ids: Sequence[int], texts: Sequence[str]
 
 
 def estimate_sample(loop: Loop, project: Project) -> None:
-    """Store how good the champion is on a sample of the pool."""
-    estimate(loop, project, _sample(*segments.free_pool(loop.db, project.id, 20 * SAMPLE, 0), SAMPLE))
+    """Store how good the champion is on a sample of the pool, with what is out or skipped: deliveries hold it too."""
+    ids, texts = segments.sample_of_pool(loop.db, project.id, ("free", "taken", "set_aside"), 20 * SAMPLE, 0)
+    estimate(loop, project, _sample(ids, texts, SAMPLE))
 
 
 def _sample(ids: Sequence[int], texts: Sequence[str], most: int | None) -> list[int]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from riffle.server.actions import documents, imports, priorities, sheets
+from riffle.server.actions import documents, imports, priorities, retractions, sheets
 from riffle.server.errors import Conflict
 from riffle.server.loop.delivered_forecast import KNEE, Learning, Rest, forecast
 from riffle.server.loop.forecast import Point
@@ -107,6 +107,43 @@ def test_the_overview_and_the_delivery_agree(shop):
     assert (now.people_share, delivery.people_share) == (0.25, 0.25)
     assert delivery.expected_chrf == pytest.approx(now.chrf, abs=1)
     assert (delivery.files[0].expected_chrf, delivery.files[0].people_share) == (100, 1)
+
+
+def test_text_that_is_too_unsure_to_deliver_counts_as_wrong_in_both(shop):
+    add_lines(shop, "a.txt", POOL[:20])
+    assert quote(shop.loop, shop.project).now.chrf > 0
+    shop.set(min_confidence=1)
+    now = quote(shop.loop, shop.project).now
+    assert (now.chrf, documents.deliver_all(shop.loop, [shop.project], shop.folder / "out").expected_chrf) == (0, 0)
+    assert "below 1 is left untranslated" in now.basis
+
+
+def test_an_estimate_is_out_of_date_once_text_is_added(shop):
+    add_lines(shop, "a.txt", POOL[:5])
+    assert quote(shop.loop, shop.project).now.is_current
+    add_lines(shop, "b.txt", POOL[5:])
+    assert not quality.quality(shop.db, shop.project).is_current
+    assert quote(shop.loop, shop.project).now.is_current
+
+
+def test_text_that_is_out_with_translators_is_estimated_too(shop):
+    add_lines(shop, "a.txt", POOL[:20])
+    priorities.finish(shop.loop, shop.project, "a.txt")
+    now = quote(shop.loop, shop.project).now
+    delivery = documents.deliver_all(shop.loop, [shop.project], shop.folder / "out")
+    assert now.is_current and now.chrf == pytest.approx(delivery.expected_chrf, abs=0.1)
+
+
+def test_the_sources_of_a_retracted_dev_set_are_not_for_sale_and_the_lead_is_told_how_to_free_them(shop):
+    shop.add("dev", POOL[:4])
+    add_lines(shop, "a.txt", POOL[:10])
+    retractions.retract(shop.db, shop.project, import_id="dev.jsonl")
+    everything = quote(shop.loop, shop.project).budgets[-1]
+    assert (everything.words, everything.people_share) == (18, 0.6)
+    done = priorities.finish(shop.loop, shop.project, "a.txt")
+    assert done.words == 18 and "dev or test set: 4 segments" in done.notes[0]
+    imports.undo(shop.workspace, shop.project, "dev.jsonl")
+    assert priorities.finish(shop.loop, shop.project, "a.txt").words == 12
 
 
 def test_with_nothing_to_learn_random_picks_remove_their_share_of_the_error():
