@@ -10,6 +10,7 @@ from ..loop.models.champions import ensure_champion
 from ..loop.work import budget, completing, finishing, planning
 from ..store import imports, priorities, projects, segments
 from ..store.database import Database
+from ..store.imports import Import
 from ..store.priorities import Priority
 from ..store.projects import Project
 from ..wording import counted
@@ -37,7 +38,7 @@ def set_priority(db: Database, project: Project, id_or_name: int | str, priority
         file = imports.find_with_units(db, project, id_or_name)
         priorities.save(db, project.id, file.name, priority)
         return FilePriority(
-            file=file.name, priority=priority, notes=_notes(db, projects.by_id(db, project.id), priority)
+            file=file.name, priority=priority, notes=_notes(db, projects.by_id(db, project.id), file, priority)
         )
 
 
@@ -64,7 +65,7 @@ def finish(loop: Loop, project: Project, id_or_name: int | str, *, dry_run: bool
     return FinishingBatch(file=file.name, batch_id=ordered[0].batch_id, **size, notes=notes, effects=effects)
 
 
-def _notes(db: Database, project: Project, priority: Priority) -> list[str]:
+def _notes(db: Database, project: Project, file: Import, priority: Priority) -> list[str]:
     if priority != "people-only":
         if priority == "normal" or planning.picks_for_documents(db, project):
             return []
@@ -76,4 +77,6 @@ def _notes(db: Database, project: Project, priority: Priority) -> list[str]:
         notes.append(
             f"Files for people only still need {counted(words, 'word')}, which the free budget does not cover."
         )
+    if skipped := len(priorities.waiting_in_file(db, file.id, "set_aside")):
+        notes.append(f"Translators skipped {counted(skipped, 'segment')}. To ask for those again, finish the file.")
     return notes

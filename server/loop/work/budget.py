@@ -36,8 +36,13 @@ def cost_of(settings: ProjectSettings, sentences: float, words: float) -> int | 
     """Of translating them and reviewing the usual share, at the project's rates. None if translating has no rate."""
     if not (rate := usual_rate(settings, "translate")):
         return None
-    review = (usual_rate(settings, "review") or Rate(0, 0)).times(_review_share(settings))
-    return round(sum(each.per_word * words + each.per_sentence * sentences for each in (rate, review)))
+    return round(rate.per_word * words + rate.per_sentence * sentences) + review_cost(settings, sentences, words)
+
+
+def review_cost(settings: ProjectSettings, sentences: float, words: float) -> int:
+    """Of reviewing the usual share of them."""
+    rate = (usual_rate(settings, "review") or Rate(0, 0)).times(_review_share(settings))
+    return round(rate.per_word * words + rate.per_sentence * sentences)
 
 
 def _review_share(settings: ProjectSettings) -> float:

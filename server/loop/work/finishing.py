@@ -38,14 +38,16 @@ def order_all(
     still = set(priorities.waiting_in_file(db, file.id, "free", "set_aside"))
     wanted = [each for each in wanted if each.segment_id in still]
     ordered = order(db, project, "finish", wanted, translator=translator, for_sheet=for_sheet)
-    if len(ordered) < len(wanted):
+    covered = sum(task.words for task in ordered)
+    review = budget.review_cost(project.settings, len(ordered), covered)
+    if len(ordered) < len(wanted) or (review and not budget.ledger(db, project).covers("review", covered, review)):
         words = sum(segments.by_id(db, each.segment_id).words for each in wanted)
-        covered = sum(task.words for task in ordered)
+        part = f"{covered:,} of those words" if len(ordered) < len(wanted) else "their translation but not their review"
         cost = budget.cost_of(project.settings, len(wanted), words)
         price = f", or about {budget.amount_in_words(project.settings, cost)}" if cost else ""
         raise Conflict(
-            f"Finishing {file.name} takes {counted(words, 'word')}{price}, and the free budget covers {covered:,} of "
-            "those words. Nothing was ordered. Raise the budget, or cancel a batch that is out."
+            f"Finishing {file.name} takes {counted(words, 'word')}{price}, and the free budget covers {part}. "
+            "Nothing was ordered. Raise the budget, or cancel a batch that is out."
         )
     return ordered
 

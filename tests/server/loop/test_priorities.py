@@ -71,6 +71,21 @@ def test_a_file_is_finished_whole_or_not_at_all(shop):
         priorities.finish(shop.loop, shop.project, "b.txt")
 
 
+def test_finishing_a_file_leaves_money_for_its_review(shop):
+    shop.set(budget_money=4.4, review_rate_per_word=0.05, reviewed_only=True)
+    with pytest.raises(Conflict, match=r"about 4.50, and the free budget covers their translation but not their"):
+        priorities.finish(shop.loop, shop.project, "b.txt")
+    assert shop.status.spending.open_words == 0
+    shop.set(budget_money=4.5)
+    assert priorities.finish(shop.loop, shop.project, "b.txt", dry_run=True).words == 30
+
+
+def test_a_file_for_people_only_says_what_translators_skipped(tmp_path):
+    shop = Desk(tmp_path).stock().start()
+    shop.answer(shop.open()[0], kind="skip")
+    assert "skipped 1 segment" in priorities.set_priority(shop.db, shop.project, "pool.jsonl", "people-only").notes[-1]
+
+
 def test_a_lead_finishes_a_file_by_a_sheet(riffle, shop):
     assert "bought before any other" in riffle("import", "priority", "shop", "a.txt", "people-only").out
     assert "--out" in riffle("batch", "finish", "shop", "a.txt", "--translator", "ben", status=1).err
