@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from flask import g
 
+from ..loop import stopping
+from ..loop.work import budget
 from ..reports.status import Status, status
 from ..store import tasks
 from ..store.projects import Project
@@ -65,8 +67,16 @@ def _onwards(project: Project, now: Status) -> Step:
         return Step("The text is in, and the rounds have not started.", "Start the project", "start", True)
     if now.state == "paused" and now.pool.segments:
         return Step("The rounds are paused.", "Resume", "start", True)
+    if now.state == "finished" and _can_go_on(project, now):
+        return Step("There is text to buy, and money for it.", "Resume", "start", True)
     if now.state != "running":
         return Step("No more work is being ordered.", "Deliver the files", "files#deliver")
     if services().studio and project.settings.use_studio and not now.spending.paid_words:
         return Step("Nobody has translated yet.", "Invite translators", "team#studio")
     return Step("The rounds go on by themselves, and nothing waits for you.", "Read what came in", "translations")
+
+
+def _can_go_on(project: Project, now: Status) -> bool:
+    db = services().db
+    has_money = budget.ledger(db, project).affordable().allows(1, 1)
+    return has_money and now.selectable.segments > 0 and stopping.why_finished(db, project) is None
