@@ -1,11 +1,11 @@
 """The translations in use, as pairs to train and score on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..text import normalize
 from . import held_out
-from .database import Database
+from .database import LISTED, Database, listed
 from .projects import Project
 
 
@@ -61,6 +61,13 @@ def held(db: Database, project: Project) -> list[Label]:
 def unheld(db: Database, project: Project) -> list[Label]:
     """The pool's translations that are in no set."""
     return _of_pool(db, project, _NOT_HELD_OUT)
+
+
+def segments_learned(db: Database, checkpoint_ids: Iterable[int]) -> set[int]:
+    """Those whose source any of these checkpoints was itself trained on, in any context."""
+    sql = f"""SELECT other_id FROM learned CROSS JOIN translations t ON t.id = translation_id
+        JOIN same_source s ON s.segment_id = t.segment_id WHERE checkpoint_id IN {LISTED}"""
+    return set(db.column(sql, listed=listed(checkpoint_ids)))
 
 
 def never_trained(db: Database, project: Project) -> list[Label]:

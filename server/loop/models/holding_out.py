@@ -4,7 +4,6 @@ from random import Random
 
 from ....training.sweep.choice import FEWEST_TO_CHOOSE_BY
 from ...store import checkpoints, events, held_out, segments, translations
-from ...store.checkpoints import Checkpoint
 from ...store.database import Database
 from ...store.projects import Project
 from ...store.translations import Label
@@ -31,8 +30,8 @@ def update(db: Database, project: Project) -> None:
         if wanted := _wanted(db, project):
             segment_ids = [label.segment_id for label in wanted]
             if were_learned := segments.any_trained(db, segment_ids):
-                for checkpoint in _tuned(db, project):  # Undoing the retraction must not bring one back to be scored.
-                    checkpoints.update(db, checkpoint.id, pruned=True)
+                for spoiled in checkpoints.tainted(db, project.id):  # An undo must not bring one back to be scored.
+                    checkpoints.update(db, spoiled, pruned=True)
             held_out.add(db, project.id, segment_ids, though_trained=were_learned)
             message = f"Added {counted(len(wanted), 'translation')} to those held out until the last run."
             events.record(db, project.id, "notice", message)
@@ -56,15 +55,19 @@ def _wanted(db: Database, project: Project) -> list[Label]:
     unseen = translations.never_trained(db, project)
     offered, taken = ([label for label in labels if label.origin == "imported"] for labels in (unseen, held))
     count = int(sizes.EXISTING_SHARE * (len(offered) + len(taken))) - len(taken)
-    if not held and len(unseen) < 2 and not checkpoints.usable(db, _tuned(db, project)):
-        unseen = translations.unheld(db, project)  # A retraction has taken the set, and every model that learned these.
+    if not held and len(unseen) < 2:  # as when a retraction has taken the whole set
+        unseen = _unseen_by_usable(db, project)
     if not held and count < 1 and len(unseen) > 1:
         offered, count = unseen, max(1, int(sizes.EXISTING_SHARE * len(unseen)))
     count = max(0, min(count, sizes.MOST - len(held)))
     return Random(project.seed_for("held out", len(offered))).sample(offered, count)
 
 
-def _tuned(db: Database, project: Project) -> list[Checkpoint]:
-    """All but the untrained models, in both directions."""
+def _unseen_by_usable(db: Database, project: Project) -> list[Label]:
+    """Those that went only into models which lost, or which a retraction has spoiled."""
     every = (each for reverse in (False, True) for each in checkpoints.every(db, project.id, reverse=reverse))
-    return [each for each in every if each.kind != "base"]
+    usable = checkpoints.usable(db, every)
+    if any(checkpoints.synthetic_pairs_learned(db, each.id) for each in usable):  # whose sources are not recorded
+        return []
+    seen = translations.segments_learned(db, {one.id for each in usable for one in checkpoints.lineage(db, each.id)})
+    return [label for label in translations.unheld(db, project) if label.segment_id not in seen]

@@ -211,6 +211,19 @@ def test_the_model_is_rebuilt_when_a_retraction_takes_all_that_was_held_out(desk
     assert not invariants.breaches(shop.db)
 
 
+def test_a_rebuild_holds_out_nothing_that_the_model_it_starts_from_has_learned(desk):
+    shop = desk(budget_words=120)
+    shop.add("labeled", POOL[:4])
+    first, second = shop.send(20), shop.send(20)
+    shop.take(first, "ana")
+    shop.take(second, "ben")
+    train(shop)
+    retractions.retract(shop.db, shop.project, translator="ana")
+    assert meet_requests(shop.loop, shop.project)
+    assert (kinds(shop), learned(shop), len(held(shop))) == (["base", "imported", "rebuild", "last"], 24, 4)
+    assert held(shop) < {row["source"] for row in second} and not invariants.breaches(shop.db)
+
+
 def test_what_a_sound_model_has_learned_is_not_held_out(desk):
     shop = desk()
     shop.add("dev", DEV)
