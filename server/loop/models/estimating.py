@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....training.decoding.settings import DecodeSettings
 from ....training.models.spec import hosted_name
 from ...jobs.decoding import Translate
-from ...store import estimates, neighbour_tunings, segments
+from ...store import estimates, neighbour_tunings, segments, translations
 from ...store.checkpoints import Checkpoint
 from ...store.estimates import Estimate
 from ...store.projects import Project
@@ -25,7 +25,7 @@ def estimate(loop: Loop, project: Project, segment_ids: Sequence[int], *, stores
     """It decodes only what has no estimate from the same model and memory. With no champion, it asks the base model."""
     db = loop.db
     champion = loop.champion(project) if loop.fresh(project).champion_id else None
-    learned_from = neighbour_tunings.memory_size(db, project.id), segments.size(db, project.id, "dev", "translated")
+    learned_from = neighbour_tunings.memory_size(db, project.id), len(translations.references(db, project, "dev"))
     inputs = fingerprint(champion.folder if champion else project.model, project.settings.signature(), *learned_from)
     known = estimates.find(db, inputs, segment_ids)
     if not (missing := [segment_id for segment_id in segment_ids if segment_id not in known]):

@@ -10,7 +10,7 @@ from riffle.server.actions import documents, imports, priorities, retractions, s
 from riffle.server.errors import Conflict
 from riffle.server.loop.delivered_forecast import KNEE, Learning, Rest, forecast
 from riffle.server.loop.forecast import Point
-from riffle.server.loop.models import level_doubt
+from riffle.server.loop.models import champions, holding_out, level_doubt
 from riffle.server.reports import quality
 from riffle.server.reports.quote import quote
 from riffle.server.store import tasks
@@ -165,3 +165,14 @@ def test_a_curve_tells_how_fast_the_model_learns():
 
 def test_only_all_is_a_hundred_percent():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "1%", "50%", "99%", "100%"]
+
+
+def test_estimates_are_made_again_once_translations_are_held_out_to_check_them(shop):
+    add_lines(shop, "a.txt", POOL[:20])
+    shop.add("labeled", POOL[20:])
+    champions.ensure_champion(shop.loop, shop.project)
+    unchecked = quote(shop.loop, shop.project).now.chrf
+    holding_out.update(shop.db, shop.project)
+    now = quote(shop.loop, shop.project).now.chrf
+    delivery = documents.deliver_all(shop.loop, [shop.project], shop.folder / "out")
+    assert now == pytest.approx(delivery.expected_chrf, abs=1) and now != unchecked
