@@ -30,8 +30,7 @@ def update(db: Database, project: Project) -> None:
         if wanted := _wanted(db, project):
             segment_ids = [label.segment_id for label in wanted]
             if were_learned := segments.any_trained(db, segment_ids):
-                for spoiled in checkpoints.tainted(db, project.id):  # An undo must not bring one back to be scored.
-                    checkpoints.update(db, spoiled, pruned=True)
+                _delete_spoiled(db, project)
             held_out.add(db, project.id, segment_ids, though_trained=were_learned)
             message = f"Added {counted(len(wanted), 'translation')} to those held out until the last run."
             events.record(db, project.id, "notice", message)
@@ -45,6 +44,17 @@ def release_if_unused(db: Database, project: Project) -> bool:
         if is_unused := not held_out.is_used(db, project):
             held_out.release_all(db, project.id)
     return is_unused
+
+
+def _delete_spoiled(db: Database, project: Project) -> None:
+    """They have seen what is about to be held out, so an undo must not bring one back to be scored."""
+    if spoiled := checkpoints.tainted(db, project.id):
+        for checkpoint_id in spoiled:
+            checkpoints.update(db, checkpoint_id, pruned=True)
+        message = (
+            "Deleted the models that learned retracted work, as they have also seen the text that is now held out."
+        )
+        events.record(db, project.id, "notice", message)
 
 
 def _wanted(db: Database, project: Project) -> list[Label]:

@@ -204,6 +204,7 @@ def test_the_model_is_rebuilt_when_a_retraction_takes_all_that_was_held_out(desk
     assert (kinds(shop), learned(shop), len(held(shop))) == (["base", "rebuild", "last"], 20, 4)
     measured = shop.runner.trainings[-2]
     assert (len(measured.new), sources(measured.new) & held(shop)) == (16, set())
+    assert any("Deleted the models that learned retracted work" in message for message in shop.events("notice"))
     retractions.undo(shop.db, shop.project)
     with pytest.raises(Conflict, match="no longer on disk"):
         projects.roll_back(shop.db, shop.project, spoiled)
