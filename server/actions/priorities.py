@@ -73,7 +73,7 @@ def _notes(db: Database, project: Project, file: Import, priority: Priority) -> 
     needed = completing.with_letters(db, priorities.free_for_people_only(db, project.id))
     words = sum(segments.by_id(db, each).words for each in needed)
     notes = ["Its segments are bought before any other, and a delivery gives it no machine text."]
-    if not budget.ledger(db, project).affordable(words_each=words / max(len(needed), 1)).allows(len(needed), words):
+    if not budget.ledger(db, project).allows(len(needed), words):
         notes.append(
             f"Files for people only still need {counted(words, 'word')}, which the free budget does not cover."
         )

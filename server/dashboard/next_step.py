@@ -78,5 +78,5 @@ def _onwards(project: Project, now: Status) -> Step:
 
 def _can_go_on(project: Project, now: Status) -> bool:
     db = services().db
-    has_money = budget.ledger(db, project).affordable().allows(1, 1)
+    has_money = budget.ledger(db, project).allows(1, 1)
     return has_money and now.selectable.segments > 0 and stopping.why_finished(db, project) is None

@@ -41,13 +41,11 @@ def can_pick(loop: Loop, project: Project) -> bool:
 
 
 def why_nothing_was_picked(db: Database, project: Project) -> str:
-    free, ledger = segments.size(db, project.id, "pool", "free"), budget.ledger(db, project)
+    free = segments.size(db, project.id, "pool", "free")
     if not free.segments:
         return f"The pool has run out{_rest_of_pool(db, project)}. Add more text to go on."
-    left, rest = ledger.affordable(), f"the {counted(free.segments, 'segment')} left in the pool"
-    rate = budget.usual_rate(project.settings, "translate")
-    cost = rate and rate.per_word * free.words + rate.per_sentence * free.segments
-    if not left.allows(free.segments, free.words) or not ledger.covers("translate", free.words, cost):
+    rest = f"the {counted(free.segments, 'segment')} left in the pool"
+    if not budget.ledger(db, project).allows(free.segments, free.words):
         return f"The budget is spent: it covers none of {rest} that can be picked. Raise it to go on."
     if not completing.with_letters(db, segments.free_pool(db, project.id, MOST_TRIED, 0)[0]):
         return f"The pool has run out: {rest} need no translator. Add more text to go on."
@@ -86,7 +84,7 @@ def _try_picking(loop: Loop, project: Project) -> bool:
     size = Budget(1, budget.smallest(left.words, settings.round_words))
 
     def fits(words: int) -> bool:
-        return size.allows(1, words) and ledger.covers("translate", words, budget.price(settings, "translate", words))
+        return size.allows(1, words) and ledger.allows(1, words)
 
     free = zip(*picking.free_segments(loop, project), strict=True)
     fitting = list(islice((row for row in free if fits(count_words(row[1]))), MOST_TRIED))

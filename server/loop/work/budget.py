@@ -111,8 +111,12 @@ class Ledger:
             if per_word := translating.per_word + share * reviewing.per_word:
                 words = smallest(words, self.money_left // max(1, round(per_word)))
             if per_sentence := translating.per_sentence + share * reviewing.per_sentence:
-                sentences = self.money_left // max(1, round(per_sentence + per_word * words_each))
+                sentences = self.money_left // max(1, round(per_sentence) + int(per_word * words_each))
         return Budget(sentences and max(0, sentences), words and max(0, words))
+
+    def allows(self, sentences: int, words: int, translator: str | None = None) -> bool:
+        """Whether these can be translated and reviewed. `affordable` gives two limits that may not hold together."""
+        return self.affordable(translator, words / max(sentences, 1)).allows(sentences, words)
 
     def _highest(self, kind: str, translator: str | None) -> Rate:
         possible = [Rate(0, 0), *self.possible_rates(kind, usual_rate(self.settings, kind), translator)]

@@ -1,6 +1,6 @@
 """What a batch holds besides the strategy's picks, so that every text of a file can be reached."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ....selection import Budget, Selection
 from ....selection.duplicates import LIKE_LABELED, LIKE_PICK
@@ -11,13 +11,16 @@ from ...store.projects import Project
 from ...text import has_letters
 from . import budget, planning
 
+Allows = Callable[[int, int], bool]
+"""Whether a batch may have this many sentences and words."""
+
 
 def for_people_only(db: Database, project: Project, offered: Sequence[int], size: Budget) -> list[int]:
     """Those of the offered segments that a file for people only needs, as far as they fit."""
     if not (needed := priorities.free_for_people_only(db, project.id)):
         return []
     free = set(offered)
-    return _fitting(db, with_letters(db, [each for each in needed if each in free]), size)
+    return _fitting(db, with_letters(db, [each for each in needed if each in free]), size.allows)
 
 
 def people_only_can_use_the_rest(db: Database, project: Project, offered: Sequence[int], batch: Sequence[int]) -> bool:
@@ -27,7 +30,7 @@ def people_only_can_use_the_rest(db: Database, project: Project, offered: Sequen
         return False
     shortest = min(segments.by_id(db, each).words for each in needed.difference(batch))
     words = sum(segments.by_id(db, each).words for each in batch)
-    return budget.ledger(db, project).affordable().allows(len(batch) + 1, words + shortest)
+    return budget.ledger(db, project).allows(len(batch) + 1, words + shortest)
 
 
 def with_letters(db: Database, segment_ids: Iterable[int]) -> list[int]:
@@ -35,7 +38,7 @@ def with_letters(db: Database, segment_ids: Iterable[int]) -> list[int]:
 
 
 def completed(
-    db: Database, project: Project, first: Sequence[int], selection: Selection, ids: list[int], size: Budget
+    db: Database, project: Project, first: Sequence[int], selection: Selection, ids: list[int], allows: Allows
 ) -> dict[int, float | None]:
     """The segments to order, each with its score. To a strategy, a plural form or another context is only a repeat.
 
@@ -44,7 +47,7 @@ def completed(
     scores = {ids[pick.index]: pick.score for pick in selection.picks}
     wanted = [*first, *scores, *leftovers(db, project, selection, ids)]
     with_forms = (each for segment_id in wanted for each in (segment_id, *units.other_forms(db, segment_id)))
-    return {each: scores.get(each) for each in _fitting(db, with_forms, size)}
+    return {each: scores.get(each) for each in _fitting(db, with_forms, allows)}
 
 
 def leftovers(db: Database, project: Project, selection: Selection, ids: Sequence[int]) -> list[int]:
@@ -64,14 +67,12 @@ def leftovers(db: Database, project: Project, selection: Selection, ids: Sequenc
     return repeats + ([] if "max_segment_words" in project.overrides else with_letters(db, held_as(TOO_LONG)))
 
 
-def _fitting(db: Database, segment_ids: Iterable[int], size: Budget) -> list[int]:
+def _fitting(db: Database, segment_ids: Iterable[int], allows: Allows) -> list[int]:
     taken: dict[int, int] = {}
     words = 0
     for segment_id in segment_ids:
-        if not size.allows(len(taken) + 1, words + 1):
+        if not allows(len(taken) + 1, words + 1):
             break
-        if segment_id not in taken and size.allows(
-            len(taken) + 1, words + (cost := segments.by_id(db, segment_id).words)
-        ):
+        if segment_id not in taken and allows(len(taken) + 1, words + (cost := segments.by_id(db, segment_id).words)):
             taken[segment_id], words = cost, words + cost
     return list(taken)

@@ -52,6 +52,8 @@ class Search:
 
     job: Select
     segment_ids: list[int]
+    translator: str | None = None
+    """At whose rate the budget is counted."""
 
 
 def pick(loop: Loop, project: Project, purpose: Purpose, wanted: Budget, round_id: int | None = None) -> list[Task]:
@@ -91,7 +93,7 @@ def prepare(loop: Loop, project: Project, wanted: Budget, translator: str | None
         references=[references.get(source, "") for source in pool] if references else None,
         cache=loop.workspace.signals_path(champion.folder) if champion else None,
     )
-    return Search(job, ids)
+    return Search(job, ids, translator)
 
 
 def _targets(loop: Loop, project: Project, sources: list[str]) -> list[str | None]:
@@ -114,7 +116,12 @@ def choose(
         needs = valuing.needs(loop, project, ids, job.pool, stores=not dry_run) if job.budget.allows(1, 1) else None
         job = replace(job, needs=needs)
     result = loop.run_unrecorded(project, replace(job, cache=None)) if dry_run else loop.run(project, job)
-    picks = completing.completed(db, project, first, result.selection, ids, search.job.budget)
+    ledger = budget.ledger(db, project)
+
+    def allows(sentences: int, words: int) -> bool:
+        return search.job.budget.allows(sentences, words) and ledger.allows(sentences, words, search.translator)
+
+    picks = completing.completed(db, project, first, result.selection, ids, allows)
     orders = [
         Order(segment_id, rank=rank, score=score, is_held_out=segment_id in drawn)
         for rank, (segment_id, score) in enumerate(picks.items(), 1)

@@ -122,3 +122,16 @@ def test_a_file_for_people_only_comes_first_in_a_pool_that_is_sampled(tmp_path):
     add_lines(shop, "b.txt", SECOND)
     priorities.set_priority(shop.db, shop.project, "b.txt", "people-only")
     assert {task.source for task in shop.start().open()} == {*SECOND}
+
+
+def test_a_batch_that_is_paid_by_the_word_and_by_the_sentence_leaves_money_for_its_review(tmp_path):
+    rates = {"rate_per_word": 0.1, "rate_per_sentence": 0.5, "review_rate_per_word": 0.05}
+    shop = Desk(tmp_path, **rates, budget_money=6.4, reviewed_only=True, round_sentences=20)
+    shop.add("pool", [f"{word} is five words long" for word in ("one", "two", "three", "four", "five", "six", "seven")])
+    assert len(shop.send(20)) == 5  # 1.25 each with its review, and 1.00 without
+
+
+def test_a_budget_of_the_exact_cost_buys_everything(tmp_path):
+    shop = Desk(tmp_path, rate_per_word=0.1, rate_per_sentence=0.5, budget_money=2.3, round_sentences=20)
+    shop.add("pool", ["open the door", "close a window", "sit down"])
+    assert len(shop.send(20)) == 3
