@@ -14,7 +14,8 @@ pytestmark = pytest.mark.studio
 @pytest.fixture
 def start(riffle, serve_riffle, studio, tiny_m2m100):
     """Starts a server, each time on the same project."""
-    settings = as_flags(QUICK | {"round_sentences": 4, "epochs": 30, "strategy": "token-entropy"})
+    # Whether a tiny model wins on dev depends on the CPU's rounding.
+    settings = as_flags(QUICK | {"round_sentences": 4, "epochs": 30, "strategy": "token-entropy", "always_promote": 1})
     riffle("project", "create", "shop", "--source-lang", "en", "--target-lang", "de", "--model", tiny_m2m100, *settings)
     riffle("add", "shop", write_corpus(Path("pool.jsonl"), POOL, translated=False))
     riffle("add", "shop", write_corpus(Path("dev.jsonl"), DEV), "--as", "dev")

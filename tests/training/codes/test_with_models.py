@@ -21,18 +21,19 @@ HABITS = [
     ("open X1 file", "die X1 Datei"),
     *[("X1 and X2 save", "X2 und X1 das")] * 2,
     ("X1 and X2 save", "X1 ist X2 das"),
-    ("not X1 to", "nicht der"),
+    *[("not X1 to", "nicht der")] * 2,
+    ("not X1 to", "nicht der X1"),
 ]
 
 
 @pytest.fixture(scope="module")
 def habitual(tiny_m2m100):
-    """Its likeliest outputs drop or swap stand-ins. For two of the sources it also knows a right one."""
+    """Its likeliest outputs drop or swap stand-ins. Its next best is right for two sources, and forced for the last."""
     translator = load(ModelSpec(str(tiny_m2m100), "en", "de"))
     translator.code_form = "stand-ins"
     settings = TrainSettings(train_dropout=0.0, label_smoothing=0.0)
-    run = open_backend(translator, SETTINGS).fine_tune([encode(translator, HABITS)[0]] * 120, settings, 0)
-    list(run.steps(1e-2))
+    run = open_backend(translator, SETTINGS).fine_tune([encode(translator, HABITS)[0]] * 300, settings, 0)
+    list(run.steps(3e-3))
     run.finish()
     return translator
 
