@@ -128,7 +128,7 @@ def status(workspace: Workspace, project: Project) -> Status:
 
 def spending(db: Database, project: Project) -> Spending:
     ledger, settings = budget.ledger(db, project), project.settings
-    has_rate = any(budget.price(settings, kind, 1) is not None for kind in ("translate", "review"))
+    has_rate = any(budget.usual_rate(settings, kind) is not None for kind in ("translate", "review"))
     has_money = has_rate or ledger.paid_money or ledger.open_money
     return Spending(
         paid_words=ledger.paid_words,

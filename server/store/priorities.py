@@ -13,6 +13,8 @@ WEIGHTS: dict[Priority, float] = {"low": 1 / 3, "normal": 1.0, "high": 3.0, "peo
 
 _FILES = """imports i LEFT JOIN file_priorities p ON p.project_id = i.project_id AND p.name = i.name"""
 _CURRENT = "i.project_id = :project AND i.state = 'active' AND i.role = 'pool'"
+_AWAITED = """units u CROSS JOIN segments s ON s.id = u.segment_id
+    WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL"""
 _FREE_UNITS = """CROSS JOIN units u ON u.import_id = i.id AND u.target IS NULL AND u.correction_id IS NULL
     CROSS JOIN segments s ON s.id = u.segment_id AND s.role = 'pool' AND s.state = 'free'"""
 
@@ -51,15 +53,12 @@ def free_for_people_only(db: Database, project_id: int) -> list[int]:
 
 def waiting_in_file(db: Database, import_id: int, *states: str) -> list[int]:
     """The segments in these states that a file's units wait for, in the file's order."""
-    sql = """SELECT s.id FROM units u CROSS JOIN segments s ON s.id = u.segment_id
-        WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL AND s.role = 'pool'
+    sql = f"""SELECT s.id FROM {_AWAITED} AND s.role = 'pool'
         AND s.state IN (SELECT value FROM json_each(:states)) ORDER BY u.position"""
     return list(dict.fromkeys(db.column(sql, id=import_id, states=json.dumps(states))))
 
 
 def count_in_sets(db: Database, import_id: int) -> int:
     """The dev and test segments that a file's units wait for."""
-    sql = """SELECT count(DISTINCT s.id) FROM units u CROSS JOIN segments s ON s.id = u.segment_id
-        WHERE u.import_id = :id AND u.target IS NULL AND u.correction_id IS NULL AND s.role IN ('dev', 'test')
-        AND s.state != 'translated'"""
+    sql = f"SELECT count(DISTINCT s.id) FROM {_AWAITED} AND s.role IN ('dev', 'test') AND s.state != 'translated'"
     return db.value(sql, id=import_id)

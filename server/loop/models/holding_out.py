@@ -29,9 +29,9 @@ def update(db: Database, project: Project) -> None:
             return
         if wanted := _wanted(db, project):
             segment_ids = [label.segment_id for label in wanted]
-            if were_learned := segments.any_trained(db, segment_ids):
+            if segments.any_trained(db, segment_ids):
                 _delete_spoiled(db, project)
-            held_out.add(db, project.id, segment_ids, though_trained=were_learned)
+            held_out.add(db, project.id, segment_ids, though_trained=True)
             message = f"Added {counted(len(wanted), 'translation')} to those held out until the last run."
             events.record(db, project.id, "notice", message)
         translated = {label.segment_id for label in translations.held(db, project)}

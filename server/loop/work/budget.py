@@ -27,11 +27,6 @@ def usual_rate(settings: ProjectSettings, kind: str) -> Rate | None:
     return rate_of(settings.rate_per_word, settings.rate_per_sentence)
 
 
-def price(settings: ProjectSettings, kind: str, words: int) -> int | None:
-    """At the project's rate, or None if the work has none."""
-    return rate.price(words) if (rate := usual_rate(settings, kind)) else None
-
-
 def cost_of(settings: ProjectSettings, sentences: float, words: float) -> int | None:
     """Of translating them and reviewing the usual share, at the project's rates. None if translating has no rate."""
     if not (rate := usual_rate(settings, "translate")):
